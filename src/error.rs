@@ -1,0 +1,76 @@
+//! The one error type: input that Jeton cannot use.
+
+use std::fmt;
+
+use crate::text;
+
+/// Bad usage or bad input: what is wrong and, where it is known, what to do.
+///
+/// An algorithm that misbehaves is no error: it gets a verdict.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    message: String,
+    help: Option<String>,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub(crate) fn new(message: impl AsRef<str>) -> Self {
+        Self { message: text::printable(message.as_ref()).into_owned(), help: None }
+    }
+
+    pub(crate) fn with_help(mut self, help: impl AsRef<str>) -> Self {
+        self.help = Some(text::printable(help.as_ref()).into_owned());
+        self
+    }
+
+    /// Prefixes the place: a file, `file:line`, or an option.
+    pub(crate) fn at(mut self, place: impl fmt::Display) -> Self {
+        self.message = format!("{}: {}", text::printable(&place.to_string()), self.message);
+        self
+    }
+
+    /// "No such `kind`", with the nearest of the `known` names, or else the first few.
+    pub(crate) fn unknown<S: AsRef<str>>(
+        kind: &str,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
+        let known: Vec<S> = known.into_iter().collect();
+        let error = Self::new(format!("unknown {kind} `{}`", text::excerpt(name)));
+        match text::nearest(name, &known) {
+            Some(near) => error.with_help(format!("did you mean `{}`?", near.as_ref())),
+            None if known.is_empty() => error,
+            None => {
+                let names = known.iter().map(|name| name.as_ref());
+                error.with_help(format!("choose from {}", text::list(names, 16)))
+            }
+        }
+    }
+
+    /// The place and the cause.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The remedy, if one is known.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns an [`Error`] with a formatted message.
+macro_rules! bail {
+    ($($message:tt)+) => { return Err($crate::error::Error::new(format!($($message)+))) };
+}
+pub(crate) use bail;

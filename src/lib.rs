@@ -1,0 +1,11 @@
+//! A workbench for message-passing distributed algorithms.
+
+mod error;
+mod file;
+#[cfg(feature = "formats")]
+mod format;
+mod model;
+mod text;
+
+pub use error::Error;
+pub use model::{Network, Pid};

@@ -1,0 +1,67 @@
+//! The names and labels that a file gives its processes.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+
+use crate::error::{Error, Result};
+use crate::model::Pid;
+use crate::text;
+
+#[derive(Clone, Debug)]
+pub(super) struct Names {
+    names: IndexSet<String>,
+    labels: Vec<Option<String>>,
+    /// Each label's only bearer, or `None` if it has several.
+    bearers: HashMap<String, Option<Pid>>,
+}
+
+impl Names {
+    pub(super) fn new(names: IndexSet<String>, labels: Vec<Option<String>>) -> Self {
+        let mut bearers = HashMap::new();
+        for (index, label) in labels.iter().enumerate() {
+            if let Some(label) = label {
+                let bearer = bearers.entry(label.clone());
+                bearer.and_modify(|only| *only = None).or_insert(Some(Pid::from_index(index)));
+            }
+        }
+        Self { names, labels, bearers }
+    }
+
+    pub(super) fn name(&self, process: Pid) -> &str {
+        &self.names[process.index()]
+    }
+
+    pub(super) fn label(&self, process: Pid) -> Option<&str> {
+        self.labels.get(process.index())?.as_deref()
+    }
+
+    fn lookup(&self, text: &str) -> Option<Pid> {
+        let named = self.names.get_index_of(text).map(Pid::from_index);
+        named.or_else(|| *self.bearers.get(text)?)
+    }
+
+    pub(super) fn find(&self, text: &str) -> Result<Pid> {
+        self.lookup(text).ok_or_else(|| {
+            if !self.bearers.contains_key(text) {
+                let known = self.names.iter().chain(self.labels.iter().flatten());
+                return Error::unknown("process", text, known);
+            }
+            let labelled = self.names.iter().zip(&self.labels);
+            let names = labelled.filter(|(_, label)| label.as_deref() == Some(text));
+            let names = text::list(names.map(|(name, _)| name), 8);
+            Error::new(format!("several processes have the label `{}`", text::excerpt(text)))
+                .with_help(format!("use one of their names: {names}"))
+        })
+    }
+
+    /// The label if typing it finds this process, else the label with the name.
+    pub(super) fn shown(&self, process: Pid) -> Cow<'_, str> {
+        match self.label(process) {
+            Some(label) if self.lookup(label) == Some(process) => label.into(),
+            Some(label) => format!("{label} ({})", self.name(process)).into(),
+            None => self.name(process).into(),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Link weights: decimals outside, exact integers inside.
+
+use std::fmt;
+use std::str::FromStr;
+
+use bigdecimal::{BigDecimal, ToPrimitive};
+use serde::{Serialize, Serializer};
+
+use crate::error::{Error, Result, bail};
+use crate::text;
+
+/// All weights together stay below this, so that no distance overflows an `i64`.
+const MOST_TOTAL: u128 = 1 << 62;
+const MOST_DECIMALS: u32 = 30;
+/// Enough for any `f64`, and few enough for a `u64`.
+const MOST_DIGITS: u64 = 19;
+
+/// A weight as it was written: `digits` × 10^`exponent`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Weight {
+    digits: u64,
+    exponent: i32,
+}
+
+impl Weight {
+    pub(crate) const ONE: Weight = Weight { digits: 1, exponent: 0 };
+
+    /// In units of 10^-`decimals`, rounded to the nearest; saturates.
+    pub(super) fn scaled(self, decimals: u32) -> u128 {
+        let digits = u128::from(self.digits);
+        let shift = self.exponent + decimals as i32;
+        let power = 10u128.saturating_pow(shift.unsigned_abs());
+        if shift >= 0 { digits.saturating_mul(power) } else { (digits + power / 2) / power }
+    }
+
+    pub(super) fn lighter(self, other: Self) -> Self {
+        let decimals = self.decimals().max(other.decimals());
+        if other.scaled(decimals) < self.scaled(decimals) { other } else { self }
+    }
+
+    pub(super) fn decimals(self) -> u32 {
+        self.exponent.min(0).unsigned_abs()
+    }
+}
+
+impl From<Quantity> for Weight {
+    fn from(quantity: Quantity) -> Self {
+        Self { digits: quantity.scaled, exponent: -(quantity.decimals as i32) }
+    }
+}
+
+impl FromStr for Weight {
+    type Err = Error;
+
+    fn from_str(written: &str) -> Result<Self> {
+        let written = written.trim();
+        let shown = text::excerpt(written);
+        // `f64` vets the syntax and the range, so that exact arithmetic meets nothing huge.
+        let exact = match written.parse::<f64>() {
+            Ok(rough) if rough < 0.0 => bail!("the weight {shown} is negative"),
+            Ok(rough) if rough.is_nan() => None,
+            Ok(rough) if rough >= MOST_TOTAL as f64 => bail!("the weight {shown} is too large"),
+            Ok(0.0) => return Ok(Self { digits: 0, exponent: 0 }),
+            Ok(_) if written.len() > 400 => bail!("the weight {shown} has too many digits"),
+            Ok(_) => BigDecimal::from_str(written).ok(),
+            Err(_) => None,
+        };
+        let weight = exact.and_then(|exact| {
+            let short =
+                if exact.digits() > MOST_DIGITS { exact.with_prec(MOST_DIGITS) } else { exact };
+            let (digits, scale) = short.normalized().into_bigint_and_exponent();
+            Some(Self { digits: digits.to_u64()?, exponent: -scale.to_i32()? })
+        });
+        weight.ok_or_else(|| Error::new(format!("the weight `{shown}` is not a number")))
+    }
+}
+
+/// The most decimals that the weights need and that leave their sum within bounds.
+pub(super) fn common_decimals(weights: impl Iterator<Item = Weight> + Clone) -> Result<u32> {
+    let needed = weights.clone().map(Weight::decimals).max().unwrap_or(0);
+    let fits = |&decimals: &u32| {
+        let scaled = weights.clone().map(|weight| weight.scaled(decimals));
+        scaled.fold(0, u128::saturating_add) < MOST_TOTAL
+    };
+    (0..=needed.min(MOST_DECIMALS)).rev().find(fits).ok_or_else(|| {
+        Error::new("the weights add up to more than the limit of 2^62")
+            .with_help("write them in a larger unit")
+    })
+}
+
+/// A weight, a distance or a time, printed exactly in the user's unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Quantity {
+    pub(crate) scaled: u64,
+    pub(crate) decimals: u32,
+}
+
+impl Quantity {
+    pub(crate) fn to_f64(self) -> f64 {
+        self.to_string().parse().expect("a quantity prints as a number")
+    }
+}
+
+impl fmt::Display for Quantity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = format!("{:0width$}", self.scaled, width = self.decimals as usize + 1);
+        let (whole, fraction) = digits.split_at(digits.len() - self.decimals as usize);
+        match fraction.trim_end_matches('0') {
+            "" => f.pad(whole),
+            fraction => f.pad(&format!("{whole}.{fraction}")),
+        }
+    }
+}
+
+impl Serialize for Quantity {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (scaled, unit) = (u128::from(self.scaled), 10u128.pow(self.decimals));
+        if scaled.is_multiple_of(unit) {
+            serializer.serialize_u64((scaled / unit) as u64)
+        } else {
+            serializer.serialize_f64(self.to_f64())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn weight(text: &str) -> Weight {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn decimals_scale_exactly() {
+        let weights = [weight("0.1"), weight("2.50"), weight("1e-3"), weight("+4"), weight(".5")];
+        assert_eq!(common_decimals(weights.into_iter()), Ok(3));
+        assert_eq!(weights.map(|weight| weight.scaled(3)), [100, 2500, 1, 4000, 500]);
+        assert_eq!(Quantity { scaled: 2500, decimals: 3 }.to_string(), "2.5");
+        assert_eq!(Quantity { scaled: 1, decimals: 3 }.to_string(), "0.001");
+    }
+
+    #[test]
+    fn precision_gives_way_before_a_sum_overflows() {
+        let weights = [weight("0.30000000000000004"), weight("1000000")];
+        assert_eq!(common_decimals(weights.into_iter()), Ok(12));
+        assert!(common_decimals([weight("4e18"); 2].into_iter()).is_err());
+    }
+
+    #[test]
+    fn what_is_no_weight_is_refused() {
+        for (text, cause) in [
+            ("-1", "negative"),
+            ("NaN", "not a number"),
+            ("far", "not a number"),
+            ("inf", "too large"),
+            ("1e999999999", "too large"),
+        ] {
+            assert!(text.parse::<Weight>().unwrap_err().message().contains(cause), "{text}");
+        }
+    }
+}

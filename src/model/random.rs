@@ -1,0 +1,21 @@
+//! Seeded randomness that is the same on every platform.
+
+use rand::SeedableRng;
+
+pub(crate) type Random = rand_pcg::Pcg64Mcg;
+
+/// Each use of a seed has its own stream, so changing the delays leaves the network alone.
+#[derive(Clone, Copy)]
+pub(crate) enum Stream {
+    Network = 1,
+    Ids = 2,
+    Delays = 3,
+    Choices = 4,
+}
+
+impl Stream {
+    pub(crate) fn seeded(self, seed: u64) -> Random {
+        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+        Random::seed_from_u64(seed ^ (self as u64).wrapping_mul(GOLDEN_RATIO))
+    }
+}

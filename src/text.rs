@@ -1,0 +1,102 @@
+//! Wording shared by errors and reports.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// Escapes control characters, so that a user's text cannot drive a terminal.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let hidden = |c: char| c.is_control() || reorders(c);
+    if !text.contains(hidden) {
+        return text.into();
+    }
+    let escape = |c: char| if hidden(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(escape).collect::<String>().into()
+}
+
+/// The start of a user's text, short enough to quote in a message.
+pub(crate) fn excerpt(text: &str) -> Cow<'_, str> {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// The known name that `name` most likely misspells or abbreviates.
+pub(crate) fn nearest<'a, S: AsRef<str>>(name: &str, known: &'a [S]) -> Option<&'a S> {
+    let name = excerpt(name).to_lowercase();
+    let length = name.chars().count();
+    let distance = |candidate: &S| {
+        let candidate = excerpt(candidate.as_ref()).to_lowercase();
+        let edits = strsim::osa_distance(&name, &candidate);
+        let abbreviates = length >= 3 && candidate.contains(&name);
+        (edits <= (length + 1) / 3 || abbreviates).then_some(edits)
+    };
+    let close = known.iter().filter_map(|candidate| Some((distance(candidate)?, candidate)));
+    close.min_by_key(|(edits, _)| *edits).map(|(_, candidate)| candidate)
+}
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (position, digit) in digits.chars().enumerate() {
+        if position > 0 && (digits.len() - position).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 link`, `2 links`, `3 processes`, `4 entries`.
+pub(crate) fn count(number: impl Display, noun: &str) -> String {
+    let number = grouped(number);
+    match noun.strip_suffix('y') {
+        _ if number == "1" => format!("1 {noun}"),
+        Some(stem) => format!("{number} {stem}ies"),
+        None if noun.ends_with('s') => format!("{number} {noun}es"),
+        None => format!("{number} {noun}s"),
+    }
+}
+
+/// `a, b and c`; past `most` items, `a, b and 7 more`.
+pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => {}
+        rest => shown.push(format!("{} more", grouped(rest))),
+    }
+    match shown.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} and {last}", others.join(", ")),
+        None => "none".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slips_and_abbreviations_find_their_name() {
+        let known = ["echo", "ricart-agrawala", "flooding"];
+        assert_eq!(nearest("ehco", &known), Some(&"echo"));
+        assert_eq!(nearest("Ricart", &known), Some(&"ricart-agrawala"));
+        assert_eq!(nearest("paxos", &known), None);
+    }
+
+    #[test]
+    fn counts_and_lists_read_as_english() {
+        assert_eq!(count(1, "process"), "1 process");
+        assert_eq!(count(1_234_567, "entry"), "1,234,567 entries");
+        assert_eq!(list(1..=3, 5), "1, 2 and 3");
+        assert_eq!(list(1..=9, 2), "1, 2 and 7 more");
+    }
+
+    #[test]
+    fn escape_sequences_are_made_visible() {
+        assert_eq!(printable("é\u{1b}[31m\n"), "é\\u{1b}[31m\\n");
+    }
+}

@@ -1,11 +1,74 @@
 //! A workbench for message-passing distributed algorithms.
+//!
+//! Implement [`Process`], say in a [`Spec`] which [`Problem`] it solves, and run it in a
+//! [`Scenario`]. The problem supplies the inputs and judges the announcements, so there is no
+//! property to write.
+//!
+//! ```
+//! use jeton::{Algorithm, Announcement, Context, Pid, Problem, Process, Scenario, Spec, Verdict};
+//!
+//! #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
+//! struct Flooding {
+//!     seen: bool,
+//! }
+//!
+//! impl Process for Flooding {
+//!     type Message = ();
+//!
+//!     fn on_start(&mut self, cx: &mut Context<()>) {
+//!         self.seen = true;
+//!         cx.send_all(cx.neighbours(), ());
+//!     }
+//!
+//!     fn on_message(&mut self, from: Pid, _: (), cx: &mut Context<()>) {
+//!         if !self.seen {
+//!             self.seen = true;
+//!             cx.announce(Announcement::Informed);
+//!             cx.send_all(cx.neighbours_except(from), ());
+//!         }
+//!     }
+//! }
+//!
+//! let flooding = Algorithm::new(Spec::new("flooding", Problem::Broadcast), |_| Flooding::default());
+//! let run = flooding.run(&Scenario::new("grid:3x3".parse()?).seed(7))?;
+//! assert_eq!((run.verdict(), run.messages()), (Verdict::Holds, 16));
+//! # Ok::<(), jeton::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `formats` | `NetworkFile`, which reads GraphML, GML, DOT, JSON, edge lists and CSV |
+//! | `cli` (default) | `formats`, the `jeton` command, and `jeton::main` for your own algorithms |
 
+// Without the commands, what only they use is left over. The default build still finds dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod algorithm;
+mod catalogue;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod draw;
 mod error;
 mod file;
 #[cfg(feature = "formats")]
 mod format;
 mod model;
+mod problem;
+mod simulate;
 mod text;
+mod trace;
 
+pub use algorithm::{Assumption, Cost, Spec};
+pub use catalogue::{Algorithm, Run};
+#[cfg(feature = "cli")]
+pub use cli::main;
 pub use error::Error;
-pub use model::{Network, Pid};
+pub use model::{
+    Announcement, Channels, Context, Delay, Ids, Init, Input, LamportClock, LamportStamp, Load,
+    Members, Network, Pid, PidSet, Process, Scenario, Site, VectorClock,
+};
+pub use problem::{Outcome, Problem, Verdict, Violation};
+pub use trace::Schedule;

@@ -16,12 +16,6 @@ pub(crate) enum Shape {
     Tree,
 }
 
-/// A breadth-first tree in which each parent is the lowest-numbered possible.
-#[derive(Clone, Debug)]
-pub(crate) struct Rooted {
-    pub(crate) parents: Vec<Option<Pid>>,
-}
-
 impl Network {
     /// The connected parts, largest first, each in ascending order.
     pub(super) fn components(&self) -> Vec<Vec<Pid>> {
@@ -112,10 +106,11 @@ impl Network {
         total
     }
 
-    pub(crate) fn rooted_at(&self, root: Pid) -> Rooted {
+    /// The parents in a breadth-first tree from `root`, each the lowest-numbered possible.
+    pub(crate) fn breadth_first_parents(&self, root: Pid) -> Vec<Option<Pid>> {
         let hops = self.hops(root);
         let parent = |p: Pid| self.neighbours(p).find(|q| hops[q.index()] < hops[p.index()]);
-        Rooted { parents: self.processes().map(parent).collect() }
+        self.processes().map(parent).collect()
     }
 
     /// Why this connected network lacks `shape`, or `None` if it has it.

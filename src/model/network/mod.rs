@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub(crate) use builder::{Builder, Cleanup};
-pub(crate) use graph::{Rooted, Shape};
+pub(crate) use graph::Shape;
 pub(crate) use weight::{Quantity, Weight};
 
 use self::names::Names;

@@ -1,0 +1,61 @@
+//! Chang and Roberts (1979), on a one-way ring. A process that is no initiator only relays.
+
+use crate::model::System;
+use crate::algorithm::prelude::*;
+
+pub(crate) fn spec() -> Spec {
+    Spec::new("chang-roberts", Problem::Election)
+        .idea("Each id travels until it meets a larger one; only the largest comes home.")
+        .assumes(Assumption::Ring)
+        .costs(Cost::between(BEST, WORST))
+        .costs_in_special_cases(special_cost)
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub(crate) struct ChangRoberts;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Message {
+    Candidate(u64),
+    Elected(u64),
+}
+
+impl Process for ChangRoberts {
+    type Message = Message;
+
+    fn on_start(&mut self, cx: &mut Context<Message>) {
+        cx.send(cx.successor(), Message::Candidate(cx.id()));
+    }
+
+    fn on_message(&mut self, _: Pid, message: Message, cx: &mut Context<Message>) {
+        match message {
+            Message::Candidate(id) if id > cx.id() || !cx.is_initiator() => {
+                cx.send(cx.successor(), Message::Candidate(id));
+            }
+            Message::Candidate(id) if id == cx.id() => cx.send(cx.successor(), Message::Elected(id)),
+            Message::Candidate(_) => {}
+            Message::Elected(id) => {
+                cx.announce(Announcement::Leader(id));
+                if id != cx.id() {
+                    cx.send(cx.successor(), Message::Elected(id));
+                }
+            }
+        }
+    }
+}
+
+/// With ids that ascend round the ring, and with ids that descend.
+const BEST: &str = "3n − 1";
+const WORST: &str = "n(n + 1)/2 + n";
+
+fn special_cost(system: &System) -> Option<Cost> {
+    let n = system.network.size();
+    if system.initiators.len() < n {
+        return Some(Cost::between("2n + k − 1", "kn − k(k − 1)/2 + n"));
+    }
+    let hops = system.network.processes().zip(system.successors()?);
+    match hops.filter(|&(process, &next)| system.id(process) > system.id(next)).count() {
+        1 => Some(Cost::exactly(BEST)),
+        descents => (descents == n - 1).then(|| Cost::exactly(WORST)),
+    }
+}

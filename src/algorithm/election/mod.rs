@@ -1,0 +1,3 @@
+//! Election.
+
+pub(crate) mod chang_roberts;

@@ -1,0 +1,21 @@
+//! The algorithms, one file each, and what an algorithm declares about itself.
+
+pub(crate) mod broadcast;
+mod cost;
+pub(crate) mod election;
+pub(crate) mod mutex;
+mod spec;
+pub(crate) mod tree;
+
+pub(crate) use cost::Bounds;
+pub use cost::Cost;
+pub use spec::{Assumption, Spec};
+
+/// What an algorithm's file needs.
+mod prelude {
+    pub(super) use serde::{Deserialize, Serialize};
+
+    pub(super) use super::{Assumption, Cost, Spec};
+    pub(super) use crate::model::{Announcement, Context, Init, Pid, PidSet, Process};
+    pub(super) use crate::problem::Problem;
+}

@@ -1,0 +1,19 @@
+//! Mutual exclusion.
+
+pub(crate) mod carvalho_roucairol;
+pub(crate) mod central_mutex;
+pub(crate) mod lamport_mutex;
+pub(crate) mod ricart_agrawala;
+pub(crate) mod suzuki_kasami;
+
+use serde::Serialize;
+
+/// Where a process stands with respect to the critical section.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum State {
+    #[default]
+    Out,
+    Trying,
+    Inside,
+}

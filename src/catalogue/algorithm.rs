@@ -1,0 +1,114 @@
+//! An algorithm of any process type, ready to run.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Run, table};
+use crate::algorithm::{Assumption, Cost, Spec};
+use crate::error::{Error, Result};
+use crate::model::message::Vocabulary;
+use crate::model::step::Factory;
+use crate::model::{Init, Process, Scenario, guard};
+use crate::problem::Problem;
+use crate::simulate::{self, Job, Summary};
+use crate::trace::{Observer, Schedule};
+
+/// An algorithm: what it declares, and how to make its processes.
+///
+/// ```
+/// use jeton::{Algorithm, Scenario, Verdict};
+/// let run = Algorithm::named("echo")?.run(&Scenario::new("complete:4".parse()?))?;
+/// assert_eq!((run.verdict(), run.messages()), (Verdict::Holds, 18));
+/// # Ok::<(), jeton::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Algorithm {
+    pub(crate) spec: Spec,
+    pub(super) engines: Arc<dyn Engines>,
+}
+
+/// The engines, each compiled for one process type.
+pub(super) trait Engines: Send + Sync {
+    fn vocabulary(&self) -> Vocabulary;
+
+    fn run<'a>(&self, job: &'a Job, schedule: Option<&Schedule>, observer: Option<&'a mut dyn Observer>) -> Result<Summary>;
+}
+
+impl<P: Process> Engines for Box<Factory<P>> {
+    fn vocabulary(&self) -> Vocabulary {
+        Vocabulary::of::<P::Message>()
+    }
+
+    fn run<'a>(&self, job: &'a Job, schedule: Option<&Schedule>, observer: Option<&'a mut dyn Observer>) -> Result<Summary> {
+        match schedule {
+            Some(schedule) => simulate::replay(job, self, schedule, observer),
+            None => simulate::simulate(job, self, observer),
+        }
+    }
+}
+
+impl Algorithm {
+    /// An algorithm whose processes are made by `factory`, which holds any parameters.
+    ///
+    /// The first call installs a panic hook that keeps quiet about panics in handlers, since
+    /// those become violations, and hands every other panic to the hook that was there before.
+    pub fn new<P: Process>(spec: Spec, factory: impl Fn(&mut Init) -> P + Send + Sync + 'static) -> Self {
+        guard::silence_guarded_panics();
+        let factory: Box<Factory<P>> = Box::new(factory);
+        Self { spec, engines: Arc::new(factory) }
+    }
+
+    /// Every algorithm that Jeton ships.
+    pub fn catalogue() -> Vec<Algorithm> {
+        table::all()
+    }
+
+    /// The algorithm of the catalogue that has this name.
+    pub fn named(name: &str) -> Result<Self, Error> {
+        Self::find(&table::all(), name)
+    }
+
+    /// The first of `algorithms` that answers to `name`, in any letter case.
+    pub(crate) fn find(algorithms: &[Algorithm], name: &str) -> Result<Self> {
+        let names = |algorithm: &Self| [vec![algorithm.spec.name.clone()], algorithm.spec.aliases.clone()].concat();
+        let answers = |a: &&Self| names(a).iter().any(|known| known.eq_ignore_ascii_case(name));
+        let unknown = || Error::unknown("algorithm", name, algorithms.iter().flat_map(names));
+        algorithms.iter().find(answers).cloned().ok_or_else(unknown)
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.spec.name
+    }
+
+    /// The problem that it solves.
+    pub fn problem(&self) -> Problem {
+        self.spec.problem
+    }
+
+    /// What it relies on.
+    pub fn assumptions(&self) -> &[Assumption] {
+        &self.spec.assumptions
+    }
+
+    /// Its declared cost.
+    pub fn cost(&self) -> Option<&Cost> {
+        self.spec.cost.as_ref()
+    }
+
+    /// Simulates one run. An error means that the scenario does not suit the algorithm.
+    pub fn run(&self, scenario: &Scenario) -> Result<Run, Error> {
+        Run::new(self, scenario, None)
+    }
+
+    /// Follows `schedule`. An impossible step is an error.
+    pub fn replay(&self, scenario: &Scenario, schedule: &Schedule) -> Result<Run, Error> {
+        Run::new(self, scenario, Some(schedule))
+    }
+}
+
+impl fmt::Debug for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Algorithm").field(&self.spec.name).finish()
+    }
+}

@@ -1,0 +1,9 @@
+//! Algorithms by name, with their types erased, and the results of running them.
+
+mod algorithm;
+mod json;
+mod run;
+mod table;
+
+pub use algorithm::Algorithm;
+pub use run::Run;

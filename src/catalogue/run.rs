@@ -1,0 +1,185 @@
+//! The result of one run.
+
+use std::io::Write;
+use std::time::Duration;
+
+use super::Algorithm;
+use crate::algorithm::Bounds;
+use crate::error::{Error, Result};
+use crate::model::limits::Limits;
+use crate::model::{Scenario, System};
+use crate::problem::{Outcome, Verdict, Violation};
+use crate::simulate::{Ending, Job, Summary};
+use crate::text;
+use crate::trace::schedule::ScheduleWriter;
+use crate::trace::{History, MOST_TRACED_PROCESSES, Observer, Schedule, TraceWriter};
+
+/// One run: its verdict, its outcome and its costs.
+///
+/// A run keeps no record of its steps. Its schedule and its trace are made on demand, by
+/// running it again; a handler that is not deterministic makes that an error.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub(crate) algorithm: Algorithm,
+    pub(crate) job: Job,
+    followed: Option<Schedule>,
+    pub(crate) summary: Summary,
+    /// The declared cost of a complete run on this system.
+    pub(crate) textbook: Option<Bounds>,
+}
+
+impl Run {
+    pub(super) fn new(algorithm: &Algorithm, scenario: &Scenario, schedule: Option<&Schedule>) -> Result<Self> {
+        let task = algorithm.spec.task(scenario)?;
+        let cost = algorithm.spec.cost_on(&task.system);
+        let textbook = cost.map(|cost| cost.on(&task.system)).transpose()?;
+        let job = Job { task, scenario: scenario.clone(), vocabulary: algorithm.engines.vocabulary() };
+        let summary = algorithm.engines.run(&job, schedule, None)?;
+        Ok(Self { algorithm: algorithm.clone(), job, followed: schedule.cloned(), summary, textbook })
+    }
+
+    /// The verdict on all properties together. After a schedule that stops short of the end,
+    /// it covers safety alone.
+    pub fn verdict(&self) -> Verdict {
+        self.summary.verdict()
+    }
+
+    /// The name of each property that was judged, with its verdict.
+    pub fn properties(&self) -> impl Iterator<Item = (&str, Verdict)> {
+        let properties = self.summary.properties.iter();
+        properties.filter_map(|property| Some((property.name, self.summary.verdict_on(property)?)))
+    }
+
+    /// What went wrong, if anything did.
+    pub fn violation(&self) -> Option<&Violation> {
+        self.summary.violations().next()
+    }
+
+    /// What the run achieved.
+    pub fn outcome(&self) -> &Outcome {
+        &self.summary.outcome
+    }
+
+    /// How many messages were sent. Those from a process to itself count in no cost.
+    pub fn messages(&self) -> u64 {
+        self.summary.messages_by_type.iter().sum()
+    }
+
+    /// Each type of message, with how many were sent.
+    pub fn messages_by_type(&self) -> impl Iterator<Item = (&str, u64)> {
+        let names = self.job.vocabulary.names().iter().map(String::as_str);
+        names.zip(self.summary.messages_by_type.iter().copied())
+    }
+
+    /// Whether the messages were as many as the algorithm's [`Cost`](crate::Cost) declares;
+    /// `None` if it declares none, or if the run is not complete.
+    pub fn is_within_cost(&self) -> Option<bool> {
+        self.textbook.as_ref().filter(|_| self.is_complete()).map(|bounds| bounds.contains(self.messages()))
+    }
+
+    /// The size of all messages: for each, enough bits to tell the types apart, plus the bit
+    /// length of each number that it carries.
+    pub fn bits(&self) -> u64 {
+        self.summary.bits
+    }
+
+    /// The length of the longest causal chain of messages.
+    pub fn depth(&self) -> u64 {
+        self.summary.depth.into()
+    }
+
+    /// How many steps were taken.
+    pub fn steps(&self) -> u64 {
+        self.summary.steps
+    }
+
+    /// The simulated time of the last step.
+    pub fn elapsed(&self) -> f64 {
+        self.summary.elapsed.to_f64()
+    }
+
+    /// The schedule that replays this run.
+    pub fn schedule(&self) -> Result<Schedule, Error> {
+        let mut text = Vec::new();
+        self.write_schedule(&mut text)?;
+        String::from_utf8_lossy(&text).parse()
+    }
+
+    /// Writes the trace: each step's messages, variables and clocks, as JSON Lines.
+    pub fn write_trace(&self, mut output: impl Write) -> Result<(), Error> {
+        Self::check_traceable(self.job.scenario.network.size())?;
+        let decimals = self.summary.elapsed.decimals;
+        let mut writer = TraceWriter::new(&mut output, self.system(), decimals, self.trace_header());
+        self.repeat(&mut writer)?;
+        writer.finish().map_err(cannot_write)
+    }
+
+    pub(crate) fn check_traceable(processes: usize) -> Result<()> {
+        if processes <= MOST_TRACED_PROCESSES {
+            return Ok(());
+        }
+        let most = text::count(MOST_TRACED_PROCESSES, "process");
+        Err(Error::new(format!("a trace holds a vector clock at every step, and is limited to {most}"))
+            .with_help("save the schedule instead"))
+    }
+
+    pub(crate) fn write_schedule(&self, output: &mut dyn Write) -> Result<()> {
+        let mut writer = ScheduleWriter::new(output, self.algorithm.name(), &self.job.scenario, self.system());
+        self.repeat(&mut writer)?;
+        writer.finish().map_err(cannot_write)
+    }
+
+    pub(crate) fn history(&self) -> Result<History> {
+        let mut history = History::default();
+        self.repeat(&mut history)?;
+        Ok(history)
+    }
+
+    pub(crate) fn system(&self) -> &System {
+        &self.job.task.system
+    }
+
+    /// Whether the run came to its end with every request made.
+    pub(crate) fn is_complete(&self) -> bool {
+        let system = self.system();
+        let all_served = |entries: usize| {
+            system.requests.is_some_and(|each| entries == each as usize * system.requesters.len())
+        };
+        self.summary.ending == Ending::Finished
+            && !matches!(self.outcome(), Outcome::Entries(entries) if !all_served(entries.len()))
+    }
+
+    /// What a reader should know, beyond the verdict.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let mut notes = self.algorithm.spec.notes(self.system());
+        if self.summary.ending == Ending::Finished && self.summary.undelivered > 0 {
+            notes.push(format!("{} never accepted", text::count(self.summary.undelivered, "message")));
+        }
+        notes
+    }
+
+    /// Runs again, in front of `observer`.
+    fn repeat(&self, observer: &mut dyn Observer) -> Result<()> {
+        let mut job = self.job.clone();
+        let limited = matches!(self.summary.ending, Ending::Limit(_));
+        job.scenario.limits = Limits {
+            steps: Some(self.summary.steps + u64::from(!limited)),
+            time: Some(Duration::MAX),
+            memory_bytes: Some(u64::MAX),
+            ..job.scenario.limits
+        };
+        let mut again = self.algorithm.engines.run(&job, self.followed.as_ref(), Some(observer))?;
+        if limited && matches!(again.ending, Ending::Limit(_)) {
+            again.ending = self.summary.ending.clone();
+        }
+        if again == self.summary {
+            return Ok(());
+        }
+        Err(Error::new(format!("{} ran differently the second time", self.algorithm.name()))
+            .with_help("handlers must be deterministic: no clock, entropy, global state or HashMap order"))
+    }
+}
+
+fn cannot_write(cause: std::io::Error) -> Error {
+    Error::new(format!("cannot write: {cause}"))
+}

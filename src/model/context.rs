@@ -1,0 +1,160 @@
+//! What a handler can do, and the record of what it did.
+
+use std::fmt;
+use std::ops::Deref;
+
+use serde::Serialize;
+
+use super::choice::{self, Chooser};
+use super::{Announcement, Pid, Site};
+
+/// A handler's only way to act. It also has the methods of [`Site`].
+pub struct Context<'a, M> {
+    site: Site<'a>,
+    effects: &'a mut Effects<M>,
+    chooser: &'a mut dyn Chooser,
+}
+
+/// All that a step did, beyond changing its own variables.
+#[derive(Clone, Debug)]
+pub(crate) struct Effects<M> {
+    pub(crate) sent: Vec<Sent<M>>,
+    pub(crate) announced: Vec<Announcement>,
+    pub(crate) timer: Option<Timer>,
+    /// What the process did wrong, as the end of a sentence that starts with its name.
+    pub(crate) failure: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sent<M> {
+    pub(crate) to: Pid,
+    /// The channel's number in the network, or `None` for a message to oneself.
+    pub(crate) channel: Option<u32>,
+    pub(crate) message: M,
+}
+
+/// The last thing that a step did to its timer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Timer {
+    Set { delay_ticks: u64 },
+    Cancelled,
+}
+
+impl<M> Default for Effects<M> {
+    fn default() -> Self {
+        Self { sent: Vec::new(), announced: Vec::new(), timer: None, failure: None }
+    }
+}
+
+impl<'a, M> Context<'a, M> {
+    #[inline]
+    pub(super) fn new(
+        site: Site<'a>,
+        effects: &'a mut Effects<M>,
+        chooser: &'a mut dyn Chooser,
+    ) -> Self {
+        Self { site, effects, chooser }
+    }
+
+    /// Sends `message` to a neighbour or, at no cost, to this process itself.
+    /// Any other receiver is a violation.
+    #[inline]
+    pub fn send(&mut self, to: Pid, message: M) {
+        let channel = self.site.system.network.channel(self.me(), to);
+        if channel.is_none() && to != self.me() {
+            return self.misaddressed(to);
+        }
+        self.effects.sent.push(Sent { to, channel: channel.map(|c| c as u32), message });
+    }
+
+    #[cold]
+    fn misaddressed(&mut self, to: Pid) {
+        let to = self.site.system.shown(to);
+        let failure = format!("sent a message to {to}, which is not its neighbour");
+        self.effects.failure.get_or_insert(failure);
+    }
+
+    /// Sends a copy of `message` to each of `receivers`, in their order.
+    #[inline]
+    pub fn send_all(&mut self, receivers: impl IntoIterator<Item = Pid>, message: M)
+    where
+        M: Clone,
+    {
+        receivers.into_iter().for_each(|to| self.send(to, message.clone()));
+    }
+
+    /// Tells the application, and so the problem that judges the run.
+    #[inline]
+    pub fn announce(&mut self, announcement: Announcement) {
+        self.effects.announced.push(announcement);
+    }
+
+    /// Any one of `options`: a run draws it, and a schedule records it. Choosing from
+    /// nothing is a violation.
+    pub fn choose<I>(&mut self, options: I) -> I::Item
+    where
+        I: IntoIterator<Item: Serialize, IntoIter: Clone>,
+    {
+        choice::choose(self.chooser, options.into_iter())
+    }
+
+    /// Has [`on_timer`](super::Process::on_timer) run once, `delay_ticks` from now.
+    /// A process has one timer: setting it again replaces it.
+    pub fn set_timer(&mut self, delay_ticks: u64) {
+        self.effects.timer = Some(Timer::Set { delay_ticks });
+    }
+
+    /// Stops the timer, if it is set.
+    pub fn cancel_timer(&mut self) {
+        self.effects.timer = Some(Timer::Cancelled);
+    }
+}
+
+impl<'a, M> Deref for Context<'a, M> {
+    type Target = Site<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Site<'a> {
+        &self.site
+    }
+}
+
+impl<M> fmt::Debug for Context<'_, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context").field("me", &self.me()).finish_non_exhaustive()
+    }
+}
+
+/// What a factory may use to make a process: the methods of [`Site`], and free choices.
+pub struct Init<'a> {
+    site: Site<'a>,
+    chooser: &'a mut dyn Chooser,
+}
+
+impl<'a> Init<'a> {
+    pub(super) fn new(site: Site<'a>, chooser: &'a mut dyn Chooser) -> Self {
+        Self { site, chooser }
+    }
+
+    /// Any one of `options`, for a variable that may start at any of them.
+    pub fn choose<I>(&mut self, options: I) -> I::Item
+    where
+        I: IntoIterator<Item: Serialize, IntoIter: Clone>,
+    {
+        choice::choose(self.chooser, options.into_iter())
+    }
+}
+
+impl<'a> Deref for Init<'a> {
+    type Target = Site<'a>;
+
+    fn deref(&self) -> &Site<'a> {
+        &self.site
+    }
+}
+
+impl fmt::Debug for Init<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Init").field("me", &self.me()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,112 @@
+//! Limits on a run, and the watch that enforces them.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
+
+use crate::text;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(600);
+const DEFAULT_MEMORY_BYTES: u64 = 8 << 30;
+/// Asking the system about memory takes some 100 µs, so it is not done more often than this.
+const PERIOD: Duration = Duration::from_millis(25);
+
+/// Told how many steps have been taken, several times a second.
+pub(crate) type Progress = Arc<dyn Fn(u64) + Send + Sync>;
+
+/// What the user set; `None` leaves the default.
+#[derive(Clone, Default)]
+pub(crate) struct Limits {
+    pub(crate) steps: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) memory_bytes: Option<u64>,
+    pub(crate) progress: Option<Progress>,
+}
+
+impl fmt::Debug for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Limits").field(&self.steps).field(&self.time).field(&self.memory_bytes).finish()
+    }
+}
+
+/// A limit that was reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Limit {
+    Steps(u64),
+    Time(Duration),
+    Memory { bytes: u64 },
+}
+
+impl Limit {
+    /// Its name in JSON; the flag that raises it is `--max-` and this.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Steps(_) => "steps",
+            Self::Time(_) => "time",
+            Self::Memory { .. } => "memory",
+        }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Steps(steps) => write!(f, "the limit of {}", text::count(steps, "step")),
+            Self::Time(time) => write!(f, "the time limit of {time:?}"),
+            Self::Memory { bytes } => {
+                write!(f, "the memory limit of {} MB", text::grouped(bytes / 1_000_000))
+            }
+        }
+    }
+}
+
+/// Looks at the clock and at memory now and then.
+pub(crate) struct Watch {
+    limits: Limits,
+    started: Instant,
+    last_look: Instant,
+    /// Made at the first look, so that a short run never pays for it.
+    machine: Option<sysinfo::System>,
+}
+
+impl Watch {
+    pub(crate) fn start(limits: &Limits) -> Self {
+        let now = Instant::now();
+        Self { limits: limits.clone(), started: now, last_look: now, machine: None }
+    }
+
+    /// Reports progress, and fails if time or memory has run out.
+    pub(crate) fn look(&mut self, done: u64) -> Result<(), Limit> {
+        let now = Instant::now();
+        let time = self.limits.time.unwrap_or(DEFAULT_TIME);
+        if now - self.started > time {
+            return Err(Limit::Time(time));
+        }
+        if now - self.last_look < PERIOD {
+            return Ok(());
+        }
+        self.last_look = now;
+        self.limits.progress.iter().for_each(|progress| progress(done));
+        self.has_room_for(0)
+    }
+
+    /// Fails unless the whole program's memory can grow by `more_bytes`.
+    pub(crate) fn has_room_for(&mut self, more_bytes: u64) -> Result<(), Limit> {
+        self.machine = self.machine.take().or_else(|| sysinfo::System::new().ok());
+        let (Some(machine), Ok(program)) = (&mut self.machine, sysinfo::get_current_pid()) else {
+            return Ok(()); // This platform does not tell.
+        };
+        let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+        machine.refresh_processes_specifics(ProcessesToUpdate::Some(&[program]), false, memory);
+        let used = machine.process(program).map_or(0, sysinfo::Process::memory);
+        let bytes = *self.limits.memory_bytes.get_or_insert_with(|| {
+            machine.refresh_memory();
+            let contained = machine.cgroup_limits().map(|limits| limits.total_memory);
+            let installed = contained.unwrap_or(machine.total_memory());
+            if installed == 0 { DEFAULT_MEMORY_BYTES } else { DEFAULT_MEMORY_BYTES.min(installed / 2) }
+        });
+        if used + more_bytes > bytes { Err(Limit::Memory { bytes }) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,127 @@
+//! The trait that every algorithm implements.
+
+use std::fmt::{self, Debug};
+use std::hash::Hash;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Context, Pid, PidSet, Site};
+
+/// One process of a distributed algorithm: a state machine whose fields are its variables.
+///
+/// Each handler is one atomic step. It must be deterministic: no clock, thread, socket or
+/// entropy, and no iteration over a `HashMap`. For a free choice there is [`Context::choose`].
+/// A panic in a handler is a violation, reported with the schedule that leads to it.
+///
+/// `Eq` and `Hash` must see every field, since they decide whether two states are the same.
+/// `Serialize` displays the variables. Derive them all.
+pub trait Process: Clone + Eq + Hash + Debug + Serialize + Send + Sync + 'static {
+    /// What the processes send each other: usually an enum, whose variants are the types
+    /// that reports count.
+    type Message: Clone + Eq + Hash + Debug + Serialize + DeserializeOwned + Send + Sync + 'static;
+
+    /// Runs once at each initiator, before any other step there.
+    fn on_start(&mut self, cx: &mut Context<Self::Message>) {
+        let _ = cx;
+    }
+
+    /// Runs when `message` is delivered.
+    fn on_message(&mut self, from: Pid, message: Self::Message, cx: &mut Context<Self::Message>);
+
+    /// Whether `message` can be delivered now. A declined message stays in its channel and,
+    /// if that is FIFO, holds back those behind it.
+    fn accepts(&self, from: Pid, message: &Self::Message, site: &Site) -> bool {
+        let _ = (from, message, site);
+        true
+    }
+
+    /// Runs on any input from the application; by default, calls that input's own handler.
+    fn on_input(&mut self, input: Input, cx: &mut Context<Self::Message>) {
+        match input {
+            Input::Request => self.on_request(cx),
+            Input::Release => self.on_release(cx),
+        }
+    }
+
+    /// Runs when the application asks for the critical section.
+    fn on_request(&mut self, cx: &mut Context<Self::Message>) {
+        let _ = cx;
+    }
+
+    /// Runs when the application leaves the critical section.
+    fn on_release(&mut self, cx: &mut Context<Self::Message>) {
+        let _ = cx;
+    }
+
+    /// The spontaneous actions whose guards hold now, under numbers of your choosing.
+    /// Each may be taken at any moment, and one that stays possible is taken at last.
+    fn actions(&self, site: &Site) -> Vec<u32> {
+        let _ = site;
+        Vec::new()
+    }
+
+    /// Runs one of the [`actions`](Process::actions).
+    fn on_action(&mut self, action: u32, cx: &mut Context<Self::Message>) {
+        let _ = (action, cx);
+    }
+
+    /// Runs when the timer set by [`Context::set_timer`] expires.
+    fn on_timer(&mut self, cx: &mut Context<Self::Message>) {
+        let _ = cx;
+    }
+}
+
+/// What the application gives a process. The problem decides when.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Input {
+    /// Asks for the critical section.
+    Request,
+    /// Leaves the critical section.
+    Release,
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Request => "request",
+            Self::Release => "release",
+        })
+    }
+}
+
+/// What a process tells the application. Problems judge these, and never the variables.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Announcement {
+    /// Broadcast: this process has the information.
+    Informed,
+    /// Broadcast and trees: the whole job is finished.
+    Done,
+    /// Trees: this process's parent. The latest counts, and the root may name itself.
+    Parent(Pid),
+    /// Trees: this process's children. The latest counts.
+    Children(PidSet),
+    /// Gather: the sum of all ids.
+    Total(u64),
+    /// Mutual exclusion: this process enters the critical section.
+    Inside,
+    /// Election: the leader's id.
+    Leader(u64),
+}
+
+impl Announcement {
+    /// Its word in reports and traces.
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Self::Informed => "informed",
+            Self::Done => "done",
+            Self::Parent(_) => "parent",
+            Self::Children(_) => "children",
+            Self::Total(_) => "total",
+            Self::Inside => "inside",
+            Self::Leader(_) => "leader",
+        }
+    }
+}

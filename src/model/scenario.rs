@@ -1,0 +1,156 @@
+//! The conditions under which an algorithm is run.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::limits::Limits;
+use super::options::whole;
+use super::{Channels, Delay, Ids, Load, Network, Pid, PidSet};
+use crate::error::{Error, Result, bail};
+
+/// A network, and the options under which to run an algorithm on it.
+///
+/// Each method stands for the command-line option of the same name.
+///
+/// ```
+/// use jeton::{Channels, Scenario};
+/// let scenario = Scenario::new("complete:3".parse()?).channels(Channels::Unordered).requests(2);
+/// # Ok::<(), jeton::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Scenario {
+    pub(crate) network: Arc<Network>,
+    /// `None` leaves it to the algorithm.
+    pub(crate) channels: Option<Channels>,
+    /// `None` leaves it to the problem.
+    pub(crate) initiators: Option<PidSet>,
+    pub(crate) ids: Ids,
+    /// Per requester; `None` is unbounded.
+    pub(crate) requests: Option<u32>,
+    /// `None` is everyone.
+    pub(crate) requesters: Option<PidSet>,
+    pub(crate) load: Load,
+    pub(crate) seed: u64,
+    pub(crate) delay: Delay,
+    pub(crate) limits: Limits,
+}
+
+impl Scenario {
+    /// The options that [`Scenario::set`] knows.
+    pub(crate) const OPTIONS: [&str; 8] =
+        ["channels", "initiators", "ids", "requests", "requesters", "load", "seed", "delay"];
+
+    /// This network, with every option at its default.
+    pub fn new(network: Network) -> Self {
+        Self {
+            network: Arc::new(network),
+            channels: None,
+            initiators: None,
+            ids: Ids::default(),
+            requests: Some(1),
+            requesters: None,
+            load: Load::default(),
+            seed: 0,
+            delay: Delay::default(),
+            limits: Limits::default(),
+        }
+    }
+
+    /// The network.
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
+    /// The kind of channel; FIFO by default.
+    pub fn channels(self, channels: Channels) -> Self {
+        Self { channels: Some(channels), ..self }
+    }
+
+    /// Who starts; by default process 1 or everyone, as the problem has it.
+    pub fn initiators(self, initiators: impl IntoIterator<Item = Pid>) -> Self {
+        Self { initiators: Some(initiators.into_iter().collect()), ..self }
+    }
+
+    /// The identifiers for elections; ascending by default.
+    pub fn ids(self, ids: Ids) -> Self {
+        Self { ids, ..self }
+    }
+
+    /// How often each requester asks for the critical section; once by default.
+    pub fn requests(self, requests: u32) -> Self {
+        Self { requests: Some(requests), ..self }
+    }
+
+    /// Who asks for the critical section; everyone by default.
+    pub fn requesters(self, requesters: impl IntoIterator<Item = Pid>) -> Self {
+        Self { requesters: Some(requesters.into_iter().collect()), ..self }
+    }
+
+    /// Whether the requesters compete, as by default, or take turns.
+    pub fn load(self, load: Load) -> Self {
+        Self { load, ..self }
+    }
+
+    /// The seed of random ids, delays and choices; 0 by default.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// How long simulated messages take.
+    pub fn delay(self, delay: Delay) -> Self {
+        Self { delay, ..self }
+    }
+
+    /// Ends a run as incomplete rather than take more steps than this.
+    pub fn max_steps(mut self, steps: u64) -> Self {
+        self.limits.steps = Some(steps);
+        self
+    }
+
+    /// Gives up as incomplete after this much real time; 10 minutes by default.
+    pub fn max_time(mut self, time: Duration) -> Self {
+        self.limits.time = Some(time);
+        self
+    }
+
+    /// Gives up as incomplete once the whole program holds this much memory; by default
+    /// half of the machine's, and at most 8 GiB.
+    pub fn max_memory(mut self, bytes: u64) -> Self {
+        self.limits.memory_bytes = Some(bytes);
+        self
+    }
+
+    /// Sets one of the [`Scenario::OPTIONS`] from its written form.
+    pub(crate) fn set(&mut self, option: &str, value: &str) -> Result<()> {
+        match option {
+            "channels" => self.channels = Some(value.parse()?),
+            "initiators" => self.initiators = Some(self.processes(value)?),
+            "ids" => self.ids = value.parse()?,
+            "requests" if value.trim().eq_ignore_ascii_case("unbounded") => self.requests = None,
+            "requests" => self.requests = Some(whole(value, u32::MAX.into())? as u32),
+            "requesters" => self.requesters = Some(self.processes(value)?),
+            "load" => self.load = value.parse()?,
+            "seed" => self.seed = whole(value, u64::MAX)?,
+            "delay" => self.delay = value.parse()?,
+            _ => return Err(Error::unknown("option", option, Self::OPTIONS)),
+        }
+        Ok(())
+    }
+
+    /// `all`, one name, or names between commas, in double quotes where they need them.
+    fn processes(&self, list: &str) -> Result<PidSet> {
+        let list = list.trim();
+        if list.eq_ignore_ascii_case("all") {
+            return Ok(self.network.processes().collect());
+        }
+        if let Ok(only) = self.network.process(list) {
+            return Ok([only].into_iter().collect());
+        }
+        let names = super::name::split(list, |c| c == ',')?;
+        if names.is_empty() {
+            bail!("no process is named");
+        }
+        names.iter().map(|name| self.network.process(&super::name::unquoted(name)?)).collect()
+    }
+}

@@ -1,0 +1,71 @@
+//! The one way into an algorithm's code. Every engine goes through here.
+
+use super::choice::Chooser;
+use super::context::Effects;
+use super::guard::guarded;
+use super::{Context, Init, Input, Pid, Process, Site};
+
+/// One atomic step of one process.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Step<M> {
+    Start,
+    Input(Input),
+    Receive { from: Pid, message: M },
+    Action(u32),
+    Timer,
+}
+
+/// Makes the processes of an algorithm.
+pub(crate) type Factory<P> = dyn Fn(&mut Init) -> P + Send + Sync;
+
+/// Has `process` take `step`, and leaves in `effects` just what that did.
+#[inline]
+pub(crate) fn take<'a, P: Process>(
+    process: &mut P,
+    site: Site<'a>,
+    step: Step<P::Message>,
+    effects: &'a mut Effects<P::Message>,
+    chooser: &'a mut dyn Chooser,
+) -> Result<(), String> {
+    effects.sent.clear();
+    effects.announced.clear();
+    effects.timer = None;
+    let result = guarded(|| {
+        let cx = &mut Context::new(site, effects, chooser);
+        match step {
+            Step::Start => process.on_start(cx),
+            Step::Input(input) => process.on_input(input, cx),
+            Step::Receive { from, message } => {
+                assert!(process.accepts(from, &message, &site), "`accepts` changed its answer");
+                process.on_message(from, message, cx);
+            }
+            Step::Action(action) => process.on_action(action, cx),
+            Step::Timer => process.on_timer(cx),
+        }
+    });
+    effects.failure.take().map_or(result, Err)
+}
+
+pub(crate) fn create<P>(
+    factory: &Factory<P>,
+    site: Site,
+    chooser: &mut dyn Chooser,
+) -> Result<P, String> {
+    guarded(|| factory(&mut Init::new(site, chooser)))
+}
+
+/// A guard that fails counts as accepting, and [`take`] is where the failure comes out,
+/// so that it belongs to a step that a schedule can name.
+#[inline]
+pub(crate) fn accepts<P: Process>(process: &P, site: Site, from: Pid, message: &P::Message) -> bool {
+    guarded(|| process.accepts(from, message, &site)).unwrap_or(true)
+}
+
+/// The actions that `process` can take now, in ascending order.
+#[inline]
+pub(crate) fn actions<P: Process>(process: &P, site: Site) -> Result<Vec<u32>, String> {
+    let mut actions = guarded(|| process.actions(&site))?;
+    actions.sort_unstable();
+    actions.dedup();
+    Ok(actions)
+}

@@ -1,0 +1,187 @@
+//! A scenario with every default and draw settled: what stays fixed during a run.
+
+use std::sync::{Arc, OnceLock};
+
+use rand::seq::SliceRandom;
+use rustc_hash::FxHashMap;
+
+use super::random::Stream;
+use super::{Channels, Ids, Load, Network, Pid, PidSet, Scenario, name};
+use crate::error::{Error, Result, bail};
+use crate::text;
+
+#[derive(Debug)]
+pub(crate) struct System {
+    pub(crate) network: Arc<Network>,
+    pub(crate) channels: Channels,
+    /// Never empty.
+    pub(crate) initiators: PidSet,
+    /// Per requester; `None` is unbounded.
+    pub(crate) requests: Option<u32>,
+    /// In ascending order; empty if the problem has no requests.
+    pub(crate) requesters: Vec<Pid>,
+    pub(crate) load: Load,
+    /// Never `Random`.
+    ids: Ids,
+    /// For listed ids only.
+    owners: FxHashMap<u32, Pid>,
+    gives_tree: bool,
+    successors: OnceLock<Option<Vec<Pid>>>,
+    given_tree: OnceLock<Vec<Option<Pid>>>,
+}
+
+/// What a problem settles about a system.
+pub(crate) struct Needs {
+    /// Whether process 1 starts alone by default, rather than everyone.
+    pub(crate) one_initiator: bool,
+    pub(crate) has_requests: bool,
+    pub(crate) gives_tree: bool,
+}
+
+impl System {
+    pub(crate) fn new(scenario: &Scenario, needs: Needs) -> Result<Self> {
+        let network = &scenario.network;
+        network.check_connected()?;
+        let members = |role: &str, chosen: &Option<PidSet>, default: usize| {
+            let members = chosen.clone().unwrap_or_else(|| network.processes().take(default).collect());
+            match members.iter().find(|&member| !network.contains(member)) {
+                Some(stranger) => bail!("{role} {stranger} is not in the network"),
+                None if members.is_empty() => bail!("there must be at least one {role}"),
+                None => Ok(members),
+            }
+        };
+        let starters = if needs.one_initiator { 1 } else { network.size() };
+        let initiators = members("initiator", &scenario.initiators, starters)?;
+        let mut requesters = Vec::new();
+        if needs.has_requests {
+            requesters.extend(&members("requester", &scenario.requesters, network.size())?);
+            if scenario.requests.is_none() && scenario.load == Load::Sequential {
+                bail!("a sequential load needs a bounded number of requests");
+            }
+        }
+        let mut ids = scenario.ids.clone();
+        if ids == Ids::Random {
+            let mut shuffled: Vec<u32> = network.processes().map(Pid::number).collect();
+            shuffled.shuffle(&mut Stream::Ids.seeded(scenario.seed));
+            ids = Ids::Listed(shuffled);
+        }
+        Ok(Self {
+            network: network.clone(),
+            channels: scenario.channels.unwrap_or_default(),
+            initiators,
+            requests: scenario.requests,
+            requesters,
+            load: scenario.load,
+            owners: owners(&ids, network).map_err(|error| error.at("ids"))?,
+            ids,
+            gives_tree: needs.gives_tree,
+            successors: OnceLock::new(),
+            given_tree: OnceLock::new(),
+        })
+    }
+
+    /// The lowest-numbered initiator.
+    pub(crate) fn root(&self) -> Pid {
+        self.initiators.iter().next().expect("there is an initiator")
+    }
+
+    #[inline]
+    pub(crate) fn id(&self, process: Pid) -> u64 {
+        match &self.ids {
+            Ids::Listed(ids) => ids[process.index()].into(),
+            Ids::Descending => (self.network.size() - process.index()) as u64,
+            _ => process.number().into(),
+        }
+    }
+
+    /// The process that has `id`.
+    pub(crate) fn owner(&self, id: u64) -> Option<Pid> {
+        let id = u32::try_from(id).ok()?;
+        let rank = (id as usize).checked_sub(1).filter(|&rank| rank < self.network.size());
+        match self.ids {
+            Ids::Listed(_) => self.owners.get(&id).copied(),
+            Ids::Descending => Some(Pid::from_index(self.network.size() - 1 - rank?)),
+            _ => rank.map(Pid::from_index),
+        }
+    }
+
+    pub(crate) fn is_requester(&self, process: Pid) -> bool {
+        self.requesters.binary_search(&process).is_ok()
+    }
+
+    /// Under a sequential load, the one process that may ask after this many releases.
+    pub(crate) fn turn(&self, releases: u64) -> Option<Pid> {
+        let turn = releases.checked_rem(self.requesters.len() as u64)?;
+        (self.load == Load::Sequential).then(|| self.requesters[turn as usize])
+    }
+
+    /// Whether the channel from `from` to `to` keeps order. One to oneself always does.
+    pub(crate) fn is_fifo(&self, from: Pid, to: Pid) -> bool {
+        self.channels == Channels::Fifo || from == to
+    }
+
+    pub(crate) fn successors(&self) -> Option<&[Pid]> {
+        self.successors.get_or_init(|| self.network.successors()).as_deref()
+    }
+
+    pub(crate) fn given_tree(&self) -> Option<&[Option<Pid>]> {
+        let build = || self.network.breadth_first_parents(self.root());
+        self.gives_tree.then(|| self.given_tree.get_or_init(build).as_slice())
+    }
+
+    /// What to call `process` in front of a person, even if an algorithm made it up.
+    pub(crate) fn shown(&self, process: Pid) -> String {
+        if self.network.contains(process) { self.network.shown(process) } else { format!("#{process}") }
+    }
+
+    /// `a, b and c`, cut short if they are many.
+    pub(crate) fn shown_all(&self, processes: impl IntoIterator<Item = Pid>) -> String {
+        text::list(processes.into_iter().map(|process| self.shown(process)), 6)
+    }
+
+    /// The name of `process` as one word of a schedule, even if an algorithm made it up.
+    pub(crate) fn word(&self, process: Pid) -> String {
+        if !self.network.contains(process) {
+            return format!("?{process}");
+        }
+        name::quoted(&self.network.name(process)).into_owned()
+    }
+
+    /// The options that give this system again, whatever the seed, for [`Scenario::set`].
+    pub(crate) fn options(&self) -> Vec<(&'static str, String)> {
+        let list = |members: Vec<Pid>| match members.len() {
+            all if all == self.network.size() => "all".to_owned(),
+            _ => members.into_iter().map(|p| self.word(p)).collect::<Vec<_>>().join(","),
+        };
+        let mut options = vec![
+            ("channels", self.channels.to_string()),
+            ("initiators", list(self.initiators.iter().collect())),
+            ("ids", self.ids.to_string()),
+        ];
+        if !self.requesters.is_empty() {
+            options.extend([
+                ("requests", self.requests.map_or("unbounded".to_owned(), |r| r.to_string())),
+                ("requesters", list(self.requesters.clone())),
+                ("load", self.load.to_string()),
+            ]);
+        }
+        options
+    }
+}
+
+fn owners(ids: &Ids, network: &Network) -> Result<FxHashMap<u32, Pid>> {
+    let mut owners = FxHashMap::default();
+    let Ids::Listed(ids) = ids else { return Ok(owners) };
+    if ids.len() != network.size() {
+        let (given, needed) = (text::count(ids.len(), "id"), text::count(network.size(), "process"));
+        return Err(Error::new(format!("{given} for {needed}")).with_help("give one id to each"));
+    }
+    for (process, &id) in network.processes().zip(ids) {
+        if let Some(first) = owners.insert(id, process) {
+            let (first, second) = (network.shown(first), network.shown(process));
+            return Err(Error::new(format!("processes {first} and {second} have the same id, {id}"))
+                .with_help("ids must be distinct"));
+        }
+    }
+    Ok(owners)
+}

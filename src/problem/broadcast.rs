@@ -1,0 +1,87 @@
+//! Broadcast: the initiator's information reaches everyone, and `done` comes only after that.
+
+use super::rules::{DONE, subject, those};
+use super::{Judgement, Outcome, Property, Rules, Task};
+use crate::model::{Announcement, Pid};
+
+const INFORMED: Property = Property::liveness("informed", "every process is informed");
+const DONE_LAST: Property =
+    Property::safety("done-last", "`done` comes only at the initiator, after all are informed");
+
+pub(super) struct Broadcast(pub(super) Task);
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Status {
+    /// Stays false at the initiator, which is informed from the outset.
+    informed: bool,
+    done: bool,
+}
+
+impl Broadcast {
+    fn uninformed(&self, statuses: &[Status]) -> Vec<Pid> {
+        let mut uninformed = those(statuses, |status| !status.informed);
+        uninformed.retain(|&process| process != self.system().root());
+        uninformed
+    }
+
+    fn is_done(&self, statuses: &[Status]) -> bool {
+        statuses[self.system().root().index()].done
+    }
+}
+
+impl Rules for Broadcast {
+    type Status = Status;
+    type Tally = ();
+
+    fn task(&self) -> &Task {
+        &self.0
+    }
+
+    fn properties(&self) -> Vec<Property> {
+        [INFORMED, DONE_LAST].into_iter().chain(self.0.promises_done.then_some(DONE)).collect()
+    }
+
+    fn announce(&self, process: Pid, status: &mut Status, what: &Announcement) -> Judgement {
+        let is_root = process == self.system().root();
+        match what {
+            Announcement::Informed => status.informed = !is_root,
+            Announcement::Done if is_root => status.done = true,
+            Announcement::Done => {
+                let process = self.system().shown(process);
+                let sentence = format!("Process {process} announced `done`, but is not the initiator.");
+                return Err(DONE_LAST.broken(sentence));
+            }
+            _ => return self.foreign(process, what),
+        }
+        Ok(())
+    }
+
+    fn always(&self, statuses: &[Status]) -> Judgement {
+        let missed = if self.is_done(statuses) { self.uninformed(statuses) } else { Vec::new() };
+        if missed.is_empty() {
+            return Ok(());
+        }
+        let missed = subject(self.system(), &missed, "is", "are");
+        Err(DONE_LAST.broken(format!("`done` came too early: {missed} not informed yet.")))
+    }
+
+    fn in_the_end(&self, statuses: &[Status]) -> Judgement {
+        let missed = self.uninformed(statuses);
+        if !missed.is_empty() {
+            let missed = subject(self.system(), &missed, "is", "are");
+            return Err(INFORMED.broken(format!("Nothing more can happen, and {missed} not informed.")));
+        }
+        if self.0.promises_done && !self.is_done(statuses) {
+            return Err(DONE.broken("Deadlock: nothing more can happen, and `done` never came."));
+        }
+        Ok(())
+    }
+
+    fn tally(&self, _: &mut (), _: &Status, new: &Status) -> bool {
+        new.done
+    }
+
+    fn outcome(&self, statuses: &[Status]) -> Outcome {
+        Outcome::Informed(statuses.len() - self.uninformed(statuses).len())
+    }
+}

@@ -1,0 +1,82 @@
+//! Election: every process comes to name the same leader.
+
+use super::rules::{subject, those};
+use super::{Judgement, Outcome, Property, Rules, Task, Violation};
+use crate::model::{Announcement, Pid};
+
+const AGREEMENT: Property = Property::safety("agreement", "all announcements name one id");
+const VALIDITY: Property = Property::safety("validity", "some process has the id announced");
+const DECIDED: Property = Property::liveness("decided", "every process announces the leader");
+
+pub(super) struct Election(pub(super) Task);
+
+/// The id that a process has announced.
+type Status = Option<u64>;
+
+impl Election {
+    fn disagreement(&self, (a, first): (Pid, u64), (b, second): (Pid, u64)) -> Violation {
+        let [a, b] = [a, b].map(|process| self.system().shown(process));
+        AGREEMENT.broken(format!(
+            "Two leaders: process {a} announced the id {first}, and process {b} the id {second}."
+        ))
+    }
+}
+
+fn announcements(statuses: &[Status]) -> impl Iterator<Item = (Pid, u64)> {
+    statuses.iter().enumerate().filter_map(|(index, &id)| Some((Pid::from_index(index), id?)))
+}
+
+impl Rules for Election {
+    type Status = Status;
+    /// The first id that anyone announced.
+    type Tally = Option<u64>;
+
+    fn task(&self) -> &Task {
+        &self.0
+    }
+
+    fn properties(&self) -> Vec<Property> {
+        vec![AGREEMENT, VALIDITY, DECIDED]
+    }
+
+    fn announce(&self, process: Pid, status: &mut Status, what: &Announcement) -> Judgement {
+        let &Announcement::Leader(id) = what else { return self.foreign(process, what) };
+        let name = || self.system().shown(process);
+        if self.system().owner(id).is_none() {
+            let sentence = format!("Process {} announced the id {id}, which nobody has.", name());
+            return Err(VALIDITY.broken(sentence));
+        }
+        match *status.get_or_insert(id) {
+            first if first == id => Ok(()),
+            first => Err(AGREEMENT.broken(format!(
+                "Two leaders: process {} announced the id {first}, and then the id {id}.",
+                name()
+            ))),
+        }
+    }
+
+    fn always(&self, statuses: &[Status]) -> Judgement {
+        let mut announced = announcements(statuses);
+        let Some(first) = announced.next() else { return Ok(()) };
+        announced.find(|other| other.1 != first.1).map_or(Ok(()), |other| Err(self.disagreement(first, other)))
+    }
+
+    fn in_the_end(&self, statuses: &[Status]) -> Judgement {
+        let undecided = those(statuses, Option::is_none);
+        if undecided.is_empty() {
+            return Ok(());
+        }
+        let undecided = subject(self.system(), &undecided, "has", "have");
+        Err(DECIDED.broken(format!("Nothing more can happen, and {undecided} announced no leader.")))
+    }
+
+    fn tally(&self, first: &mut Option<u64>, _: &Status, new: &Status) -> bool {
+        *first = first.or(*new);
+        first != new
+    }
+
+    fn outcome(&self, statuses: &[Status]) -> Outcome {
+        let first = announcements(statuses).next().filter(|_| self.always(statuses).is_ok());
+        Outcome::Leader(first.and_then(|(_, id)| self.system().owner(id)))
+    }
+}

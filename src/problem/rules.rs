@@ -1,0 +1,110 @@
+//! What every problem must say.
+
+use std::hash::Hash;
+
+use super::{Outcome, Task, Violation};
+use crate::model::{Announcement, Input, Pid, System};
+
+pub(crate) type Judgement = Result<(), Violation>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Property {
+    pub(crate) name: &'static str,
+    pub(crate) claim: &'static str,
+    /// Whether it can be judged on the beginning of a run.
+    pub(crate) is_safety: bool,
+}
+
+impl Property {
+    pub(super) const fn safety(name: &'static str, claim: &'static str) -> Self {
+        Self { name, claim, is_safety: true }
+    }
+
+    pub(super) const fn liveness(name: &'static str, claim: &'static str) -> Self {
+        Self { name, claim, is_safety: false }
+    }
+
+    #[cold]
+    pub(crate) fn broken(self, sentence: impl AsRef<str>) -> Violation {
+        Violation::new(self.name, sentence.as_ref())
+    }
+}
+
+pub(crate) const NO_ERROR: Property = Property::safety("no-error", "no handler fails");
+pub(crate) const TERMINATION: Property = Property::liveness("termination", "the run ends");
+pub(super) const DONE: Property = Property::liveness("done", "`done` is announced");
+
+/// A problem's rules. Each process has a status, folded from its own inputs and announcements,
+/// and properties are predicates over the statuses.
+pub(crate) trait Rules: Send + Sync + 'static {
+    type Status: Clone + Default + Eq + Hash + Send + Sync;
+    /// A summary of the statuses, which spares a run from looking at all of them at every step.
+    type Tally: Default;
+
+    fn task(&self) -> &Task;
+
+    /// The problem's own properties; [`NO_ERROR`] and [`TERMINATION`] come on top.
+    fn properties(&self) -> Vec<Property>;
+
+    /// The input that a process in this status may get, leaving aside whose turn it is.
+    fn next_input(&self, _process: Pid, _status: &Self::Status) -> Option<Input> {
+        None
+    }
+
+    fn input(&self, _status: &mut Self::Status, _input: Input) {}
+
+    /// Folds an announcement into its process's status, unless it is wrong in itself.
+    fn announce(&self, process: Pid, status: &mut Self::Status, what: &Announcement) -> Judgement;
+
+    /// What must be true between any two steps.
+    fn always(&self, _statuses: &[Self::Status]) -> Judgement {
+        Ok(())
+    }
+
+    /// What must be true whenever only optional steps remain.
+    fn in_the_end(&self, statuses: &[Self::Status]) -> Judgement;
+
+    /// Counts a change of status. If it returns false, the change did not break [`Rules::always`].
+    fn tally(&self, _tally: &mut Self::Tally, _old: &Self::Status, _new: &Self::Status) -> bool {
+        true
+    }
+
+    /// If this is true, so is [`Rules::in_the_end`].
+    fn is_settled(&self, _tally: &Self::Tally) -> bool {
+        false
+    }
+
+    /// The outcome, as far as the statuses tell it: the order of entries comes from the path.
+    fn outcome(&self, statuses: &[Self::Status]) -> Outcome;
+
+    fn system(&self) -> &System {
+        &self.task().system
+    }
+
+    /// The violation for an announcement that belongs to another problem.
+    fn foreign(&self, process: Pid, what: &Announcement) -> Judgement {
+        let (process, problem) = (self.system().shown(process), self.task().problem);
+        Err(NO_ERROR.broken(format!(
+            "Process {process} announced `{}`, which the problem `{problem}` does not have.",
+            what.name()
+        )))
+    }
+}
+
+/// Code that is generic over a problem's rules.
+pub(crate) trait WithRules {
+    type Output;
+    fn apply<R: Rules>(self, rules: R) -> Self::Output;
+}
+
+/// The processes whose status passes `test`.
+pub(super) fn those<S>(statuses: &[S], test: impl Fn(&S) -> bool) -> Vec<Pid> {
+    let passing = statuses.iter().enumerate().filter(|(_, status)| test(status));
+    passing.map(|(index, _)| Pid::from_index(index)).collect()
+}
+
+/// `process 2 is` or `processes 2 and 3 are`, given `is` and `are`.
+pub(super) fn subject(system: &System, processes: &[Pid], one: &str, many: &str) -> String {
+    let names = system.shown_all(processes.iter().copied());
+    if processes.len() == 1 { format!("process {names} {one}") } else { format!("processes {names} {many}") }
+}

@@ -1,0 +1,190 @@
+//! Spanning trees: any, depth-first, breadth-first, or of shortest paths.
+
+use std::sync::Arc;
+
+use super::rules::{DONE, subject, those};
+use super::{Judgement, Outcome, Problem, Property, Rules, Task};
+use crate::model::forest::Forest;
+use crate::model::{Announcement, Pid, PidSet};
+
+const SPANNING: Property =
+    Property::liveness("spanning", "the parents form a tree rooted at the initiator");
+const DEPTH_FIRST: Property =
+    Property::liveness("depth-first", "every link joins a process to one of its ancestors");
+const BREADTH_FIRST: Property =
+    Property::liveness("breadth-first", "each path from the root has the fewest links");
+const SHORTEST: Property = Property::liveness("shortest-paths", "each path from the root weighs least");
+const CHILDREN: Property = Property::liveness("children", "any children announced match the parents");
+
+pub(super) struct Tree(pub(super) Task);
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Status {
+    parent: Option<Pid>,
+    children: Option<Arc<PidSet>>,
+    done: bool,
+}
+
+/// What is wrong with a tree: the property, and the end of a sentence.
+type Flaw = (Property, String);
+
+impl Tree {
+    fn flaw(&self, statuses: &[Status]) -> Result<(), Flaw> {
+        let forest = self.spanning(statuses)?;
+        match self.0.problem {
+            Problem::DepthFirstTree => self.depth_first(&forest),
+            Problem::BreadthFirstTree => self.shortest(&forest, BREADTH_FIRST),
+            Problem::ShortestPathTree => self.shortest(&forest, SHORTEST),
+            _ => Ok(()),
+        }?;
+        self.children(statuses, &forest)
+    }
+
+    fn spanning(&self, statuses: &[Status]) -> Result<Forest, Flaw> {
+        let (system, root) = (self.system(), self.system().root());
+        if let Some(parent) = statuses[root.index()].parent {
+            let [root, parent] = [root, parent].map(|process| system.shown(process));
+            return Err((SPANNING, format!("the initiator, {root}, has taken {parent} as its parent")));
+        }
+        let mut orphans = those(statuses, |status| status.parent.is_none());
+        orphans.retain(|&process| process != root);
+        if !orphans.is_empty() {
+            return Err((SPANNING, format!("{} no parent", subject(system, &orphans, "has", "have"))));
+        }
+        let forest = Forest::new(statuses.iter().map(|status| status.parent).collect());
+        if let Some(cycle) = forest.cycle() {
+            let cycle = subject(system, &cycle, "is its own parent", "are each other's ancestors");
+            return Err((SPANNING, cycle));
+        }
+        let stranger = |&(child, parent): &(Pid, Pid)| system.network.channel(child, parent).is_none();
+        if let Some((child, parent)) = forest.branches().find(stranger) {
+            let [child, parent] = [child, parent].map(|process| system.shown(process));
+            return Err((SPANNING, format!("the parent of {child}, {parent}, is not its neighbour")));
+        }
+        Ok(forest)
+    }
+
+    fn depth_first(&self, forest: &Forest) -> Result<(), Flaw> {
+        let spans = forest.spans();
+        let above = |a: Pid, b: Pid| spans[a.index()].contains(&spans[b.index()].start);
+        match self.system().network.links().find(|&(a, b, _)| !above(a, b) && !above(b, a)) {
+            Some((a, b, _)) => {
+                let [a, b] = [a, b].map(|process| self.system().shown(process));
+                Err((DEPTH_FIRST, format!("the link between {a} and {b} joins two separate branches")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Paths are shortest exactly when no link offers a short cut.
+    fn shortest(&self, forest: &Forest, property: Property) -> Result<(), Flaw> {
+        let (system, weighted) = (self.system(), property == SHORTEST);
+        let distances = forest.distances(system.root(), weighted.then_some(&system.network));
+        let distance = |process: Pid| distances[process.index()].unwrap_or(0);
+        for process in system.network.processes() {
+            for (neighbour, weight) in system.network.weighted_neighbours(process) {
+                let offered = distance(neighbour) + if weighted { weight } else { 1 };
+                if offered < distance(process) {
+                    let [has, could] = [distance(process), offered].map(|distance| match weighted {
+                        true => system.network.quantity(distance).to_string(),
+                        false => distance.to_string(),
+                    });
+                    let [process, neighbour] = [process, neighbour].map(|p| system.shown(p));
+                    let flaw = format!(
+                        "process {process} is at distance {has} in the tree, but {could} through {neighbour}"
+                    );
+                    return Err((property, flaw));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn children(&self, statuses: &[Status], forest: &Forest) -> Result<(), Flaw> {
+        let system = self.system();
+        for (process, status) in system.network.processes().zip(statuses) {
+            let Some(announced) = &status.children else { continue };
+            let children =
+                system.network.neighbours(process).filter(|&child| forest.parent(child) == Some(process));
+            if !announced.iter().eq(children.clone()) {
+                let flaw = format!(
+                    "process {} announced as its children {}, but is the parent of {}",
+                    system.shown(process),
+                    system.shown_all(&**announced),
+                    system.shown_all(children),
+                );
+                return Err((CHILDREN, flaw));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Rules for Tree {
+    type Status = Status;
+    /// Whether `done` has come.
+    type Tally = bool;
+
+    fn task(&self) -> &Task {
+        &self.0
+    }
+
+    fn properties(&self) -> Vec<Property> {
+        let kind = match self.0.problem {
+            Problem::DepthFirstTree => Some(DEPTH_FIRST),
+            Problem::BreadthFirstTree => Some(BREADTH_FIRST),
+            Problem::ShortestPathTree => Some(SHORTEST),
+            _ => None,
+        };
+        let done = self.0.promises_done.then_some(DONE);
+        [Some(SPANNING), kind, Some(CHILDREN), done].into_iter().flatten().collect()
+    }
+
+    fn announce(&self, process: Pid, status: &mut Status, what: &Announcement) -> Judgement {
+        match what {
+            &Announcement::Parent(parent) if !self.system().network.contains(parent) => {
+                let process = self.system().shown(process);
+                let sentence = format!("Process {process} took {parent}, no process, as its parent.");
+                return Err(SPANNING.broken(sentence));
+            }
+            &Announcement::Parent(parent) => {
+                status.parent = Some(parent).filter(|&p| p != process || p != self.system().root());
+            }
+            Announcement::Children(children) => status.children = Some(Arc::new(children.clone())),
+            Announcement::Done => status.done = true,
+            _ => return self.foreign(process, what),
+        }
+        Ok(())
+    }
+
+    fn always(&self, statuses: &[Status]) -> Judgement {
+        if !statuses.iter().any(|status| status.done) {
+            return Ok(());
+        }
+        let early = |(property, flaw): Flaw| property.broken(format!("`done` has come, but {flaw}."));
+        self.flaw(statuses).map_err(early)
+    }
+
+    fn in_the_end(&self, statuses: &[Status]) -> Judgement {
+        let stuck = self.0.promises_done && !statuses.iter().any(|status| status.done);
+        let opening = if stuck { "Deadlock: nothing" } else { "Nothing" };
+        let flaw = self.flaw(statuses).err().or(stuck.then(|| (DONE, "`done` never came".to_owned())));
+        flaw.map_or(Ok(()), |(property, flaw)| {
+            Err(property.broken(format!("{opening} more can happen, and {flaw}.")))
+        })
+    }
+
+    fn tally(&self, done: &mut bool, old: &Status, new: &Status) -> bool {
+        let was_done = std::mem::replace(done, *done || new.done);
+        *done && (!was_done || (old.parent, &old.children) != (new.parent, &new.children))
+    }
+
+    fn is_settled(&self, done: &bool) -> bool {
+        // From `done` on, `always` has judged the tree.
+        *done
+    }
+
+    fn outcome(&self, statuses: &[Status]) -> Outcome {
+        Outcome::Parents(statuses.iter().map(|status| status.parent).collect())
+    }
+}

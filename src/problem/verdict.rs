@@ -1,0 +1,56 @@
+//! Verdicts, and the violations behind them.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::text;
+
+/// What is known about a property, or about all of them together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// True of all that was asked for.
+    Holds,
+    /// Broken by a run.
+    Violated,
+    /// Unknown: a limit, or the violation of another property, came first.
+    Incomplete,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Holds => "holds",
+            Self::Violated => "violated",
+            Self::Incomplete => "incomplete",
+        })
+    }
+}
+
+/// A broken property, and what went wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Violation(Box<(String, String)>);
+
+impl Violation {
+    pub(crate) fn new(property: &str, sentence: &str) -> Self {
+        Self(Box::new((property.to_owned(), text::printable(sentence).into_owned())))
+    }
+
+    /// The name of the property.
+    pub fn property(&self) -> &str {
+        &self.0.0
+    }
+
+    /// What went wrong, in a sentence.
+    pub fn message(&self) -> &str {
+        &self.0.1
+    }
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.property(), self.message())
+    }
+}

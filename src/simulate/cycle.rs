@@ -1,0 +1,99 @@
+//! Checks that the end of a schedule really is a fair cycle, and judges it.
+
+use rustc_hash::FxHashMap;
+
+use super::Ending;
+use super::world::World;
+use crate::error::{Error, Result, bail};
+use crate::model::step::Step;
+use crate::model::{Input, Pid, PidSet, Process};
+use crate::problem::{TERMINATION, mutual_exclusion};
+use crate::text;
+
+pub(super) struct Cycle<P: Process> {
+    beginning: State<P>,
+    /// The steps that have been possible all along, and not taken.
+    neglected: Vec<(Pid, Step<P::Message>)>,
+    /// The requesters that have been waiting all along.
+    waiting: Vec<Pid>,
+    steps: u64,
+    has_input: bool,
+}
+
+/// All that decides what can happen next.
+#[derive(PartialEq)]
+struct State<P: Process> {
+    processes: Vec<(P, Option<Input>)>,
+    /// How many of each message are at each place: (receiver, sender, position if FIFO).
+    messages: FxHashMap<(Pid, Pid, usize, P::Message), usize>,
+    unstarted: PidSet,
+    timers: PidSet,
+}
+
+impl<P: Process> State<P> {
+    fn of(world: &World<P>) -> Self {
+        let (execution, mut messages) = (&world.execution, FxHashMap::default());
+        for (&(to, from), channel) in &world.channels {
+            for (position, (message, _)) in channel.iter().enumerate() {
+                let position = if execution.system.is_fifo(from, to) { position } else { 0 };
+                *messages.entry((to, from, position, message.clone())).or_default() += 1;
+            }
+        }
+        let local = |process| (execution.process(process).clone(), execution.next_input(process));
+        let processes = execution.system.network.processes().map(local).collect();
+        Self { processes, messages, unstarted: world.unstarted.clone(), timers: world.timers.clone() }
+    }
+}
+
+impl<P: Process> Cycle<P> {
+    pub(super) fn begin(world: &World<P>) -> Result<Self, Ending> {
+        let waiting = world.execution.system.requesters.clone();
+        let mut cycle =
+            Self { beginning: State::of(world), neglected: world.owed()?, waiting, steps: 0, has_input: false };
+        cycle.keep_waiting(world);
+        Ok(cycle)
+    }
+
+    /// Takes in a step, with the world as it left it.
+    pub(super) fn observe(&mut self, process: Pid, step: &Step<P::Message>, world: &World<P>) -> Result<(), Ending> {
+        // A step of one process disables no step that is owed to another.
+        let possible = world.possible(process)?;
+        self.neglected.retain(|(owner, owed)| *owner != process || owed != step && possible.contains(owed));
+        self.keep_waiting(world);
+        self.steps += 1;
+        self.has_input |= matches!(step, Step::Input(_));
+        Ok(())
+    }
+
+    /// With unbounded requests, only a requester that waits has no input to come.
+    fn keep_waiting(&mut self, world: &World<P>) {
+        self.waiting.retain(|&process| world.execution.next_input(process).is_none());
+    }
+
+    /// `describe` writes a step as a schedule would.
+    pub(super) fn judge(self, world: &World<P>, describe: impl Fn(Pid, &Step<P::Message>) -> String) -> Result<Ending> {
+        let system = world.execution.system;
+        let unbounded = system.requests.is_none() && !system.requesters.is_empty();
+        if self.steps == 0 {
+            bail!("the cycle has no step");
+        }
+        if self.has_input && !unbounded {
+            return Err(Error::new("the cycle uses up requests, so it cannot repeat")
+                .with_help("add --requests unbounded"));
+        }
+        if self.beginning != State::of(world) {
+            bail!("the cycle does not lead back to the state in which it began");
+        }
+        if let Some((process, step)) = self.neglected.first() {
+            bail!("the cycle is not fair: `{}` stays possible and is never taken", describe(*process, step));
+        }
+        Ok(match self.waiting.first() {
+            _ if !unbounded => Ending::Violated(TERMINATION.broken(format!(
+                "The run never ends: a cycle of {} can repeat for ever, fairly.",
+                text::count(self.steps, "step")
+            ))),
+            Some(&starved) => Ending::Violated(mutual_exclusion::starvation(system, starved)),
+            None => Ending::Cycling,
+        })
+    }
+}

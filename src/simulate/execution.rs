@@ -1,0 +1,291 @@
+//! Takes the steps that a scheduler picks, and keeps the run's accounts.
+//!
+//! It holds the processes and the monitor. The messages in flight are the scheduler's.
+
+use super::{Ending, Job, Summary, delays};
+use crate::model::choice::{Chooser, Noting};
+use crate::model::context::Effects;
+use crate::model::limits::{Limit, Watch};
+use crate::model::network::Quantity;
+use crate::model::step::{self, Factory, Step};
+use crate::model::value::Value;
+use crate::model::{Announcement, Input, Pid, Process, Site, System};
+use crate::problem::mutual_exclusion::Sections;
+use crate::problem::{Monitor, NO_ERROR, Outcome};
+use crate::trace::{Cause, Event, Observer, Transfer};
+
+/// How many steps and sends pass between two looks at the clock.
+const WORK_PER_LOOK: u64 = 1024;
+
+/// What is known of an event's causal past.
+#[derive(Clone, Copy, Debug, Default)]
+struct Past {
+    /// The longest chain of messages that leads to it.
+    depth: u32,
+    /// The latest exit from the critical section; see [`Sections`].
+    exit: u32,
+}
+
+/// What a scheduler keeps with a message, and hands back with its delivery.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Postmark {
+    past: Past,
+    serial: u32,
+}
+
+struct Slot<P> {
+    process: P,
+    past: Past,
+}
+
+pub(super) struct Execution<'a, P: Process> {
+    job: &'a Job,
+    pub(super) system: &'a System,
+    slots: Vec<Slot<P>>,
+    /// Of the latest step.
+    pub(super) effects: Effects<P::Message>,
+    pub(super) monitor: Box<dyn Monitor>,
+    sections: Sections,
+    observer: Option<&'a mut dyn Observer>,
+    watch: Watch,
+    next_look: u64,
+    most_steps: u64,
+    steps: u64,
+    /// Of the latest step.
+    pub(super) time_ticks: u64,
+    /// Messages to oneself count in these two, and in no cost.
+    sent: u64,
+    received: u64,
+    messages_by_type: Vec<u64>,
+    bits: u64,
+    cycle_from: Option<u64>,
+}
+
+impl<'a, P: Process> Execution<'a, P> {
+    pub(super) fn new(job: &'a Job, observer: Option<&'a mut dyn Observer>) -> Self {
+        Self {
+            job,
+            system: &job.task.system,
+            slots: Vec::with_capacity(job.task.system.network.size()),
+            effects: Effects::default(),
+            monitor: job.task.monitor(),
+            sections: Sections::default(),
+            observer,
+            watch: Watch::start(&job.scenario.limits),
+            next_look: WORK_PER_LOOK,
+            most_steps: job.most_steps(),
+            steps: 0,
+            time_ticks: 0,
+            sent: 0,
+            received: 0,
+            messages_by_type: vec![0; job.vocabulary.names().len()],
+            bits: 0,
+            cycle_from: None,
+        }
+    }
+
+    /// Creates `process`, which must be the next in ascending order.
+    #[inline]
+    pub(super) fn create(&mut self, process: Pid, factory: &Factory<P>, chooser: &mut dyn Chooser) -> Result<(), Ending> {
+        if u64::from(process.number()).is_multiple_of(WORK_PER_LOOK) {
+            self.watch.look(0).map_err(Ending::Limit)?;
+        }
+        let site = Site::new(self.system, process);
+        let created = match &mut self.observer {
+            None => step::create(factory, site, chooser),
+            Some(observer) => {
+                let mut noting = Noting { chooser, chosen: Vec::new() };
+                let created = step::create(factory, site, &mut noting);
+                let shown = created.as_ref().ok().filter(|_| observer.wants_variables());
+                observer.created(process, noting.chosen, Value::of(&shown));
+                created
+            }
+        };
+        let created = created.map_err(|failure| self.failed(process, &failure))?;
+        self.slots.push(Slot { process: created, past: Past::default() });
+        Ok(())
+    }
+
+    pub(super) fn process(&self, process: Pid) -> &P {
+        &self.slots[process.index()].process
+    }
+
+    #[inline]
+    pub(super) fn accepts(&self, process: Pid, from: Pid, message: &P::Message) -> bool {
+        step::accepts(self.process(process), Site::new(self.system, process), from, message)
+    }
+
+    #[inline]
+    pub(super) fn actions(&self, process: Pid) -> Result<Vec<u32>, Ending> {
+        step::actions(self.process(process), Site::new(self.system, process))
+            .map_err(|failure| self.failed(process, &failure))
+    }
+
+    /// Under a sequential load, who may ask next.
+    pub(super) fn turn(&self) -> Option<Pid> {
+        self.system.turn(self.sections.exits)
+    }
+
+    /// The input that `process` may get now.
+    pub(super) fn next_input(&self, process: Pid) -> Option<Input> {
+        let in_turn = |&input: &Input| input != Input::Request || self.turn().is_none_or(|p| p == process);
+        self.monitor.next_input(process).filter(in_turn)
+    }
+
+    /// Takes a step, whose `postmark` is that of its message if it is a delivery.
+    /// Its sends are then to be had from [`Execution::posted`].
+    #[inline]
+    pub(super) fn step(
+        &mut self,
+        process: Pid,
+        step: Step<P::Message>,
+        postmark: Postmark,
+        time_ticks: u64,
+        chooser: &mut dyn Chooser,
+    ) -> Result<(), Ending> {
+        if self.steps == self.most_steps || self.steps + self.sent >= self.next_look {
+            self.look()?;
+        }
+        self.steps += 1;
+        self.time_ticks = time_ticks;
+        let slot = &mut self.slots[process.index()];
+        let mut input = None;
+        match step {
+            Step::Receive { from, .. } => {
+                let depth = postmark.past.depth.saturating_add((from != process).into());
+                slot.past.depth = slot.past.depth.max(depth);
+                slot.past.exit = slot.past.exit.max(postmark.past.exit);
+                self.received += 1;
+            }
+            Step::Input(given) => input = Some(given),
+            _ => {}
+        }
+        let taken = if self.observer.is_none() {
+            let site = Site::new(self.system, process);
+            step::take(&mut slot.process, site, step, &mut self.effects, chooser)
+        } else {
+            self.take_observed(process, step, postmark, chooser)
+        };
+        self.count_messages();
+        taken.map_err(|failure| self.failed(process, &failure))?;
+        if input.is_some() || !self.effects.announced.is_empty() {
+            self.judge(process, input)?;
+        }
+        Ok(())
+    }
+
+    /// Empties the latest step's sends, each as (receiver, channel, message, postmark).
+    #[inline]
+    pub(super) fn posted(&mut self, sender: Pid) -> impl Iterator<Item = (Pid, Option<u32>, P::Message, Postmark)> {
+        let past = self.slots[sender.index()].past;
+        let mut serial = (self.sent - self.effects.sent.len() as u64) as u32;
+        self.effects.sent.drain(..).map(move |sent| {
+            serial = serial.wrapping_add(1);
+            (sent.to, sent.channel, sent.message, Postmark { past, serial })
+        })
+    }
+
+    #[cold]
+    fn look(&mut self) -> Result<(), Ending> {
+        if self.steps == self.most_steps {
+            return Err(Ending::Limit(Limit::Steps(self.most_steps)));
+        }
+        self.next_look = self.steps + self.sent + WORK_PER_LOOK;
+        self.watch.look(self.steps).map_err(Ending::Limit)
+    }
+
+    #[inline]
+    fn count_messages(&mut self) {
+        self.sent += self.effects.sent.len() as u64;
+        for sent in self.effects.sent.iter().filter(|sent| sent.channel.is_some()) {
+            let (kind, bits) = self.job.vocabulary.measure(&sent.message);
+            self.messages_by_type[kind] += 1;
+            self.bits += bits;
+        }
+    }
+
+    fn judge(&mut self, process: Pid, input: Option<Input>) -> Result<(), Ending> {
+        let judgement = self.monitor.observe(process, input, &self.effects.announced);
+        let past = &mut self.slots[process.index()].past;
+        if input == Some(Input::Release) {
+            past.exit = self.sections.exit();
+        }
+        if self.effects.announced.contains(&Announcement::Inside) {
+            self.sections.enter(self.system, process, judgement.is_ok().then_some(past.exit));
+        }
+        judgement.map_err(Ending::Violated)
+    }
+
+    #[cold]
+    fn failed(&self, process: Pid, failure: &str) -> Ending {
+        Ending::Violated(NO_ERROR.broken(format!("Process {} {failure}.", self.system.shown(process))))
+    }
+
+    #[cold]
+    fn take_observed(
+        &mut self,
+        process: Pid,
+        step: Step<P::Message>,
+        postmark: Postmark,
+        chooser: &mut dyn Chooser,
+    ) -> Result<(), String> {
+        let transfer = |serial, from, to, message: &P::Message| {
+            Transfer { serial, from, to, label: self.job.vocabulary.label(message) }
+        };
+        let cause = match &step {
+            Step::Start => Cause::Start,
+            Step::Input(input) => Cause::Input(*input),
+            Step::Receive { from, message } => Cause::Receive(transfer(postmark.serial, *from, process, message)),
+            Step::Action(action) => Cause::Action(*action),
+            Step::Timer => Cause::Timer,
+        };
+        let state = &mut self.slots[process.index()].process;
+        let mut noting = Noting { chooser, chosen: Vec::new() };
+        let taken = step::take(state, Site::new(self.system, process), step, &mut self.effects, &mut noting);
+        let sent = (self.sent + 1..).zip(&self.effects.sent);
+        if let Some(observer) = &mut self.observer {
+            let variables = Value::of(&observer.wants_variables().then_some(state));
+            observer.event(Event {
+                process,
+                time_ticks: self.time_ticks,
+                cause,
+                choices: noting.chosen,
+                sent: sent.map(|(serial, sent)| transfer(serial as u32, process, sent.to, &sent.message)).collect(),
+                announced: self.effects.announced.clone(),
+                timer: self.effects.timer,
+                variables,
+            });
+        }
+        taken
+    }
+
+    /// Marks the steps from here on as a cycle.
+    pub(super) fn begin_cycle(&mut self) {
+        self.cycle_from = Some(self.steps);
+        self.observer.iter_mut().for_each(|observer| observer.cycle());
+    }
+
+    /// Judges a state in which only optional steps remain.
+    pub(super) fn in_the_end(&self) -> Result<(), Ending> {
+        self.monitor.in_the_end().map_err(Ending::Violated)
+    }
+
+    pub(super) fn summary(self, ending: Ending) -> Summary {
+        Summary {
+            properties: self.monitor.properties(),
+            ending,
+            independent: self.sections.independent,
+            outcome: match self.monitor.outcome() {
+                Outcome::Entries(_) => Outcome::Entries(self.sections.entries),
+                outcome => outcome,
+            },
+            messages_by_type: self.messages_by_type,
+            bits: self.bits,
+            depth: self.slots.iter().map(|slot| slot.past.depth).max().unwrap_or(0),
+            steps: self.steps,
+            elapsed: Quantity { scaled: self.time_ticks, decimals: delays::tick(&self.job.scenario).0 },
+            undelivered: self.sent - self.received,
+            cycle_from: self.cycle_from,
+        }
+    }
+}

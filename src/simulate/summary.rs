@@ -1,0 +1,67 @@
+//! How a run ended, and what it cost.
+
+use crate::model::limits::Limit;
+use crate::model::network::Quantity;
+use crate::problem::{Outcome, Property, Verdict, Violation};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    /// Only optional steps remain, and all is well.
+    Finished,
+    /// The schedule ran out while more had to happen.
+    Paused,
+    /// The schedule ends in a fair cycle that starves nobody.
+    Cycling,
+    Violated(Violation),
+    Limit(Limit),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Summary {
+    pub(crate) properties: Vec<Property>,
+    pub(crate) ending: Ending,
+    /// A violation of causal exclusion, which does not stop a run.
+    pub(crate) independent: Option<Violation>,
+    pub(crate) outcome: Outcome,
+    /// In the order of the vocabulary.
+    pub(crate) messages_by_type: Vec<u64>,
+    pub(crate) bits: u64,
+    pub(crate) depth: u32,
+    pub(crate) steps: u64,
+    pub(crate) elapsed: Quantity,
+    /// Messages sent and not received, those to oneself included.
+    pub(crate) undelivered: u64,
+    /// How many steps come before the cycle, if the schedule marks one.
+    pub(crate) cycle_from: Option<u64>,
+}
+
+impl Summary {
+    /// The one that stopped the run first.
+    pub(crate) fn violations(&self) -> impl Iterator<Item = &Violation> {
+        let stopping = match &self.ending {
+            Ending::Violated(violation) => Some(violation),
+            _ => None,
+        };
+        stopping.into_iter().chain(&self.independent)
+    }
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        match self.ending {
+            _ if self.violations().next().is_some() => Verdict::Violated,
+            Ending::Limit(_) => Verdict::Incomplete,
+            _ => Verdict::Holds,
+        }
+    }
+
+    /// `None` for liveness at the end of a schedule that stops short, where it is not asked.
+    pub(crate) fn verdict_on(&self, property: &Property) -> Option<Verdict> {
+        if self.violations().any(|violation| violation.property() == property.name) {
+            return Some(Verdict::Violated);
+        }
+        match self.ending {
+            Ending::Finished | Ending::Cycling => Some(Verdict::Holds),
+            Ending::Paused => property.is_safety.then_some(Verdict::Holds),
+            Ending::Violated(_) | Ending::Limit(_) => Some(Verdict::Incomplete),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! A run with its channels laid open, for a scheduler that picks each step itself.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::Ending;
+use super::execution::{Execution, Postmark};
+use crate::model::choice::Chooser;
+use crate::model::context::Timer;
+use crate::model::step::Step;
+use crate::model::{Input, Pid, PidSet, Process};
+
+pub(super) struct World<'a, P: Process> {
+    pub(super) execution: Execution<'a, P>,
+    /// By (receiver, sender), oldest first; none is empty.
+    pub(super) channels: BTreeMap<(Pid, Pid), VecDeque<(P::Message, Postmark)>>,
+    /// The initiators that have yet to start.
+    pub(super) unstarted: PidSet,
+    /// The processes whose timer is set.
+    pub(super) timers: PidSet,
+}
+
+/// Whether fairness owes this step nothing.
+pub(super) fn is_optional<M>(step: &Step<M>) -> bool {
+    matches!(step, Step::Input(Input::Request))
+}
+
+impl<'a, P: Process> World<'a, P> {
+    /// From an execution whose processes have been created.
+    pub(super) fn new(execution: Execution<'a, P>) -> Self {
+        let unstarted = execution.system.initiators.clone();
+        Self { execution, channels: BTreeMap::new(), unstarted, timers: PidSet::new() }
+    }
+
+    /// The messages from `from` to `to`, oldest first.
+    pub(super) fn channel(&self, from: Pid, to: Pid) -> impl Iterator<Item = &P::Message> + Clone {
+        self.channels.get(&(to, from)).into_iter().flatten().map(|(message, _)| message)
+    }
+
+    /// The steps that `process` can take now. Equal messages in a channel give equal steps.
+    pub(super) fn possible(&self, process: Pid) -> Result<Vec<Step<P::Message>>, Ending> {
+        if self.unstarted.contains(process) {
+            return Ok(vec![Step::Start]);
+        }
+        let mut steps: Vec<_> = self.execution.next_input(process).map(Step::Input).into_iter().collect();
+        let inbox = self.channels.range((process, Pid::FIRST)..=(process, Pid::new(u32::MAX)));
+        for (&(_, from), channel) in inbox {
+            let reach = if self.execution.system.is_fifo(from, process) { 1 } else { channel.len() };
+            let reachable = channel.iter().take(reach).map(|(message, _)| message);
+            let accepted = reachable.filter(|message| self.execution.accepts(process, from, message));
+            steps.extend(accepted.map(|message| Step::Receive { from, message: message.clone() }));
+        }
+        steps.extend(self.execution.actions(process)?.into_iter().map(Step::Action));
+        steps.extend(self.timers.contains(process).then_some(Step::Timer));
+        Ok(steps)
+    }
+
+    /// Every possible step that fairness demands.
+    pub(super) fn owed(&self) -> Result<Vec<(Pid, Step<P::Message>)>, Ending> {
+        let mut owed = Vec::new();
+        for process in self.execution.system.network.processes() {
+            let steps = self.possible(process)?.into_iter().filter(|step| !is_optional(step));
+            owed.extend(steps.map(|step| (process, step)));
+        }
+        Ok(owed)
+    }
+
+    /// Takes a possible step. A delivery takes the message at `position` in its channel.
+    pub(super) fn take(
+        &mut self,
+        process: Pid,
+        step: Step<P::Message>,
+        position: usize,
+        time_ticks: u64,
+        chooser: &mut dyn Chooser,
+    ) -> Result<(), Ending> {
+        let mut postmark = Postmark::default();
+        match step {
+            Step::Start => self.unstarted.remove(process),
+            Step::Timer => self.timers.remove(process),
+            Step::Receive { from, .. } => {
+                let channel = self.channels.entry((process, from)).or_default();
+                postmark = channel.remove(position).expect("the step is possible").1;
+                if channel.is_empty() {
+                    self.channels.remove(&(process, from));
+                }
+            }
+            Step::Input(_) | Step::Action(_) => {}
+        }
+        self.execution.step(process, step, postmark, time_ticks, chooser)?;
+        for (to, _, message, postmark) in self.execution.posted(process) {
+            self.channels.entry((to, process)).or_default().push_back((message, postmark));
+        }
+        match self.execution.effects.timer {
+            Some(Timer::Set { .. }) => self.timers.insert(process),
+            Some(Timer::Cancelled) => self.timers.remove(process),
+            None => {}
+        }
+        // A guard that fails is a fault of the step that led to it.
+        self.execution.actions(process).map(drop)
+    }
+}

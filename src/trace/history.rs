@@ -1,0 +1,41 @@
+//! A small run, held whole in memory.
+
+use std::collections::BTreeMap;
+
+use super::{Cause, Event, Observer, Transfer};
+use crate::model::Pid;
+use crate::model::value::Value;
+
+#[derive(Debug, Default)]
+pub(crate) struct History {
+    pub(crate) events: Vec<Event>,
+    /// The position of the first event of the cycle, if the run ends in one.
+    pub(crate) cycle_from: Option<usize>,
+    /// Each process's latest variables.
+    pub(crate) variables: Vec<Value>,
+    /// The messages still in their channels, by serial number.
+    pub(crate) undelivered: BTreeMap<u32, Transfer>,
+}
+
+impl Observer for History {
+    fn wants_variables(&self) -> bool {
+        true
+    }
+
+    fn created(&mut self, _: Pid, _: Vec<Value>, variables: Value) {
+        self.variables.push(variables);
+    }
+
+    fn event(&mut self, mut event: Event) {
+        if let Cause::Receive(transfer) = &event.cause {
+            self.undelivered.remove(&transfer.serial);
+        }
+        self.undelivered.extend(event.sent.iter().map(|sent| (sent.serial, sent.clone())));
+        self.variables[event.process.index()] = std::mem::replace(&mut event.variables, Value::None);
+        self.events.push(event);
+    }
+
+    fn cycle(&mut self) {
+        self.cycle_from = Some(self.events.len());
+    }
+}

@@ -1,0 +1,131 @@
+//! The lines that start with `#!`: the format's version, and the options of the run.
+
+use std::io::{self, Write};
+
+use super::line::words;
+use crate::error::{Error, Result, bail};
+use crate::model::name::{quoted, unquoted};
+use crate::model::network::Builder;
+use crate::model::options::whole;
+use crate::model::{Network, Scenario, System};
+use crate::trace::FORMAT;
+
+const KEYS: [&str; 6] = ["format", "algorithm", "on", "title", "process", "link"];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Header {
+    pub(super) algorithm: Option<String>,
+    pub(super) network: Option<Network>,
+    /// As (line, option, value), for [`Scenario::set`].
+    pub(super) options: Vec<(usize, String, String)>,
+}
+
+/// A header while it is read.
+#[derive(Default)]
+struct Reader {
+    header: Header,
+    /// The line and the value of `on`, which needs the seed.
+    on: Option<(usize, String)>,
+    seed: u64,
+    title: Option<String>,
+    spelt_out: Option<Builder>,
+}
+
+impl Header {
+    pub(super) fn read<'a>(lines: impl Iterator<Item = (usize, &'a str)>, source: &str) -> Result<Self> {
+        let mut reader = Reader::default();
+        let at = |line: usize| move |error: Error| error.at(format_args!("{source}:{line}"));
+        for (line, text) in lines {
+            if let Some(entry) = text.trim_start().strip_prefix("#!") {
+                reader.entry(line, entry).map_err(at(line))?;
+            }
+        }
+        reader.header.network = match (reader.on, reader.spelt_out) {
+            (Some((line, _)), Some(_)) => {
+                return Err(at(line)(Error::new("the network is given both here and link by link")));
+            }
+            (Some((line, on)), None) => Some(Network::generate(&on, reader.seed).map_err(at(line))?),
+            (None, Some(builder)) => {
+                let title = reader.title.as_deref().unwrap_or("the schedule's network");
+                Some(builder.finish(title).map_err(|error| error.at(source))?.0)
+            }
+            (None, None) => None,
+        };
+        Ok(reader.header)
+    }
+}
+
+impl Reader {
+    fn entry(&mut self, line: usize, entry: &str) -> Result<()> {
+        let words = words(entry)?;
+        let Some((key, values)) = words.split_first() else { return Ok(()) };
+        let (key, value) = (key.to_lowercase(), values.join(" "));
+        match (key.as_str(), values) {
+            ("format", _) => match whole(&value, u32::MAX.into())? {
+                known if known == u64::from(FORMAT) => {}
+                other => {
+                    let message = format!("the schedule is in format {other}, and this Jeton reads {FORMAT}");
+                    return Err(Error::new(message).with_help("use a newer Jeton"));
+                }
+            },
+            ("algorithm", _) => self.header.algorithm = Some(unquoted(&value)?.into_owned()),
+            ("on", _) => self.on = Some((line, unquoted(&value)?.into_owned())),
+            ("title", _) => self.title = Some(unquoted(&value)?.into_owned()),
+            ("process", [name, rest @ ..]) => {
+                let builder = self.spelt_out.get_or_insert_default();
+                let process = builder.process(&unquoted(name)?)?;
+                for detail in rest {
+                    match detail.strip_prefix('@').and_then(|position| position.split_once(',')) {
+                        Some((east, north)) => match (east.parse(), north.parse()) {
+                            (Ok(east), Ok(north)) => builder.position(process, [east, north]),
+                            _ => bail!("`{detail}` is not a position like `@2.35,48.85`"),
+                        },
+                        None => builder.label(process, &unquoted(detail)?),
+                    }
+                }
+            }
+            ("link", [a, b, weight @ ..]) if weight.len() < 2 => {
+                let builder = self.spelt_out.get_or_insert_default();
+                let (a, b) = (builder.process(&unquoted(a)?)?, builder.process(&unquoted(b)?)?);
+                builder.link(a, b, weight.first().map(|weight| weight.parse()).transpose()?)?;
+            }
+            ("process" | "link", _) => bail!("write `#! process NAME [LABEL]` or `#! link A B [WEIGHT]`"),
+            (option, _) if Scenario::OPTIONS.contains(&option) => {
+                if option == "seed" {
+                    self.seed = whole(&value, u64::MAX)?;
+                }
+                self.header.options.push((line, key, value));
+            }
+            _ => return Err(Error::unknown("option", &key, KEYS.iter().chain(&Scenario::OPTIONS))),
+        }
+        Ok(())
+    }
+}
+
+/// A network from a file or a seed is spelt out, since neither is sure to give it again.
+pub(super) fn write(output: &mut dyn Write, algorithm: &str, scenario: &Scenario, system: &System) -> io::Result<()> {
+    let network = &system.network;
+    writeln!(output, "#! format {FORMAT}\n#! algorithm {}", quoted(algorithm))?;
+    match network.recipe() {
+        Some(recipe) => writeln!(output, "#! on {}", recipe.split_whitespace().collect::<String>())?,
+        None => writeln!(output, "#! title {}", quoted(network.title()))?,
+    }
+    for (option, value) in system.options() {
+        writeln!(output, "#! {option} {value}")?;
+    }
+    writeln!(output, "#! seed {}\n#! delay {}", scenario.seed, scenario.delay)?;
+    if network.recipe().is_some() {
+        return Ok(());
+    }
+    for process in network.processes() {
+        let label = network.label(process).map(|label| format!(" {}", quoted(label)));
+        let position = network.position(process).map(|[east, north]| format!(" @{east},{north}"));
+        let details = [label, position].map(Option::unwrap_or_default).concat();
+        writeln!(output, "#! process {}{details}", system.word(process))?;
+    }
+    for (a, b, weight) in network.links() {
+        let weight = network.is_weighted().then(|| format!(" {}", network.quantity(weight)));
+        writeln!(output, "#! link {} {}{}", system.word(a), system.word(b), weight.unwrap_or_default())?;
+    }
+    Ok(())
+}

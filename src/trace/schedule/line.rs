@@ -1,0 +1,107 @@
+//! One line of a schedule.
+
+use crate::error::{Error, Result, bail};
+use crate::model::options::whole;
+use crate::model::{Input, Network, Pid, name};
+use crate::text;
+
+const VERBS: [&str; 7] = ["start", "request", "release", "receive", "action", "timer", "init"];
+
+pub(crate) enum Line<'a> {
+    Move(Move<'a>),
+    /// The steps from here to the end repeat for ever.
+    Cycle,
+}
+
+/// A step as written. Its messages and choices are still text.
+pub(crate) struct Move<'a> {
+    pub(crate) process: Pid,
+    pub(crate) verb: Verb<'a>,
+    pub(crate) choices: Vec<&'a str>,
+    pub(crate) time_ticks: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Verb<'a> {
+    /// No step: the choices made in creating the process.
+    Init,
+    Start,
+    Input(Input),
+    /// Takes the oldest of the messages that match, after passing over `skipped` of them.
+    Receive { from: Pid, message: Option<&'a str>, skipped: usize },
+    Action(u32),
+    Timer,
+}
+
+/// The words of `text` before any comment.
+pub(super) fn words(text: &str) -> Result<Vec<&str>> {
+    let comment = name::outside_quotes(text).find(|&(_, c)| c == '#');
+    name::split(&text[..comment.map_or(text.len(), |(at, _)| at)], char::is_whitespace)
+}
+
+/// A message or a choice without the spaces that do not matter, to compare it.
+pub(crate) fn squeezed(text: &str) -> String {
+    let mut spaces = name::outside_quotes(text).filter(|(_, c)| c.is_whitespace()).peekable();
+    let kept = text.char_indices().filter(|&(at, _)| spaces.next_if(|space| space.0 == at).is_none());
+    kept.map(|(_, c)| c).collect()
+}
+
+impl<'a> Line<'a> {
+    /// `None` for a line that is blank or a comment.
+    pub(super) fn read(text: &'a str, network: &Network) -> Result<Option<Self>> {
+        let process = |word: &str| network.process(&name::unquoted(word)?);
+        let words = words(text)?;
+        let (who, verb, mut rest) = match words.as_slice() {
+            [] => return Ok(None),
+            [mark] if mark.eq_ignore_ascii_case("cycle") => return Ok(Some(Self::Cycle)),
+            [word] => {
+                return Err(Error::new(format!("`{}` is not a step", text::excerpt(word)))
+                    .with_help("write a process and what it does, as in `1 start` or `2 receive 1`"));
+            }
+            [who, verb, rest @ ..] => (process(who)?, verb.to_lowercase(), rest),
+        };
+        let mut argument = |example: &str| match rest.split_off_first() {
+            Some(&word) => Ok(word),
+            None => Err(Error::new(format!("`{verb}` lacks its argument"))
+                .with_help(format!("write it like `{example}`"))),
+        };
+        let verb = match verb.as_str() {
+            "init" => Verb::Init,
+            "start" => Verb::Start,
+            "request" => Verb::Input(Input::Request),
+            "release" => Verb::Input(Input::Release),
+            "receive" => Verb::Receive { from: process(argument("2 receive 1")?)?, message: None, skipped: 0 },
+            "action" => Verb::Action(whole(argument("2 action 1")?, u32::MAX.into())? as u32),
+            "timer" => Verb::Timer,
+            _ => return Err(Error::unknown("step", &verb, VERBS)),
+        };
+        let mut step = Move { process: who, verb, choices: Vec::new(), time_ticks: None };
+        step.read_details(rest)?;
+        Ok(Some(Self::Move(step)))
+    }
+}
+
+impl<'a> Move<'a> {
+    /// Reads `[MESSAGE [copy K]] [choose VALUE]... [@TIME]`.
+    fn read_details(&mut self, mut words: &[&'a str]) -> Result<()> {
+        while let Some(&word) = words.split_off_first() {
+            match (word, words.first(), &mut self.verb) {
+                _ if word.starts_with('@') => self.time_ticks = Some(whole(&word[1..], u64::MAX)?),
+                // A message may be called `Choose`, so only the lower case rules one out.
+                (_, _, Verb::Receive { message: message @ None, .. }) if word != "choose" => {
+                    *message = Some(word);
+                }
+                (_, Some(&value), _) if word.eq_ignore_ascii_case("choose") => {
+                    self.choices.push(value);
+                    words = &words[1..];
+                }
+                (_, Some(copy), Verb::Receive { skipped, .. }) if word.eq_ignore_ascii_case("copy") => {
+                    *skipped = (whole(copy, u32::MAX.into())? as usize).saturating_sub(1);
+                    words = &words[1..];
+                }
+                _ => bail!("`{}` does not belong in this step; a comment starts with #", text::excerpt(word)),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,108 @@
+//! Schedules: the steps of a run as text that a person can type.
+
+mod header;
+mod line;
+mod writer;
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+pub(crate) use line::{Line, Move, Verb, squeezed};
+pub(crate) use writer::ScheduleWriter;
+
+use self::header::Header;
+use crate::error::{Error, Result};
+use crate::file;
+use crate::model::{Network, Scenario};
+
+const MOST_MIB: u64 = 1024;
+
+/// The steps of a run, with every choice: enough to repeat it exactly.
+///
+/// It is text, one step a line. A saved one opens with the options that it was made under.
+///
+/// ```
+/// use jeton::{Algorithm, Scenario, Schedule};
+/// let schedule: Schedule = "1 start\n2 receive 1\n1 receive 2".parse()?;
+/// let run = Algorithm::named("echo")?.replay(&Scenario::new("path:2".parse()?), &schedule)?;
+/// assert_eq!(run.messages(), 2);
+/// # Ok::<(), jeton::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    /// The name of its file, for errors.
+    source: String,
+    text: std::sync::Arc<str>,
+    header: Header,
+}
+
+impl Schedule {
+    /// Reads a schedule from a file of at most 1 GiB.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let text = file::decode(path, &file::read(path, MOST_MIB)?, encoding_rs::UTF_8)?;
+        Self::new(path.display().to_string(), &text)
+    }
+
+    fn new(source: String, text: &str) -> Result<Self> {
+        let header = Header::read(numbered_lines(text), &source)?;
+        Ok(Self { source, text: text.into(), header })
+    }
+
+    /// The algorithm that it was made with, if it says.
+    pub fn algorithm(&self) -> Option<&str> {
+        self.header.algorithm.as_deref()
+    }
+
+    /// The scenario that it was made under, if it names its network.
+    pub fn scenario(&self) -> Result<Option<Scenario>, Error> {
+        let Some(network) = self.network() else { return Ok(None) };
+        let mut scenario = Scenario::new(network.clone());
+        self.apply_options(&mut scenario, |_| true)?;
+        Ok(Some(scenario))
+    }
+
+    pub(crate) fn network(&self) -> Option<&Network> {
+        self.header.network.as_ref()
+    }
+
+    /// Sets in `scenario` those options of the header that are `wanted`.
+    pub(crate) fn apply_options(&self, scenario: &mut Scenario, wanted: impl Fn(&str) -> bool) -> Result<()> {
+        let mut options = self.header.options.iter().filter(|(_, option, _)| wanted(option));
+        options.try_for_each(|(line, option, value)| {
+            scenario.set(option, value).map_err(|error| self.locate(*line, error))
+        })
+    }
+
+    /// Each line that holds a step or a mark, with its number.
+    pub(crate) fn lines<'a>(&'a self, network: &'a Network) -> impl Iterator<Item = Result<(usize, Line<'a>)>> {
+        numbered_lines(&self.text).filter_map(move |(number, text)| {
+            let line = Line::read(text, network).map_err(|error| self.locate(number, error));
+            line.map(|line| Some((number, line?))).transpose()
+        })
+    }
+
+    pub(crate) fn locate(&self, line: usize, error: Error) -> Error {
+        error.at(format_args!("{}:{line}", self.source))
+    }
+}
+
+/// Lines end with LF, CRLF or CR.
+fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().flat_map(|line| line.split('\r')))
+}
+
+impl FromStr for Schedule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::new("schedule".to_owned(), text)
+    }
+}
+
+impl fmt::Display for Schedule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}

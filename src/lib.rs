@@ -8,4 +8,6 @@ mod model;
 mod text;
 
 pub use error::Error;
+#[cfg(feature = "formats")]
+pub use format::NetworkFile;
 pub use model::{Network, Pid};

@@ -1,1 +1,122 @@
-//! Readers of network files.
+//! Readers of network files. `docs/networks.md` says what each one accepts.
+//!
+//! A reader takes a [`Source`], which knows places, and fills a [`Draft`], which holds the
+//! rules that all formats share.
+
+mod appearance;
+mod dot;
+mod draft;
+mod entities;
+mod gml;
+mod graphml;
+mod json;
+mod kind;
+mod source;
+mod table;
+#[cfg(test)]
+mod tests;
+mod xml;
+
+use std::path::{Path, PathBuf};
+
+use encoding_rs::UTF_8;
+
+use self::draft::Draft;
+use self::kind::Kind;
+use self::source::Source;
+use crate::error::{Error, Result};
+use crate::file;
+use crate::model::network::{Cleanup, Network};
+
+/// The size of the largest network file, in MiB.
+pub(crate) const MOST_FILE_MIB: u64 = 256;
+/// How deep a file may nest its elements, lists, objects or subgraphs.
+pub(crate) const MOST_DEPTH: usize = 128;
+
+/// A network file to read: GraphML, GML, DOT, node-link JSON, an edge list or CSV.
+///
+/// The extension decides the format, or else the first characters do. Directions are ignored,
+/// self-loops are dropped, and a repeated link keeps its smallest weight.
+///
+/// ```no_run
+/// let file = jeton::NetworkFile::new("flights.csv");
+/// let network = file.columns("origin", "destination").weight("miles").read()?;
+/// println!("{} airports", network.size());
+/// # Ok::<(), jeton::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `read` is called"]
+pub struct NetworkFile {
+    path: PathBuf,
+    weight: Option<String>,
+    columns: Option<[String; 2]>,
+}
+
+impl NetworkFile {
+    /// The file at `path`, which is not opened yet.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        Self { path: path.as_ref().to_owned(), weight: None, columns: None }
+    }
+
+    /// Names the link attribute or column that holds weights. The default is `weight`, if any.
+    pub fn weight(mut self, name: impl Into<String>) -> Self {
+        self.weight = Some(name.into());
+        self
+    }
+
+    /// Names the columns of a table that hold a link's ends, by heading or by number from 1.
+    pub fn columns(mut self, one: impl Into<String>, other: impl Into<String>) -> Self {
+        self.columns = Some([one.into(), other.into()]);
+        self
+    }
+
+    /// Reads the network, which may be disconnected. An error names the place and the cause.
+    pub fn read(&self) -> Result<Network, Error> {
+        Ok(self.read_with_notes()?.0)
+    }
+
+    /// The network, what was cleaned up, and a phrase for each further liberty taken.
+    pub(crate) fn read_with_notes(&self) -> Result<(Network, Cleanup, Vec<String>)> {
+        self.parse(&file::read(&self.path, MOST_FILE_MIB)?)
+    }
+
+    fn parse(&self, bytes: &[u8]) -> Result<(Network, Cleanup, Vec<String>)> {
+        let path = self.path.as_path();
+        let in_file = |error: Error| error.at(path.display());
+        let kind = Kind::of(path, bytes).map_err(in_file)?;
+        let declared = match kind {
+            Kind::GraphMl => xml::declared_encoding(bytes).map_err(in_file)?,
+            Kind::Dot => dot::declared_encoding(path, bytes),
+            _ => None,
+        };
+        let text = file::decode(path, bytes, declared.unwrap_or(UTF_8))?;
+        let source = Source { path, text: &text };
+        if text.trim().is_empty() {
+            return Err(in_file(Error::new("the file is empty")));
+        }
+        if self.columns.is_some() && !matches!(kind, Kind::Table(_)) {
+            let error = Error::new(format!("{} has no columns", kind.name()));
+            return Err(in_file(error.with_help("--columns is for CSV files and edge lists")));
+        }
+
+        let mut draft = Draft::new(self.weight.as_deref());
+        match kind {
+            Kind::GraphMl => graphml::read(source, &mut draft),
+            Kind::Gml => gml::read(source, &mut draft),
+            Kind::Dot => dot::read(source, &mut draft),
+            Kind::Json => json::read(source, &mut draft),
+            Kind::Table(style) => table::read(source, style, self.columns.as_ref(), &mut draft),
+        }?;
+        let title = path.file_name().unwrap_or(path.as_os_str());
+        draft.finish(&title.to_string_lossy()).map_err(in_file)
+    }
+}
+
+/// Whether the extension is that of a format that Jeton reads.
+pub(crate) fn is_network_file(path: &Path) -> bool {
+    Kind::by_extension(path).is_some()
+}
+
+fn too_deep() -> Error {
+    Error::new(format!("the nesting is deeper than the limit of {MOST_DEPTH} levels"))
+}

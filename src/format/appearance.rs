@@ -1,0 +1,84 @@
+//! A node's label and position, out of whichever attributes it has.
+
+/// A default label is copied to every node, so its length must be bounded.
+pub(super) const MOST_LABEL_CHARS: usize = 500;
+
+/// What a position is measured in, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Frame {
+    Globe,
+    Plane,
+    /// A drawing program's canvas, on which y points down.
+    Canvas,
+}
+
+/// Where a label comes from, best first.
+#[derive(Clone, Copy)]
+pub(super) enum Caption {
+    Drawn,
+    Label,
+    Name,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Appearance {
+    /// By [`Caption`].
+    labels: [Option<String>; 3],
+    /// By [`Frame`].
+    coordinates: [[Option<f64>; 2]; 3],
+}
+
+impl Appearance {
+    /// Takes note of an attribute, if its name is a usual one. A bad value only spoils a drawing.
+    pub(super) fn set(&mut self, name: &str, value: &str) {
+        if name.len() > "coordinates".len() {
+            return;
+        }
+        match name.to_ascii_lowercase().as_str() {
+            "label" => self.caption(Caption::Label, value),
+            "name" => self.caption(Caption::Name, value),
+            "longitude" | "lon" | "lng" | "long" => self.coordinate(Frame::Globe, 0, value),
+            "latitude" | "lat" => self.coordinate(Frame::Globe, 1, value),
+            "x" => self.coordinate(Frame::Plane, 0, value),
+            "y" => self.coordinate(Frame::Plane, 1, value),
+            "pos" | "position" | "coordinates" => {
+                let parts = value.split(|c: char| c.is_whitespace() || "()[],!".contains(c));
+                for (axis, part) in parts.filter(|part| !part.is_empty()).take(2).enumerate() {
+                    self.coordinate(Frame::Plane, axis, part);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn caption(&mut self, caption: Caption, text: &str) {
+        let text: String = text.trim().chars().take(MOST_LABEL_CHARS).collect();
+        self.labels[caption as usize] = Some(text).filter(|text| !text.is_empty());
+    }
+
+    pub(super) fn coordinate(&mut self, frame: Frame, axis: usize, value: &str) {
+        let value = value.trim().parse().ok().filter(|value: &f64| value.is_finite());
+        self.coordinates[frame as usize][axis] = value;
+    }
+
+    /// Moves from the top left corner of a box on the canvas to its centre.
+    pub(super) fn centre(&mut self, axis: usize, extent: &str) {
+        if let (Some(corner), Ok(extent)) =
+            (&mut self.coordinates[Frame::Canvas as usize][axis], extent.parse::<f64>())
+        {
+            *corner += extent / 2.0;
+        }
+    }
+
+    pub(super) fn label(&self) -> Option<&str> {
+        self.labels.iter().find_map(Option::as_deref)
+    }
+
+    /// As (east, north).
+    pub(super) fn position(&self) -> Option<(Frame, [f64; 2])> {
+        [Frame::Globe, Frame::Plane, Frame::Canvas].into_iter().find_map(|frame| {
+            let [x, y] = self.coordinates[frame as usize];
+            Some((frame, [x?, if frame == Frame::Canvas { -y? } else { y? }]))
+        })
+    }
+}

@@ -1,0 +1,165 @@
+//! A network being read, under the rules that all formats share.
+
+use indexmap::IndexSet;
+
+use super::appearance::{Appearance, Frame};
+use crate::error::{Error, Result, bail};
+use crate::model::Pid;
+use crate::model::network::{Builder, Cleanup, Network, Weight};
+use crate::text;
+
+/// Attribute names are kept only to suggest one.
+const MOST_NAMES_KEPT: usize = 200;
+const LONGEST_NAME_KEPT: usize = 200;
+
+pub(super) struct Draft<'a> {
+    builder: Builder,
+    /// The `--weight` option.
+    asked_weight: Option<&'a str>,
+    link_attributes: IndexSet<String>,
+    weighted: bool,
+    positions: Vec<(Pid, Frame, [f64; 2])>,
+    directed: bool,
+    notes: Vec<String>,
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn new(asked_weight: Option<&'a str>) -> Self {
+        Self {
+            builder: Builder::default(),
+            asked_weight: asked_weight.map(str::trim),
+            link_attributes: IndexSet::new(),
+            weighted: false,
+            positions: Vec::new(),
+            directed: false,
+            notes: Vec::new(),
+        }
+    }
+
+    /// The process with this name, in a format where to mention one is to declare it.
+    pub(super) fn mention(&mut self, name: &str) -> Result<Pid> {
+        self.builder.process(name)
+    }
+
+    pub(super) fn known(&self, name: &str) -> Option<Pid> {
+        self.builder.known(name)
+    }
+
+    /// A new process, in a format that lists its nodes.
+    pub(super) fn declare(&mut self, id: &str) -> Result<Pid> {
+        if self.known(id).is_some() {
+            bail!("a second node has the id `{}`", text::excerpt(id));
+        }
+        self.builder.process(id)
+    }
+
+    /// The end of a link, in a format that lists its nodes.
+    pub(super) fn declared(&self, id: &str) -> Result<Pid> {
+        let Some(process) = self.known(id) else {
+            bail!("a link ends at `{}`, but no node has that id", text::excerpt(id));
+        };
+        Ok(process)
+    }
+
+    pub(super) fn show(&mut self, process: Pid, appearance: &Appearance) {
+        if let Some(label) = appearance.label() {
+            self.builder.label(process, label);
+        }
+        self.positions.extend(appearance.position().map(|(frame, at)| (process, frame, at)));
+    }
+
+    pub(super) fn asked_weight(&self) -> Option<&'a str> {
+        self.asked_weight
+    }
+
+    /// The value of the attribute that holds the weight. The exact letter case wins, then the last.
+    pub(super) fn pick_weight<N: AsRef<str>, V>(
+        &mut self,
+        attributes: impl IntoIterator<Item = (N, V)>,
+    ) -> Option<V> {
+        let wanted = self.asked_weight.unwrap_or("weight");
+        let (mut exact, mut loose) = (None, None);
+        for (name, value) in attributes {
+            let name = name.as_ref();
+            if self.asked_weight.is_some()
+                && self.link_attributes.len() < MOST_NAMES_KEPT
+                && name.len() <= LONGEST_NAME_KEPT
+                && !self.link_attributes.contains(name)
+            {
+                self.link_attributes.insert(name.to_owned());
+            }
+            if name == wanted {
+                exact = Some(value);
+            } else if same_name(name, wanted) {
+                loose = Some(value);
+            }
+        }
+        exact.or(loose)
+    }
+
+    pub(super) fn link(&mut self, [a, b]: [Pid; 2], weight: Option<Weight>) -> Result<()> {
+        self.weighted |= weight.is_some();
+        self.builder.link(a, b, weight)
+    }
+
+    /// Records whether the file gave the graph, or some link, a direction.
+    pub(super) fn direct(&mut self, directed: bool) {
+        self.directed |= directed;
+    }
+
+    pub(super) fn note(&mut self, phrase: impl AsRef<str>) {
+        self.notes.push(text::printable(phrase.as_ref()).into_owned());
+    }
+
+    pub(super) fn note_skipped(&mut self, number: usize, noun: &str) {
+        if number > 0 {
+            self.note(format!("skipped {}", text::count(number, noun)));
+        }
+    }
+
+    pub(super) fn note_further_graphs(&mut self) {
+        self.note("read only the first graph");
+    }
+
+    pub(super) fn finish(mut self, title: &str) -> Result<(Network, Cleanup, Vec<String>)> {
+        if let Some(asked) = self.asked_weight.filter(|_| !self.weighted) {
+            if self.link_attributes.iter().any(|name| same_name(name, asked)) {
+                bail!("no link has a value for `{}`", text::excerpt(asked));
+            }
+            let known = self.link_attributes.iter().map(|name| text::excerpt(name));
+            return Err(Error::unknown("link attribute", asked, known));
+        }
+        // Degrees and pixels cannot share a drawing.
+        let best = self.positions.iter().map(|&(_, frame, _)| frame).min();
+        for &(process, frame, position) in &self.positions {
+            if Some(frame) == best {
+                self.builder.position(process, position);
+            }
+        }
+        self.notes.extend(self.directed.then(|| "ignored link directions".to_owned()));
+        let (network, cleanup) = self.builder.finish(title)?;
+        Ok((network, cleanup, self.notes))
+    }
+}
+
+/// A weight as written, where a blank is none.
+pub(super) fn parse_weight(written: &str) -> Result<Option<Weight>> {
+    // NetworkX writes a NumPy 2 number as `np.float64(0.5)`, and in GML in capitals.
+    let call = written.strip_suffix(')').and_then(|call| call.split_once('('));
+    let wrapped = call.filter(|(name, _)| name.starts_with("np.") || name.starts_with("NP."));
+    let written = wrapped.map_or(written, |(_, number)| number);
+    if written.trim().is_empty() { Ok(None) } else { written.parse().map(Some) }
+}
+
+/// Equality in any letter case.
+pub(super) fn same_name(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
+/// `1` for `1.0`, which is what pandas makes of an integer that shares a row with a fraction.
+pub(super) fn whole_number(written: &str) -> Option<&str> {
+    let (whole, fraction) = written.split_once(['.', ',']).unwrap_or((written, "0"));
+    let digits = whole.strip_prefix('-').unwrap_or(whole);
+    let is_whole = !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
+    (is_whole && fraction == "0").then_some(whole)
+}

@@ -1,0 +1,136 @@
+//! Which format a file is in.
+
+use std::path::Path;
+
+use encoding_rs::UTF_8;
+
+use super::table::Style;
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    GraphMl,
+    Gml,
+    Dot,
+    Json,
+    Table(Style),
+}
+
+/// Enough to see past a long opening comment.
+const START_BYTES: usize = 1 << 16;
+
+impl Kind {
+    pub(super) fn of(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let start = UTF_8.decode(&bytes[..bytes.len().min(START_BYTES)]).0;
+        refuse_by_name(&extension(path))?;
+        refuse_binary(bytes, &start)?;
+        match Self::by_extension(path) {
+            // Anything gets saved as `.txt`, and nearly anything can be misread as an edge list.
+            None | Some(Self::Table(Style::EdgeList)) => Self::by_start(&start),
+            Some(kind) => Ok(kind),
+        }
+    }
+
+    pub(super) fn by_extension(path: &Path) -> Option<Self> {
+        Some(match extension(path).as_str() {
+            "graphml" | "xml" => Self::GraphMl,
+            "gml" => Self::Gml,
+            "dot" | "gv" => Self::Dot,
+            "json" | "cyjs" => Self::Json,
+            "csv" | "tsv" | "tab" | "psv" => Self::Table(Style::Csv),
+            "txt" | "edgelist" | "edges" | "el" | "ncol" => Self::Table(Style::EdgeList),
+            _ => return None,
+        })
+    }
+
+    fn by_start(start: &str) -> Result<Self> {
+        let text = after_comments(start).to_lowercase();
+        let starts = |openings: &[&str]| openings.iter().any(|opening| text.starts_with(opening));
+        let (word, rest) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(0));
+        let rest = after_comments(rest);
+        let opens_list = |(at, _)| text[at + "graph".len()..].trim_start().starts_with('[');
+        let has_line = |opening: &str| text.lines().any(|line| line.starts_with(opening));
+        // NetworkX writes a link from a process named `graph` as `graph b {'weight': 1}`.
+        let opens_block =
+            rest.split_once('{').is_some_and(|(_, body)| !body.starts_with(['\'', '}']));
+        Ok(match word {
+            _ if start.starts_with("%%MatrixMarket") => return Err(foreign("Matrix Market")),
+            _ if starts(&["*vertices", "*network"]) => return Err(foreign("Pajek")),
+            _ if starts(&["nodedef>"]) => return Err(foreign("GDF")),
+            "c" | "p" if has_line("p edge ") || has_line("p sp ") => return Err(foreign("DIMACS")),
+            _ if starts(&["<?xml", "<!", "<graph", "<gexf"]) => Self::GraphMl,
+            "" if starts(&["{"]) => Self::Json,
+            "" if starts(&["["]) && text[1..].trim_start().starts_with(['{', '[']) => Self::Json,
+            "graph" if rest.starts_with('[') => Self::Gml,
+            "digraph" => Self::Dot,
+            "graph" | "strict" if opens_block => Self::Dot,
+            "creator" | "version" | "comment" if text.match_indices("graph").any(opens_list) => {
+                Self::Gml
+            }
+            _ => Self::Table(Style::EdgeList),
+        })
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::GraphMl => "GraphML",
+            Self::Gml => "GML",
+            Self::Dot => "DOT",
+            Self::Json => "JSON",
+            Self::Table(_) => "a table",
+        }
+    }
+}
+
+/// The refusal of a network format that Jeton does not read.
+pub(super) fn foreign(format: &str) -> Error {
+    Error::new(format!("{format} files are not supported"))
+        .with_help("export the network as GraphML, GML, DOT, node-link JSON, an edge list or CSV")
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn refuse_by_name(extension: &str) -> Result<()> {
+    Err(match extension {
+        "xlsx" | "xlsm" | "xls" | "ods" | "numbers" => {
+            Error::new("spreadsheet workbooks are not supported").with_help("save the sheet as CSV")
+        }
+        "gexf" => foreign("GEXF"),
+        "gephi" => foreign("Gephi project"),
+        "paj" => foreign("Pajek"),
+        "tgf" | "sif" | "lgl" | "vna" | "dl" => foreign(&extension.to_uppercase()),
+        "adjlist" => foreign("adjacency list"),
+        _ => return Ok(()),
+    })
+}
+
+fn refuse_binary(bytes: &[u8], start: &str) -> Result<()> {
+    let archives: [&[u8]; 5] =
+        [b"\x1f\x8b", b"PK\x03\x04", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"];
+    if archives.iter().any(|magic| bytes.starts_with(magic)) {
+        let help = "unpack it first or, if it is a workbook, save the sheet as CSV";
+        return Err(Error::new("the file is compressed").with_help(help));
+    }
+    if start.contains('\0') {
+        let error = Error::new("the file holds binary data, not text");
+        return Err(error.with_help("if it is a network file, save it as UTF-8"));
+    }
+    Ok(())
+}
+
+/// Skips blanks and the comments of every format.
+fn after_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        let end = if text.starts_with(['#', '%']) || text.starts_with("//") {
+            text.split_once(['\n', '\r'])
+        } else if text.starts_with("/*") {
+            text.split_once("*/")
+        } else {
+            return text;
+        };
+        text = end.map_or("", |(_, rest)| rest);
+    }
+}

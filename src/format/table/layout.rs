@@ -1,0 +1,282 @@
+//! Decides which row is the header and which columns are the ends, or refuses to guess.
+
+use std::collections::HashSet;
+
+use super::Style;
+use super::headings::{self, Pair};
+use super::number::is_number;
+use super::rows::{Row, Table};
+use crate::error::{Error, Result};
+use crate::format::draft::{Draft, same_name};
+use crate::text;
+
+const NAME_THE_ENDS: &str = "name the two ends with --columns A,B, by heading or by number";
+
+pub(super) struct Layout<'s> {
+    pub(super) header: Option<&'s Row>,
+    /// The first rows of links.
+    pub(super) body: &'s [Row],
+    pub(super) ends: [usize; 2],
+}
+
+/// The first rows of a table, from its first with two cells.
+#[derive(Clone, Copy)]
+pub(super) struct Sample<'a, 's> {
+    pub(super) table: Table<'a>,
+    /// Never empty.
+    pub(super) rows: &'s [Row],
+}
+
+impl<'s> Sample<'_, 's> {
+    fn under(self, header: usize, ends: [usize; 2]) -> Layout<'s> {
+        Layout { header: Some(&self.rows[header]), body: &self.rows[header + 1..], ends }
+    }
+
+    fn headless(self, ends: [usize; 2]) -> Layout<'s> {
+        Layout { header: None, body: self.rows, ends }
+    }
+
+    /// The layout that `--columns` asks for.
+    pub(super) fn asked(self, columns: &[String; 2], draft: &mut Draft) -> Result<Layout<'s>> {
+        let source = self.table.source;
+        let columns = columns.each_ref().map(|column| column.trim());
+        let named = |row: &Row| {
+            let found = |name: &&&str| row.cells.iter().any(|cell| same_name(cell, name));
+            columns.iter().filter(|name| column_number(name).is_none()).filter(found).count()
+        };
+        let layout = if let [Some(a), Some(b)] = columns.map(column_number) {
+            let width = self.rows.iter().map(|row| row.width).max().unwrap_or(0);
+            if a.max(b) >= width {
+                let message = format!("there is no column {}: the table has {width}", a.max(b) + 1);
+                return Err(source.error(self.rows[0].offset, message));
+            }
+            match self.known_header() {
+                Some((header, _)) => self.under(header, [a, b]),
+                None if self.starts_with_header([a, b], draft) => self.under(0, [a, b]),
+                None => self.doubtfully_headless([a, b], draft),
+            }
+        } else {
+            let fit = |&(_, row): &(usize, &Row)| (named(row), headings::names_ends(&row.cells));
+            let best = self.rows.iter().enumerate().rev().max_by_key(fit);
+            let (index, header) = best.unwrap_or((0, &self.rows[0]));
+            let find = |name| find_column(header, name).map_err(|e| source.place(header.offset, e));
+            self.under(index, [find(columns[0])?, find(columns[1])?])
+        };
+        if layout.ends[0] == layout.ends[1] {
+            return Err(source.error(self.rows[0].offset, "--columns names one column twice"));
+        }
+        Ok(layout)
+    }
+
+    /// The layout under a header with usual names for the ends, if there is one.
+    pub(super) fn known(self, draft: &mut Draft) -> Result<Option<Layout<'s>>> {
+        let Some((index, pairs)) = self.known_header() else { return Ok(None) };
+        let header = &self.rows[index];
+        let [Pair { columns, .. }] = pairs[..] else {
+            return Err(self.refuse(header, "several pairs of columns could be the ends"));
+        };
+        if !same_name(header.cell(columns[0]), "source")
+            || !same_name(header.cell(columns[1]), "target")
+        {
+            note_ends(header, columns, draft);
+        }
+        Ok(Some(self.under(index, columns)))
+    }
+
+    /// The layout of a table that has unusual headings, or none.
+    pub(super) fn inferred(self, draft: &mut Draft) -> Result<Layout<'s>> {
+        let first = &self.rows[0];
+        let mut columns = (0..first.cells.len()).filter(|&c| !first.cell(c).is_empty());
+        let ends = [columns.next().unwrap_or(0), columns.next().unwrap_or(1)];
+        if self.starts_with_header(ends, draft) {
+            let ends = self.ends_by_content(draft)?;
+            note_ends(first, ends, draft);
+            return Ok(self.under(0, ends));
+        }
+        if self.table.style == Style::Csv && self.could_be_header(ends) {
+            let [a, b] = ends.map(|column| text::excerpt(first.cell(column)));
+            let [one, other] = ends.map(|column| column + 1);
+            let error = Error::new(format!("`{a}` and `{b}` could be headings or processes"))
+                .with_help(format!("add --columns \"{a},{b}\" if they are headings, or --columns {one},{other} if not"));
+            return Err(self.table.source.place(first.offset, error));
+        }
+        self.check_headless(ends)?;
+        Ok(self.doubtfully_headless(ends, draft))
+    }
+
+    fn doubtfully_headless(self, ends: [usize; 2], draft: &mut Draft) -> Layout<'s> {
+        if self.could_be_header(ends) {
+            let [a, b] = ends.map(|column| text::excerpt(self.rows[0].cell(column)));
+            draft.note(format!("took `{a}` and `{b}` as processes, not headings"));
+        }
+        self.headless(ends)
+    }
+
+    fn known_header(self) -> Option<(usize, Vec<Pair>)> {
+        let candidates =
+            self.rows.iter().enumerate().map(|(i, row)| (i, headings::pairs(&row.cells)));
+        let candidates = candidates.filter(|(_, pairs)| !pairs.is_empty());
+        // Each candidate may cost a pass over the file, and a header comes early.
+        candidates.take(3).find(|(index, pairs)| {
+            let (row, ends) = (&self.rows[*index], pairs[0].columns);
+            let above = &self.rows[..*index];
+            if pairs.iter().any(|pair| !pair.is_doubtful) {
+                return !above.iter().any(|other| shares_an_end(row, other, ends));
+            }
+            let body = &self.rows[index + 1..];
+            // `node1 node2` is a link if the next rows have `node3`.
+            let stem = |row: &Row| row.cell(ends[0]).trim_end_matches(char::is_numeric).to_owned();
+            let alike = body.iter().any(|other| stem(other) == stem(row));
+            let as_wide = |other: &Row| other.cells.len() == row.cells.len();
+            let has_weight = row.cells.iter().any(|cell| same_name(cell, "weight"));
+            has_weight
+                || !body.is_empty()
+                    && !alike
+                    && !row.filled().any(is_number)
+                    && (above.len() < 3 || !above.iter().all(as_wide))
+                    && !self.recurs(row, ends)
+        })
+    }
+
+    /// Whether the first row differs from the others as only a header does.
+    fn starts_with_header(self, ends: [usize; 2], draft: &Draft) -> bool {
+        let (first, body) = (&self.rows[0], &self.rows[1..]);
+        let weight = draft.asked_weight().filter(|name| column_number(name).is_none());
+        let names_weight = |(column, cell): (usize, &String)| {
+            !ends.contains(&column) && same_name(cell, weight.unwrap_or("weight"))
+        };
+        let heads_numbers = |c: usize| !first.cell(c).is_empty() && is_numeric(body, c);
+        // pandas numbers the columns that have no name, and leaves the index's heading empty.
+        let has_index = first.cell(0).is_empty() && is_numeric(body, 0);
+        let numbered = first.filled().zip(0u32..).all(|(cell, number)| cell == number.to_string());
+        let over_names = || ends.iter().all(|&c| !body.iter().any(|row| is_number(row.cell(c))));
+        has_index
+            || first.cells.iter().enumerate().any(names_weight)
+            || numbered && !body.is_empty() && over_names()
+            || (0..first.cells.len()).any(heads_numbers) && self.could_be_header(ends)
+    }
+
+    /// A first row that touches no other is a header, unless the network is disconnected.
+    fn could_be_header(self, ends: [usize; 2]) -> bool {
+        let first = &self.rows[0];
+        let has_values = first.filled().any(is_number) || first.dictionary().is_some();
+        self.rows.len() > 1 && !has_values && !self.recurs(first, ends)
+    }
+
+    fn recurs(self, row: &Row, ends: [usize; 2]) -> bool {
+        let mut others = self.table.preview().filter(|other| other.offset != row.offset);
+        others.any(|other| shares_an_end(row, &other, ends))
+    }
+
+    /// Under unusual headings: the only two columns that can be ends, if they share a process.
+    fn ends_by_content(self, draft: &Draft) -> Result<[usize; 2]> {
+        let (header, body) = (&self.rows[0], &self.rows[1..]);
+        let weight = draft.asked_weight().unwrap_or("weight");
+        let eligible =
+            |&c: &usize| !header.cell(c).is_empty() && !same_name(header.cell(c), weight);
+        let mut columns: Vec<usize> = (0..header.cells.len()).filter(eligible).collect();
+        let is_list = self.table.style == Style::EdgeList;
+        if columns.len() == 3 && is_list && is_numeric(body, columns[2]) {
+            columns.pop();
+        } else if columns.len() > 2 {
+            columns.retain(|&column| !is_numeric(body, column));
+        }
+        if let [a, b] = columns[..]
+            && !same_name(header.cell(a), "id")
+        {
+            let names: HashSet<&str> = body.iter().map(|row| row.cell(a)).collect();
+            if is_list || body.iter().any(|row| names.contains(row.cell(b))) {
+                return Ok([a, b]);
+            }
+        }
+        Err(self.refuse(header, "cannot tell which two columns are the ends"))
+    }
+
+    /// Without a header, only two ends and then a number leave no room for another reading.
+    fn check_headless(self, ends: [usize; 2]) -> Result<()> {
+        let third = ends[1] + 1;
+        let is_value = |row: &Row| is_number(row.cell(third)) || row.dictionary().is_some();
+        let wide = || self.rows.iter().filter(|row| row.cells.len() > third);
+        let Some(first_wide) = wide().next() else { return Ok(()) };
+        let ends_are_numbers = ends.iter().all(|&end| is_numeric(self.rows, end));
+        if !wide().any(is_value) && !ends_are_numbers {
+            return Err(self.refuse(first_wide, "cannot tell which two columns are the ends"));
+        }
+        let first = &self.rows[0];
+        let uneven = self.rows.iter().find(|row| row.width != first.width);
+        if let Some(row) = uneven.filter(|_| wide().any(|row| row.cells.len() > third + 1)) {
+            let message =
+                format!("this row has {} cells, but the first has {}", row.width, first.width);
+            let help = "write one link a row, and quote any name that has a space or a separator";
+            return Err(self.table.source.place(row.offset, Error::new(message).with_help(help)));
+        }
+        // pandas writes its index even without a header. A path from 0 counts up too, but it has
+        // three columns and does not start with a self-loop.
+        let counts_up = self.rows.iter().zip(0u32..).all(|(row, n)| row.cell(0).parse() == Ok(n));
+        let is_odd = first.cells.len() > 3 || first.cell(1) == "0";
+        if self.table.style == Style::Csv && self.rows.len() > 1 && counts_up && is_odd {
+            return Err(self.refuse(first, "cannot tell whether the first column is a row number"));
+        }
+        let counts_the_rest = || {
+            let rest = self.table.starting_at(first.offset).preview().skip(1).count();
+            is_number(first.cell(0)) && first.cell(1).parse() == Ok(rest)
+        };
+        if first.cells.len() == 2 && wide().count() == self.rows.len() - 1 && counts_the_rest() {
+            let error = Error::new("this row could be a link, or the numbers of nodes and links");
+            let help = "put `#` before it, or add --columns 1,2 if it is a link";
+            return Err(self.table.source.place(first.offset, error.with_help(help)));
+        }
+        Ok(())
+    }
+
+    fn refuse(self, row: &Row, cause: &str) -> Error {
+        let cells = text::list(row.filled().map(|cell| format!("`{}`", text::excerpt(cell))), 8);
+        let error = Error::new(format!("{cause}, among {cells}")).with_help(NAME_THE_ENDS);
+        self.table.source.place(row.offset, error)
+    }
+}
+
+fn shares_an_end(row: &Row, other: &Row, ends: [usize; 2]) -> bool {
+    ends.iter().any(|&a| ends.iter().any(|&b| row.cell(a) == other.cell(b)))
+}
+
+fn note_ends(header: &Row, ends: [usize; 2], draft: &mut Draft) {
+    let [a, b] = ends.map(|column| text::excerpt(header.cell(column)));
+    draft.note(format!("took `{a}` and `{b}` as the ends"));
+}
+
+/// Whether a column has numbers, and otherwise only blanks.
+fn is_numeric(rows: &[Row], column: usize) -> bool {
+    let mut cells = rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty());
+    cells.next().is_some_and(is_number) && cells.all(is_number)
+}
+
+/// The index that `3` or `column 3` stands for.
+pub(super) fn column_number(name: &str) -> Option<usize> {
+    let name = name.to_lowercase();
+    name.strip_prefix("column").unwrap_or(&name).trim().parse::<usize>().ok()?.checked_sub(1)
+}
+
+/// The column with this heading, in its exact letter case or else in any.
+pub(super) fn headed(header: &Row, name: &str) -> Result<Option<usize>> {
+    for same in [|a: &str, b: &str| a == b, same_name] {
+        let mut columns = (0..header.cells.len()).filter(|&c| same(header.cell(c), name));
+        match (columns.next(), columns.next()) {
+            (Some(a), Some(b)) => {
+                let message = format!("several columns are headed `{}`", text::excerpt(name));
+                let help = format!("name one by its number: {} or {}", a + 1, b + 1);
+                return Err(Error::new(message).with_help(help));
+            }
+            (Some(column), None) => return Ok(Some(column)),
+            _ => {}
+        }
+    }
+    Ok(None)
+}
+
+/// The column with this heading or, failing that, this number.
+pub(super) fn find_column(header: &Row, name: &str) -> Result<usize> {
+    let numbered = column_number(name).filter(|&column| column < header.width);
+    let unknown = || Error::unknown("column", name, header.filled().map(text::excerpt));
+    headed(header, name)?.or(numbered).ok_or_else(unknown)
+}

@@ -1,0 +1,88 @@
+//! Tables with a link in each row: CSV files and edge lists.
+//!
+//! Neither has a header that can be relied on, so the first rows are sampled to find the
+//! separator and the layout. Where they allow two readings, the user is asked to choose.
+
+mod dictionary;
+mod headings;
+mod layout;
+mod links;
+mod matrix;
+mod number;
+mod rows;
+mod separator;
+
+use self::layout::{Layout, Sample};
+use self::rows::{Row, Table};
+use super::draft::Draft;
+use super::source::Source;
+use crate::error::{Error, Result};
+
+const SAMPLE_ROWS: usize = 200;
+
+/// An edge list has comments and seldom a header; a CSV file is the other way round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Style {
+    Csv,
+    EdgeList,
+}
+
+pub(super) fn read(
+    source: Source,
+    style: Style,
+    columns: Option<&[String; 2]>,
+    draft: &mut Draft,
+) -> Result<()> {
+    let table = separator::table(source, style);
+    let mut rows: Vec<Row> = table.rows().take(SAMPLE_ROWS).collect::<Result<_>>()?;
+    let Some(first) = rows.iter().position(|row| row.filled().count() >= 2) else {
+        let error = Error::new("no row has the two ends of a link")
+            .with_help("separate them with a comma, a semicolon, a tab or a space");
+        return Err(source.place(rows.first().map_or(0, |row| row.offset), error));
+    };
+    let commented = commented_header(table, &rows[first]);
+    rows.splice(first..first, commented);
+    let sample = Sample { table, rows: &rows[first..] };
+
+    let layout = match columns {
+        Some(columns) => sample.asked(columns, draft)?,
+        None => match sample.known(draft)? {
+            Some(layout) => layout,
+            None if let Some(names) = matrix::names(sample.rows) => {
+                draft.note_skipped(first, "title row");
+                return matrix::read(table.starting_at(sample.rows[1].offset), names, draft);
+            }
+            None if matrix::is_bare(sample.rows) => {
+                let error = Error::new("this looks like an adjacency matrix without names")
+                    .with_help(
+                        "name its rows and columns, or add --columns 1,2 if each row is a link",
+                    );
+                return Err(source.place(sample.rows[0].offset, error));
+            }
+            None => sample.inferred(draft)?,
+        },
+    };
+    let Layout { header, body, .. } = layout;
+    let top = header.or(body.first()).map_or(0, |row| row.offset);
+    let Some(first_link) = body.first() else {
+        return Err(source.error(top, "the table has a header but no links"));
+    };
+    let titles = rows.iter().filter(|row| row.offset < top && !row.is_comment);
+    draft.note_skipped(titles.count(), "title row");
+    links::read(table.starting_at(first_link.offset), &layout, draft)
+}
+
+/// The comment just above the first row, if it names the columns, as those of NumPy and SNAP do.
+fn commented_header(table: Table, first: &Row) -> Option<Row> {
+    let above = table.rows_and_comments().map_while(Result::ok);
+    let mut header = above.take_while(|row| row.offset < first.offset).last()?;
+    header.cells[0] = header.cells[0].trim_start_matches(['#', '%', '/', ' ']).to_owned();
+    if header.cells[0].is_empty() && header.cells.len() > first.cells.len() {
+        header.cells.remove(0);
+    }
+    header.width = header.cells.len();
+    let fits =
+        header.is_comment && header.width == first.cells.len() && first.dictionary().is_none();
+    (fits && headings::names_ends(&header.cells) && !headings::names_ends(&first.cells))
+        .then_some(header)
+}

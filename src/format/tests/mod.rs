@@ -1,0 +1,143 @@
+//! Each case is a file's text, with the links that it gives or the error that it gets.
+
+mod dot;
+mod markup;
+mod properties;
+mod tables;
+
+use super::*;
+use crate::model::Pid;
+
+macro_rules! fixtures {
+    ($($name:literal),+) => {
+        [$(($name, include_str!(concat!("../../../tests/networks/", $name)))),+]
+    };
+}
+
+/// One network, in every format.
+const FIXTURES: [(&str, &str); 6] = fixtures!(
+    "towns.graphml",
+    "towns.gml",
+    "towns.dot",
+    "towns.json",
+    "towns.csv",
+    "towns.edgelist"
+);
+const TOWNS: &str = "a-b=2.5 b-c=1200 b-d=0.125 c-d=7";
+
+fn links(network: &Network) -> String {
+    let link = |(a, b, weight)| {
+        let ends = format!("{}-{}", network.name(a), network.name(b));
+        if network.is_weighted() { format!("{ends}={}", network.quantity(weight)) } else { ends }
+    };
+    network.links().map(link).collect::<Vec<_>>().join(" ")
+}
+
+fn network(name: &str, text: impl AsRef<[u8]>) -> Network {
+    NetworkFile::new(name).parse(text.as_ref()).unwrap().0
+}
+
+fn notes(name: &str, text: &str) -> Vec<String> {
+    NetworkFile::new(name).parse(text.as_bytes()).unwrap().2
+}
+
+#[track_caller]
+fn reads(file: &NetworkFile, cases: &[(&str, &str)]) {
+    for (text, expected) in cases {
+        let read = file.parse(text.as_bytes()).map(|(network, ..)| links(&network));
+        assert_eq!(read.as_deref(), Ok(*expected), "{text}");
+    }
+}
+
+#[track_caller]
+fn refuses(file: &NetworkFile, cases: &[(&str, &str)]) {
+    for (text, expected) in cases {
+        match file.parse(text.as_bytes()) {
+            Ok((network, ..)) => panic!("{text}\nwas read as {}", links(&network)),
+            Err(error) => assert!(error.to_string().contains(expected), "{text}\n{error}"),
+        }
+    }
+}
+
+#[test]
+fn every_format_gives_the_same_network_whatever_the_name_and_line_ends() {
+    for (name, text) in FIXTURES {
+        let utf16: Vec<u8> =
+            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for name in [name, &name.to_uppercase(), "pipe", "towns.txt"] {
+            assert_eq!(links(&network(name, &utf16)), TOWNS, "{name}");
+            for end in ["\n", "\r\n", "\r"] {
+                assert_eq!(links(&network(name, text.replace('\n', end))), TOWNS, "{name}");
+            }
+        }
+        assert!(is_network_file(Path::new(name)));
+    }
+    assert!(!is_network_file(Path::new("ring:5")));
+}
+
+#[test]
+fn labels_and_positions_are_kept() {
+    for (name, text) in &FIXTURES[..4] {
+        let network = network(name, text);
+        let shown: Vec<_> = network.processes().map(|process| network.shown(process)).collect();
+        assert_eq!(shown, ["Orléans", "Blois", "c", "d"], "{name}");
+        assert_eq!(network.position(Pid::FIRST), Some([10.0, -20.0]), "{name}");
+    }
+}
+
+#[test]
+fn a_misspelt_weight_gets_the_nearest_name() {
+    for (name, text) in &FIXTURES[..5] {
+        refuses(&NetworkFile::new(name).weight("wieght"), &[(text, "eight`?")]);
+    }
+}
+
+#[test]
+fn only_tables_have_columns() {
+    refuses(&NetworkFile::new("f.gv").columns("a", "b"), &[("graph{a}", "DOT has no columns")]);
+}
+
+#[test]
+fn other_formats_are_refused_by_name() {
+    refuses(&NetworkFile::new("f.XLSX"), &[("PK\x03\x04", "save the sheet as CSV")]);
+    refuses(
+        &NetworkFile::new("f"),
+        &[
+            ("PK\x03\x04", "compressed"),
+            ("\x7fELF\0", "binary"),
+            ("*Vertices 2\n1 \"a\"", "Pajek"),
+            ("<?xml version='1.0'?><gexf/>", "GEXF"),
+            ("%%MatrixMarket matrix\n2 2 1\n1 2", "Matrix Market"),
+            ("c note\np edge 2 1\ne 1 2", "DIMACS"),
+            (" \n", "f: the file is empty"),
+        ],
+    );
+}
+
+#[test]
+fn nesting_is_limited() {
+    for (name, start, open, close, end) in [
+        ("f.graphml", "<graphml><graph><node id='a'/></graph>", "<a>", "</a>", "</graphml>"),
+        ("f.gml", "graph [ node [ id 1 ] ", "a [ ", "]", "]"),
+        ("f.dot", "graph { a ", "{", "}", "}"),
+        ("f.json", r#"{"nodes": [1], "links": [], "a": "#, "[", "]", "}"),
+    ] {
+        let nested = |depth| [start, &open.repeat(depth), &close.repeat(depth), end].concat();
+        assert_eq!(network(name, nested(MOST_DEPTH - 1)).size(), 1);
+        let cause = ":1: the nesting is deeper than the limit of 128";
+        refuses(
+            &NetworkFile::new(name),
+            &[(&nested(MOST_DEPTH), cause), (&nested(100_000), cause)],
+        );
+    }
+}
+
+#[test]
+fn a_file_on_disk_is_titled_by_its_name_and_limited_in_size() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("pair.txt");
+    std::fs::write(&path, "1 2").unwrap();
+    assert_eq!(NetworkFile::new(&path).read().unwrap().title(), "pair.txt");
+    std::fs::File::create(&path).unwrap().set_len((MOST_FILE_MIB << 20) + 1).unwrap();
+    assert!(NetworkFile::new(&path).read().unwrap_err().message().contains("limit of 256 MiB"));
+}

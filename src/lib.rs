@@ -66,6 +66,8 @@ pub use catalogue::{Algorithm, Run};
 #[cfg(feature = "cli")]
 pub use cli::main;
 pub use error::Error;
+#[cfg(feature = "formats")]
+pub use format::NetworkFile;
 pub use model::{
     Announcement, Channels, Context, Delay, Ids, Init, Input, LamportClock, LamportStamp, Load,
     Members, Network, Pid, PidSet, Process, Scenario, Site, VectorClock,

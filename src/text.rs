@@ -38,7 +38,8 @@ pub(crate) fn nearest<'a, S: AsRef<str>>(name: &str, known: &'a [S]) -> Option<&
 
 /// `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: impl Display) -> String {
-    let digits = number.to_string();
+    let written = number.to_string();
+    let (digits, fraction) = written.split_at(written.find('.').unwrap_or(written.len()));
     let mut text = String::new();
     for (position, digit) in digits.chars().enumerate() {
         if position > 0 && (digits.len() - position).is_multiple_of(3) {
@@ -46,7 +47,7 @@ pub(crate) fn grouped(number: impl Display) -> String {
         }
         text.push(digit);
     }
-    text
+    text + fraction
 }
 
 /// `1 link`, `2 links`, `3 processes`, `4 entries`.

@@ -56,7 +56,8 @@ impl Cost {
     }
 
     pub(crate) fn on(&self, system: &System) -> Result<Bounds> {
-        let (requesters, requests) = (system.requesters.len() as f64, system.requests.unwrap_or(0).into());
+        let (requesters, requests) =
+            (system.requesters.len() as f64, system.requests.unwrap_or(0).into());
         let letter = |letter| match letter {
             'n' => Some(system.network.size() as f64),
             'm' => Some(system.network.link_count() as f64),
@@ -129,7 +130,8 @@ impl<I: Iterator<Item = char>> Reader<'_, I> {
     }
 
     fn factor(&mut self) -> Option<f64> {
-        let digits: String = std::iter::from_fn(|| self.rest.next_if(char::is_ascii_digit)).collect();
+        let digits: String =
+            std::iter::from_fn(|| self.rest.next_if(char::is_ascii_digit)).collect();
         if !digits.is_empty() {
             return digits.parse().ok();
         }
@@ -146,7 +148,9 @@ mod tests {
 
     #[test]
     fn formulas_read_as_in_a_textbook() {
-        let value = |formula| evaluate(formula, &|c| [('n', 4.0), ('m', 6.0)].iter().find(|l| l.0 == c).map(|l| l.1));
+        let value = |formula| {
+            evaluate(formula, &|c| [('n', 4.0), ('m', 6.0)].iter().find(|l| l.0 == c).map(|l| l.1))
+        };
         assert_eq!(value("4m − 2(n − 1)"), Some(18.0));
         assert_eq!(value("n(n + 1)/2 + n"), Some(14.0));
         assert_eq!(value("10 - n - 2*m"), Some(-6.0));

@@ -24,7 +24,14 @@ pub enum Assumption {
     Fifo,
 }
 
-words!(Assumption, "assumption", Complete = "complete", Ring = "ring", Tree = "tree", Fifo = "fifo");
+words!(
+    Assumption,
+    "assumption",
+    Complete = "complete",
+    Ring = "ring",
+    Tree = "tree",
+    Fifo = "fifo"
+);
 
 impl Assumption {
     /// The shape, its name in a sentence, and a small network that has it.
@@ -129,16 +136,23 @@ impl Spec {
         }
         let initiators = system.initiators.len();
         if self.problem.needs().one_initiator && initiators > 1 {
-            let message = format!("the problem `{}` has one initiator, not {initiators}", self.problem);
+            let message =
+                format!("the problem `{}` has one initiator, not {initiators}", self.problem);
             return Err(Error::new(message).with_help("name just one after --initiators"));
         }
-        Ok(Task { problem: self.problem, system: Arc::new(system), promises_done: self.promises_done })
+        Ok(Task {
+            problem: self.problem,
+            system: Arc::new(system),
+            promises_done: self.promises_done,
+        })
     }
 
     /// What a reader should know about running the algorithm on `system`.
     pub(crate) fn notes(&self, system: &System) -> Vec<String> {
-        let dropped = self.assumptions.contains(&Assumption::Fifo) && system.channels != Channels::Fifo;
-        let note = format!("{} assumes FIFO channels, and these are {}", self.name, system.channels);
+        let dropped =
+            self.assumptions.contains(&Assumption::Fifo) && system.channels != Channels::Fifo;
+        let note =
+            format!("{} assumes FIFO channels, and these are {}", self.name, system.channels);
         dropped.then_some(note).into_iter().collect()
     }
 }

@@ -31,7 +31,12 @@ pub struct Algorithm {
 pub(super) trait Engines: Send + Sync {
     fn vocabulary(&self) -> Vocabulary;
 
-    fn run<'a>(&self, job: &'a Job, schedule: Option<&Schedule>, observer: Option<&'a mut dyn Observer>) -> Result<Summary>;
+    fn run<'a>(
+        &self,
+        job: &'a Job,
+        schedule: Option<&Schedule>,
+        observer: Option<&'a mut dyn Observer>,
+    ) -> Result<Summary>;
 }
 
 impl<P: Process> Engines for Box<Factory<P>> {
@@ -39,7 +44,12 @@ impl<P: Process> Engines for Box<Factory<P>> {
         Vocabulary::of::<P::Message>()
     }
 
-    fn run<'a>(&self, job: &'a Job, schedule: Option<&Schedule>, observer: Option<&'a mut dyn Observer>) -> Result<Summary> {
+    fn run<'a>(
+        &self,
+        job: &'a Job,
+        schedule: Option<&Schedule>,
+        observer: Option<&'a mut dyn Observer>,
+    ) -> Result<Summary> {
         match schedule {
             Some(schedule) => simulate::replay(job, self, schedule, observer),
             None => simulate::simulate(job, self, observer),
@@ -52,7 +62,10 @@ impl Algorithm {
     ///
     /// The first call installs a panic hook that keeps quiet about panics in handlers, since
     /// those become violations, and hands every other panic to the hook that was there before.
-    pub fn new<P: Process>(spec: Spec, factory: impl Fn(&mut Init) -> P + Send + Sync + 'static) -> Self {
+    pub fn new<P: Process>(
+        spec: Spec,
+        factory: impl Fn(&mut Init) -> P + Send + Sync + 'static,
+    ) -> Self {
         guard::silence_guarded_panics();
         let factory: Box<Factory<P>> = Box::new(factory);
         Self { spec, engines: Arc::new(factory) }
@@ -70,7 +83,9 @@ impl Algorithm {
 
     /// The first of `algorithms` that answers to `name`, in any letter case.
     pub(crate) fn find(algorithms: &[Algorithm], name: &str) -> Result<Self> {
-        let names = |algorithm: &Self| [vec![algorithm.spec.name.clone()], algorithm.spec.aliases.clone()].concat();
+        let names = |algorithm: &Self| {
+            [vec![algorithm.spec.name.clone()], algorithm.spec.aliases.clone()].concat()
+        };
         let answers = |a: &&Self| names(a).iter().any(|known| known.eq_ignore_ascii_case(name));
         let unknown = || Error::unknown("algorithm", name, algorithms.iter().flat_map(names));
         algorithms.iter().find(answers).cloned().ok_or_else(unknown)

@@ -1,91 +1,110 @@
 //! A run as JSON: the report of `jeton run --json`, and the header of a trace.
 
-use serde_json::{Map, Value as Json, json};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use serde_json::{Value as Json, json};
 
 use super::Run;
-use crate::model::Pid;
 use crate::model::forest::Forest;
 use crate::model::network::Quantity;
+use crate::model::{Network, Pid};
 use crate::problem::{Outcome, Problem};
-use crate::simulate::Ending;
 use crate::trace::FORMAT;
 
-impl Run {
-    /// The report that `jeton run --json` prints.
-    pub fn to_json(&self) -> String {
-        let network = &self.system().network;
-        let mut report = self.trace_header();
-        report.insert("network".into(), json!({ "nodes": network.size(), "edges": network.link_count() }));
-        Json::from(report).to_string()
-    }
-
-    /// The report, but for its network.
-    pub(super) fn trace_header(&self) -> Map<String, Json> {
+/// Serialises as the object that `jeton run --json` prints.
+impl Serialize for Run {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (summary, scenario) = (&self.summary, &self.job.scenario);
-        let properties = self.properties().map(|(name, verdict)| json!({ "name": name, "verdict": verdict }));
-        let unjudged = summary.properties.iter().filter(|property| summary.verdict_on(property).is_none());
-        let violation = self.violation().map(|v| json!({ "property": v.property(), "message": v.message() }));
-        let limit = match summary.ending {
-            Ending::Limit(limit) => Some(limit.name()),
-            _ => None,
-        };
-        let report = json!({
-            "format": FORMAT,
-            "algorithm": self.algorithm.name(),
-            "problem": self.algorithm.problem().to_string(),
-            "network": null,
-            "channels": self.system().channels.to_string(),
-            "seed": scenario.seed,
-            "delay": scenario.delay.to_string(),
-            "verdict": self.verdict(),
-            "properties": properties.collect::<Json>(),
-            "unjudged": unjudged.map(|property| property.name).collect::<Json>(),
-            "violation": violation,
-            "limit": limit,
-            "messages": { "total": self.messages(), "by_type": self.messages_by_type().collect::<Json>() },
-            "textbook": self.textbook.as_ref().filter(|_| self.is_complete()),
-            "bits": self.bits(),
-            "depth": self.depth(),
-            "steps": self.steps(),
-            "cycle_from": summary.cycle_from,
-            "elapsed": summary.elapsed,
-            "notes": self.notes(),
-        });
-        let Json::Object(mut report) = report else { unreachable!("it is written as an object") };
-        report.insert("outcome".into(), self.outcome_json());
-        report
-    }
+        let properties =
+            self.properties().map(|(name, verdict)| json!({ "name": name, "verdict": verdict }));
+        let unjudged = summary.properties.iter().filter(|p| summary.verdict_on(p).is_none());
+        let by_type: Json = self.messages_by_type().collect();
+        let (nodes, edges) = (scenario.network.size(), scenario.network.link_count());
 
-    fn outcome_json(&self) -> Json {
-        let network = &self.system().network;
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("format", &FORMAT)?;
+        map.serialize_entry("algorithm", self.algorithm.name())?;
+        map.serialize_entry("problem", &self.algorithm.problem().to_string())?;
+        map.serialize_entry("network", &json!({ "nodes": nodes, "edges": edges }))?;
+        map.serialize_entry("channels", &self.system().channels.to_string())?;
+        map.serialize_entry("seed", &scenario.seed)?;
+        map.serialize_entry("delay", &scenario.delay.to_string())?;
+        map.serialize_entry("verdict", &self.verdict())?;
+        map.serialize_entry("properties", &properties.collect::<Json>())?;
+        map.serialize_entry("unjudged", &unjudged.map(|p| p.name).collect::<Json>())?;
+        map.serialize_entry("violation", &self.violation())?;
+        map.serialize_entry("limit", &summary.limit().map(|limit| limit.name()))?;
+        map.serialize_entry("messages", &json!({ "total": self.messages(), "by_type": by_type }))?;
+        map.serialize_entry("textbook", &self.textbook.as_ref().filter(|_| self.is_complete()))?;
+        map.serialize_entry("bits", &self.bits())?;
+        map.serialize_entry("depth", &self.depth())?;
+        map.serialize_entry("elapsed", &summary.elapsed)?;
+        map.serialize_entry("steps", &self.steps())?;
+        map.serialize_entry("cycle_from", &summary.cycle_from)?;
+        map.serialize_entry("notes", &self.notes())?;
+        map.serialize_entry("outcome", &OutcomeOf(self))?;
+        map.end()
+    }
+}
+
+struct OutcomeOf<'a>(&'a Run);
+
+impl Serialize for OutcomeOf<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let network = &*self.0.system().network;
         let name = |process: Pid| network.name(process);
-        match self.outcome() {
-            Outcome::Informed(count) => json!({ "informed": count }),
-            Outcome::Total(total) => json!({ "total": total }),
-            Outcome::Entries(entries) => json!({ "entries": entries.iter().copied().map(name).collect::<Json>() }),
-            Outcome::Leader(leader) => json!({ "leader": leader.map(name) }),
-            Outcome::None => json!({}),
-            Outcome::Parents(parents) => {
-                let names = || network.processes().map(name);
-                let mut outcome = json!({});
-                outcome["parents"] = names().zip(parents.iter().map(|parent| parent.map(name))).collect();
-                if let Some(distances) = self.distances() {
-                    outcome["distances"] = names().zip(distances.iter().map(|d| json!(d))).collect();
-                }
-                outcome
+        let mut map = serializer.serialize_map(None)?;
+        match self.0.outcome() {
+            Outcome::Informed(count) => map.serialize_entry("informed", count)?,
+            Outcome::Total(total) => map.serialize_entry("total", total)?,
+            Outcome::Leader(leader) => map.serialize_entry("leader", &leader.map(name))?,
+            Outcome::Entries(entries) => {
+                map.serialize_entry(
+                    "entries",
+                    &entries.iter().copied().map(name).collect::<Vec<_>>(),
+                )?;
             }
+            Outcome::Parents(parents) => {
+                map.serialize_entry(
+                    "parents",
+                    &ByName(network, |p: Pid| parents[p.index()].map(name)),
+                )?;
+                if let Some(distances) = self.0.distances() {
+                    map.serialize_entry(
+                        "distances",
+                        &ByName(network, |p: Pid| distances[p.index()]),
+                    )?;
+                }
+            }
+            Outcome::None => {}
         }
+        map.end()
     }
+}
 
+/// An object with an entry per process, written without being built: it may have millions.
+struct ByName<'a, F>(&'a Network, F);
+
+impl<F: Fn(Pid) -> T, T: Serialize> Serialize for ByName<'_, F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer
+            .collect_map(self.0.processes().map(|process| (self.0.name(process), self.1(process))))
+    }
+}
+
+impl Run {
     /// Where the problem is about distances, each process's along the tree, if it is in it.
     pub(crate) fn distances(&self) -> Option<Vec<Option<Quantity>>> {
-        let (system, Outcome::Parents(parents)) = (self.system(), self.outcome()) else { return None };
+        let (system, Outcome::Parents(parents)) = (self.system(), self.outcome()) else {
+            return None;
+        };
         let weights = match self.algorithm.problem() {
             Problem::BreadthFirstTree => None,
             Problem::ShortestPathTree => Some(&*system.network),
             _ => return None,
         };
-        let quantity = |scaled| weights.map_or(Quantity { scaled, decimals: 0 }, |w| w.quantity(scaled));
+        let quantity =
+            |scaled| weights.map_or(Quantity { scaled, decimals: 0 }, |w| w.quantity(scaled));
         let distances = Forest::new(parents.clone()).distances(system.root(), weights);
         Some(distances.into_iter().map(|distance| distance.map(quantity)).collect())
     }

@@ -29,13 +29,24 @@ pub struct Run {
 }
 
 impl Run {
-    pub(super) fn new(algorithm: &Algorithm, scenario: &Scenario, schedule: Option<&Schedule>) -> Result<Self> {
+    pub(super) fn new(
+        algorithm: &Algorithm,
+        scenario: &Scenario,
+        schedule: Option<&Schedule>,
+    ) -> Result<Self> {
         let task = algorithm.spec.task(scenario)?;
         let cost = algorithm.spec.cost_on(&task.system);
         let textbook = cost.map(|cost| cost.on(&task.system)).transpose()?;
-        let job = Job { task, scenario: scenario.clone(), vocabulary: algorithm.engines.vocabulary() };
+        let job =
+            Job { task, scenario: scenario.clone(), vocabulary: algorithm.engines.vocabulary() };
         let summary = algorithm.engines.run(&job, schedule, None)?;
-        Ok(Self { algorithm: algorithm.clone(), job, followed: schedule.cloned(), summary, textbook })
+        Ok(Self {
+            algorithm: algorithm.clone(),
+            job,
+            followed: schedule.cloned(),
+            summary,
+            textbook,
+        })
     }
 
     /// The verdict on all properties together. After a schedule that stops short of the end,
@@ -74,7 +85,10 @@ impl Run {
     /// Whether the messages were as many as the algorithm's [`Cost`](crate::Cost) declares;
     /// `None` if it declares none, or if the run is not complete.
     pub fn is_within_cost(&self) -> Option<bool> {
-        self.textbook.as_ref().filter(|_| self.is_complete()).map(|bounds| bounds.contains(self.messages()))
+        self.textbook
+            .as_ref()
+            .filter(|_| self.is_complete())
+            .map(|bounds| bounds.contains(self.messages()))
     }
 
     /// The size of all messages: for each, enough bits to tell the types apart, plus the bit
@@ -109,7 +123,8 @@ impl Run {
     pub fn write_trace(&self, mut output: impl Write) -> Result<(), Error> {
         Self::check_traceable(self.job.scenario.network.size())?;
         let decimals = self.summary.elapsed.decimals;
-        let mut writer = TraceWriter::new(&mut output, self.system(), decimals, self.trace_header());
+        let mut writer =
+            TraceWriter::new(&mut output, self.system(), decimals, serde_json::json!(self));
         self.repeat(&mut writer)?;
         writer.finish().map_err(cannot_write)
     }
@@ -119,12 +134,15 @@ impl Run {
             return Ok(());
         }
         let most = text::count(MOST_TRACED_PROCESSES, "process");
-        Err(Error::new(format!("a trace holds a vector clock at every step, and is limited to {most}"))
-            .with_help("save the schedule instead"))
+        Err(Error::new(format!(
+            "a trace holds a vector clock at every step, and is limited to {most}"
+        ))
+        .with_help("save the schedule instead"))
     }
 
     pub(crate) fn write_schedule(&self, output: &mut dyn Write) -> Result<()> {
-        let mut writer = ScheduleWriter::new(output, self.algorithm.name(), &self.job.scenario, self.system());
+        let mut writer =
+            ScheduleWriter::new(output, self.algorithm.name(), &self.job.scenario, self.system());
         self.repeat(&mut writer)?;
         writer.finish().map_err(cannot_write)
     }
@@ -153,7 +171,10 @@ impl Run {
     pub(crate) fn notes(&self) -> Vec<String> {
         let mut notes = self.algorithm.spec.notes(self.system());
         if self.summary.ending == Ending::Finished && self.summary.undelivered > 0 {
-            notes.push(format!("{} never accepted", text::count(self.summary.undelivered, "message")));
+            notes.push(format!(
+                "{} never accepted",
+                text::count(self.summary.undelivered, "message")
+            ));
         }
         notes
     }
@@ -161,7 +182,7 @@ impl Run {
     /// Runs again, in front of `observer`.
     fn repeat(&self, observer: &mut dyn Observer) -> Result<()> {
         let mut job = self.job.clone();
-        let limited = matches!(self.summary.ending, Ending::Limit(_));
+        let limited = self.summary.limit().is_some();
         job.scenario.limits = Limits {
             steps: Some(self.summary.steps + u64::from(!limited)),
             time: Some(Duration::MAX),
@@ -169,14 +190,16 @@ impl Run {
             ..job.scenario.limits
         };
         let mut again = self.algorithm.engines.run(&job, self.followed.as_ref(), Some(observer))?;
-        if limited && matches!(again.ending, Ending::Limit(_)) {
+        if limited && again.limit().is_some() {
             again.ending = self.summary.ending.clone();
         }
         if again == self.summary {
             return Ok(());
         }
         Err(Error::new(format!("{} ran differently the second time", self.algorithm.name()))
-            .with_help("handlers must be deterministic: no clock, entropy, global state or HashMap order"))
+            .with_help(
+                "handlers must be deterministic: no clock, entropy, global state or HashMap order",
+            ))
     }
 }
 

@@ -10,7 +10,9 @@ pub(super) fn all() -> Vec<Algorithm> {
     vec![
         Algorithm::new(flooding::spec(), |_| flooding::Flooding::default()),
         Algorithm::new(tree_broadcast::spec(), |_| tree_broadcast::TreeBroadcast),
-        Algorithm::new(tree_broadcast_ack::spec(), |_| tree_broadcast_ack::TreeBroadcastAck::default()),
+        Algorithm::new(tree_broadcast_ack::spec(), |_| {
+            tree_broadcast_ack::TreeBroadcastAck::default()
+        }),
         Algorithm::new(ring_broadcast::spec(), |_| ring_broadcast::RingBroadcast),
         Algorithm::new(convergecast::spec(), |_| convergecast::Convergecast::default()),
         Algorithm::new(echo::spec(), |_| echo::Echo::default()),

@@ -16,8 +16,9 @@ use super::Pid;
 /// assert_eq!(bob.receive(sent), 2);
 /// assert!(alice.stamp("alice") < bob.stamp("bob"));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[derive(Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(transparent)]
 pub struct LamportClock(u64);
 

@@ -91,7 +91,9 @@ impl Forest {
         let mut spans = vec![0..0; self.parents.len()];
         let mut roots_end = 0;
         for &process in &self.top_down {
-            let end = self.parent(process).map_or(&mut roots_end, |parent| &mut spans[parent.index()].end);
+            let end = self
+                .parent(process)
+                .map_or(&mut roots_end, |parent| &mut spans[parent.index()].end);
             let start = std::mem::replace(end, *end + sizes[process.index()]);
             spans[process.index()] = start..start + 1;
         }

@@ -47,7 +47,8 @@ pub(crate) fn silence_guarded_panics() {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             if GUARDED.get() {
-                PANIC_PLACE.set(info.location().map(|at| format!(" at {}:{}", at.file(), at.line())));
+                PANIC_PLACE
+                    .set(info.location().map(|at| format!(" at {}:{}", at.file(), at.line())));
             } else {
                 previous(info);
             }

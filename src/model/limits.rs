@@ -27,7 +27,11 @@ pub(crate) struct Limits {
 
 impl fmt::Debug for Limits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Limits").field(&self.steps).field(&self.time).field(&self.memory_bytes).finish()
+        f.debug_tuple("Limits")
+            .field(&self.steps)
+            .field(&self.time)
+            .field(&self.memory_bytes)
+            .finish()
     }
 }
 
@@ -105,7 +109,11 @@ impl Watch {
             machine.refresh_memory();
             let contained = machine.cgroup_limits().map(|limits| limits.total_memory);
             let installed = contained.unwrap_or(machine.total_memory());
-            if installed == 0 { DEFAULT_MEMORY_BYTES } else { DEFAULT_MEMORY_BYTES.min(installed / 2) }
+            if installed == 0 {
+                DEFAULT_MEMORY_BYTES
+            } else {
+                DEFAULT_MEMORY_BYTES.min(installed / 2)
+            }
         });
         if used + more_bytes > bytes { Err(Limit::Memory { bytes }) } else { Ok(()) }
     }

@@ -35,7 +35,8 @@ impl Vocabulary {
         let mut probe = Probe { variants: None, name: None };
         let _always_fails = M::deserialize(&mut probe);
         let (single, is_enum) = ([probe.name.unwrap_or("Message")], probe.variants.is_some());
-        let names: Vec<_> = probe.variants.unwrap_or(&single).iter().map(|&n| n.to_owned()).collect();
+        let names: Vec<_> =
+            probe.variants.unwrap_or(&single).iter().map(|&n| n.to_owned()).collect();
         let type_bits = names.len().next_power_of_two().ilog2().into();
         Self { names, is_enum, type_bits }
     }

@@ -151,7 +151,8 @@ impl FromStr for Delay {
             "weights" => Law::Weights,
             "uniform" => {
                 let (least, most) = rest.split_once("..").ok_or_else(|| like("uniform:1..10"))?;
-                let (least, most) = (whole(least, MOST_TICKS)? as u32, whole(most, MOST_TICKS)? as u32);
+                let (least, most) =
+                    (whole(least, MOST_TICKS)? as u32, whole(most, MOST_TICKS)? as u32);
                 if least > most || most == 0 {
                     bail!("the range {least}..{most} holds no delay above 0");
                 }
@@ -159,7 +160,9 @@ impl FromStr for Delay {
             }
             "exponential" => match rest.trim().parse() {
                 Ok(mean) if mean > 0.0 && mean <= MOST_TICKS as f64 => Law::Exponential { mean },
-                Ok(_) => bail!("the mean must be above 0 and at most {}", text::grouped(MOST_TICKS)),
+                Ok(_) => {
+                    bail!("the mean must be above 0 and at most {}", text::grouped(MOST_TICKS))
+                }
                 Err(_) => return Err(like("exponential:5")),
             },
             _ => {

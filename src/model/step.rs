@@ -57,7 +57,12 @@ pub(crate) fn create<P>(
 /// A guard that fails counts as accepting, and [`take`] is where the failure comes out,
 /// so that it belongs to a step that a schedule can name.
 #[inline]
-pub(crate) fn accepts<P: Process>(process: &P, site: Site, from: Pid, message: &P::Message) -> bool {
+pub(crate) fn accepts<P: Process>(
+    process: &P,
+    site: Site,
+    from: Pid,
+    message: &P::Message,
+) -> bool {
     guarded(|| process.accepts(from, message, &site)).unwrap_or(true)
 }
 

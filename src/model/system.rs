@@ -43,7 +43,8 @@ impl System {
         let network = &scenario.network;
         network.check_connected()?;
         let members = |role: &str, chosen: &Option<PidSet>, default: usize| {
-            let members = chosen.clone().unwrap_or_else(|| network.processes().take(default).collect());
+            let members =
+                chosen.clone().unwrap_or_else(|| network.processes().take(default).collect());
             match members.iter().find(|&member| !network.contains(member)) {
                 Some(stranger) => bail!("{role} {stranger} is not in the network"),
                 None if members.is_empty() => bail!("there must be at least one {role}"),
@@ -131,7 +132,11 @@ impl System {
 
     /// What to call `process` in front of a person, even if an algorithm made it up.
     pub(crate) fn shown(&self, process: Pid) -> String {
-        if self.network.contains(process) { self.network.shown(process) } else { format!("#{process}") }
+        if self.network.contains(process) {
+            self.network.shown(process)
+        } else {
+            format!("#{process}")
+        }
     }
 
     /// `a, b and c`, cut short if they are many.
@@ -173,14 +178,17 @@ fn owners(ids: &Ids, network: &Network) -> Result<FxHashMap<u32, Pid>> {
     let mut owners = FxHashMap::default();
     let Ids::Listed(ids) = ids else { return Ok(owners) };
     if ids.len() != network.size() {
-        let (given, needed) = (text::count(ids.len(), "id"), text::count(network.size(), "process"));
+        let (given, needed) =
+            (text::count(ids.len(), "id"), text::count(network.size(), "process"));
         return Err(Error::new(format!("{given} for {needed}")).with_help("give one id to each"));
     }
     for (process, &id) in network.processes().zip(ids) {
         if let Some(first) = owners.insert(id, process) {
             let (first, second) = (network.shown(first), network.shown(process));
-            return Err(Error::new(format!("processes {first} and {second} have the same id, {id}"))
-                .with_help("ids must be distinct"));
+            return Err(Error::new(format!(
+                "processes {first} and {second} have the same id, {id}"
+            ))
+            .with_help("ids must be distinct"));
         }
     }
     Ok(owners)

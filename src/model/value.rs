@@ -38,7 +38,9 @@ impl Value {
     /// A process's variables by name. One that is no struct has the single variable `state`.
     pub(crate) fn fields(&self) -> Vec<(&str, &Value)> {
         match self {
-            Self::Record(fields) => fields.iter().map(|(name, value)| (name.as_str(), value)).collect(),
+            Self::Record(fields) => {
+                fields.iter().map(|(name, value)| (name.as_str(), value)).collect()
+            }
             Self::Tuple(nothing) if nothing.is_empty() => Vec::new(),
             state => vec![("state", state)],
         }
@@ -66,7 +68,8 @@ impl Value {
                 format!("{{{}}}", join(entries.iter().map(entry).collect()))
             }
             Self::Record(fields) => {
-                let field = |(name, value): &(String, Value)| format!("{name}: {}", value.text(naming));
+                let field =
+                    |(name, value): &(String, Value)| format!("{name}: {}", value.text(naming));
                 format!("({})", join(fields.iter().map(field).collect()))
             }
             Self::Symbol(name, fields) if fields.is_empty() => name.clone(),
@@ -76,7 +79,8 @@ impl Value {
 
     /// As JSON, with processes by name.
     pub(crate) fn json(&self, network: &Network) -> Json {
-        let name = |p: Pid| if network.contains(p) { network.name(p).into() } else { p.to_string() };
+        let name =
+            |p: Pid| if network.contains(p) { network.name(p).into() } else { p.to_string() };
         let all = |values: &[Value]| values.iter().map(|value| value.json(network)).collect();
         match self {
             Self::None => Json::Null,
@@ -162,7 +166,9 @@ impl Visitor for Assembler {
             (Group::Struct("jeton::Pid"), [Value::Integer(number)]) => {
                 Value::Process(Pid::new(*number as u32))
             }
-            (Group::Struct("jeton::Set"), [Value::List(members)]) => Value::Set(std::mem::take(members)),
+            (Group::Struct("jeton::Set"), [Value::List(members)]) => {
+                Value::Set(std::mem::take(members))
+            }
             (Group::Struct(_), _) if !names.is_empty() => {
                 Value::Record(names.into_iter().zip(parts).collect())
             }

@@ -68,7 +68,11 @@ type Name = &'static str;
 
 impl<V: Visitor> Walker<V> {
     #[inline]
-    fn wrap(&mut self, group: Group, part: Option<&(impl Serialize + ?Sized)>) -> Result<(), Failed> {
+    fn wrap(
+        &mut self,
+        group: Group,
+        part: Option<&(impl Serialize + ?Sized)>,
+    ) -> Result<(), Failed> {
         self.0.open(group);
         part.map(|part| part.serialize(&mut *self)).transpose()?;
         self.0.close();
@@ -155,7 +159,13 @@ impl<V: Visitor> ser::Serializer for &mut Walker<V> {
     }
 
     #[inline]
-    fn serialize_newtype_variant<T>(self, _: Name, index: u32, name: Name, value: &T) -> Result<(), Failed>
+    fn serialize_newtype_variant<T>(
+        self,
+        _: Name,
+        index: u32,
+        name: Name,
+        value: &T,
+    ) -> Result<(), Failed>
     where
         T: Serialize + ?Sized,
     {

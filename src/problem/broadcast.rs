@@ -48,7 +48,8 @@ impl Rules for Broadcast {
             Announcement::Done if is_root => status.done = true,
             Announcement::Done => {
                 let process = self.system().shown(process);
-                let sentence = format!("Process {process} announced `done`, but is not the initiator.");
+                let sentence =
+                    format!("Process {process} announced `done`, but is not the initiator.");
                 return Err(DONE_LAST.broken(sentence));
             }
             _ => return self.foreign(process, what),
@@ -69,7 +70,9 @@ impl Rules for Broadcast {
         let missed = self.uninformed(statuses);
         if !missed.is_empty() {
             let missed = subject(self.system(), &missed, "is", "are");
-            return Err(INFORMED.broken(format!("Nothing more can happen, and {missed} not informed.")));
+            return Err(
+                INFORMED.broken(format!("Nothing more can happen, and {missed} not informed."))
+            );
         }
         if self.0.promises_done && !self.is_done(statuses) {
             return Err(DONE.broken("Deadlock: nothing more can happen, and `done` never came."));

@@ -58,7 +58,9 @@ impl Rules for Election {
     fn always(&self, statuses: &[Status]) -> Judgement {
         let mut announced = announcements(statuses);
         let Some(first) = announced.next() else { return Ok(()) };
-        announced.find(|other| other.1 != first.1).map_or(Ok(()), |other| Err(self.disagreement(first, other)))
+        announced
+            .find(|other| other.1 != first.1)
+            .map_or(Ok(()), |other| Err(self.disagreement(first, other)))
     }
 
     fn in_the_end(&self, statuses: &[Status]) -> Judgement {
@@ -67,7 +69,8 @@ impl Rules for Election {
             return Ok(());
         }
         let undecided = subject(self.system(), &undecided, "has", "have");
-        Err(DECIDED.broken(format!("Nothing more can happen, and {undecided} announced no leader.")))
+        Err(DECIDED
+            .broken(format!("Nothing more can happen, and {undecided} announced no leader.")))
     }
 
     fn tally(&self, first: &mut Option<u64>, _: &Status, new: &Status) -> bool {

@@ -3,8 +3,10 @@
 use super::{Judgement, Outcome, Property, Rules, Task};
 use crate::model::{Announcement, Pid};
 
-const RIGHT_TOTAL: Property =
-    Property::safety("right-total", "a total comes only at the initiator, and is the sum of all ids");
+const RIGHT_TOTAL: Property = Property::safety(
+    "right-total",
+    "a total comes only at the initiator, and is the sum of all ids",
+);
 const GATHERED: Property = Property::liveness("gathered", "the total is announced");
 
 pub(super) struct Gather {
@@ -43,7 +45,8 @@ impl Rules for Gather {
             return Ok(());
         };
         let process = self.system().shown(process);
-        Err(RIGHT_TOTAL.broken(format!("Process {process} announced the total {total}, but {fault}.")))
+        Err(RIGHT_TOTAL
+            .broken(format!("Process {process} announced the total {total}, but {fault}.")))
     }
 
     fn in_the_end(&self, statuses: &[Option<u64>]) -> Judgement {

@@ -66,7 +66,11 @@ impl Problem {
             has_requests: self == Self::MutualExclusion,
             gives_tree: matches!(
                 self,
-                Self::Broadcast | Self::Gather | Self::MutualExclusion | Self::Election | Self::None
+                Self::Broadcast
+                    | Self::Gather
+                    | Self::MutualExclusion
+                    | Self::Election
+                    | Self::None
             ),
         }
     }

@@ -8,7 +8,12 @@ pub(crate) trait Monitor {
     fn properties(&self) -> Vec<Property>;
     fn next_input(&self, process: Pid) -> Option<Input>;
     /// Takes in one step: its input, if it is one, then its announcements.
-    fn observe(&mut self, process: Pid, input: Option<Input>, announced: &[Announcement]) -> Judgement;
+    fn observe(
+        &mut self,
+        process: Pid,
+        input: Option<Input>,
+        announced: &[Announcement],
+    ) -> Judgement;
     fn in_the_end(&self) -> Judgement;
     fn outcome(&self) -> Outcome;
 }
@@ -54,7 +59,12 @@ impl<R: Rules> Monitor for Statuses<R> {
         self.rules.next_input(process, &self.statuses[process.index()])
     }
 
-    fn observe(&mut self, process: Pid, input: Option<Input>, announced: &[Announcement]) -> Judgement {
+    fn observe(
+        &mut self,
+        process: Pid,
+        input: Option<Input>,
+        announced: &[Announcement],
+    ) -> Judgement {
         let status = &mut self.statuses[process.index()];
         let old = status.clone();
         input.into_iter().for_each(|input| self.rules.input(status, input));
@@ -66,7 +76,11 @@ impl<R: Rules> Monitor for Statuses<R> {
     }
 
     fn in_the_end(&self) -> Judgement {
-        if self.rules.is_settled(&self.tally) { Ok(()) } else { self.rules.in_the_end(&self.statuses) }
+        if self.rules.is_settled(&self.tally) {
+            Ok(())
+        } else {
+            self.rules.in_the_end(&self.statuses)
+        }
     }
 
     fn outcome(&self) -> Outcome {
@@ -124,9 +138,12 @@ mod tests {
 
     #[test]
     fn tallies_hide_nothing_that_the_plain_predicates_see() {
-        for problem in
-            [Problem::Broadcast, Problem::BreadthFirstTree, Problem::MutualExclusion, Problem::Election]
-        {
+        for problem in [
+            Problem::Broadcast,
+            Problem::BreadthFirstTree,
+            Problem::MutualExclusion,
+            Problem::Election,
+        ] {
             let scenario = Scenario::new("complete:3".parse().unwrap()).requests(3);
             let system = Arc::new(System::new(&scenario, problem.needs()).unwrap());
             let task = Task { problem, system, promises_done: true };

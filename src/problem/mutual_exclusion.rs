@@ -62,7 +62,8 @@ impl Rules for MutualExclusion {
             Input::Request => Stage::Waiting,
             Input::Release => Stage::Out,
         };
-        status.requests_made += u32::from(input == Input::Request && self.system().requests.is_some());
+        status.requests_made +=
+            u32::from(input == Input::Request && self.system().requests.is_some());
     }
 
     fn announce(&self, process: Pid, status: &mut Status, what: &Announcement) -> Judgement {
@@ -84,7 +85,8 @@ impl Rules for MutualExclusion {
             return Ok(());
         }
         let inside = self.system().shown_all(inside);
-        Err(EXCLUSION.broken(format!("Processes {inside} are inside the critical section at once.")))
+        Err(EXCLUSION
+            .broken(format!("Processes {inside} are inside the critical section at once.")))
     }
 
     fn in_the_end(&self, statuses: &[Status]) -> Judgement {
@@ -99,7 +101,9 @@ impl Rules for MutualExclusion {
     }
 
     fn tally(&self, tally: &mut Tally, old: &Status, new: &Status) -> bool {
-        for (count, stage) in [(&mut tally.waiting, Stage::Waiting), (&mut tally.inside, Stage::Inside)] {
+        for (count, stage) in
+            [(&mut tally.waiting, Stage::Waiting), (&mut tally.inside, Stage::Inside)]
+        {
             *count = *count + usize::from(new.stage == stage) - usize::from(old.stage == stage);
         }
         tally.inside > 1

@@ -106,5 +106,9 @@ pub(super) fn those<S>(statuses: &[S], test: impl Fn(&S) -> bool) -> Vec<Pid> {
 /// `process 2 is` or `processes 2 and 3 are`, given `is` and `are`.
 pub(super) fn subject(system: &System, processes: &[Pid], one: &str, many: &str) -> String {
     let names = system.shown_all(processes.iter().copied());
-    if processes.len() == 1 { format!("process {names} {one}") } else { format!("processes {names} {many}") }
+    if processes.len() == 1 {
+        format!("process {names} {one}")
+    } else {
+        format!("processes {names} {many}")
+    }
 }

@@ -13,8 +13,10 @@ const DEPTH_FIRST: Property =
     Property::liveness("depth-first", "every link joins a process to one of its ancestors");
 const BREADTH_FIRST: Property =
     Property::liveness("breadth-first", "each path from the root has the fewest links");
-const SHORTEST: Property = Property::liveness("shortest-paths", "each path from the root weighs least");
-const CHILDREN: Property = Property::liveness("children", "any children announced match the parents");
+const SHORTEST: Property =
+    Property::liveness("shortest-paths", "each path from the root weighs least");
+const CHILDREN: Property =
+    Property::liveness("children", "any children announced match the parents");
 
 pub(super) struct Tree(pub(super) Task);
 
@@ -44,22 +46,32 @@ impl Tree {
         let (system, root) = (self.system(), self.system().root());
         if let Some(parent) = statuses[root.index()].parent {
             let [root, parent] = [root, parent].map(|process| system.shown(process));
-            return Err((SPANNING, format!("the initiator, {root}, has taken {parent} as its parent")));
+            return Err((
+                SPANNING,
+                format!("the initiator, {root}, has taken {parent} as its parent"),
+            ));
         }
         let mut orphans = those(statuses, |status| status.parent.is_none());
         orphans.retain(|&process| process != root);
         if !orphans.is_empty() {
-            return Err((SPANNING, format!("{} no parent", subject(system, &orphans, "has", "have"))));
+            return Err((
+                SPANNING,
+                format!("{} no parent", subject(system, &orphans, "has", "have")),
+            ));
         }
         let forest = Forest::new(statuses.iter().map(|status| status.parent).collect());
         if let Some(cycle) = forest.cycle() {
             let cycle = subject(system, &cycle, "is its own parent", "are each other's ancestors");
             return Err((SPANNING, cycle));
         }
-        let stranger = |&(child, parent): &(Pid, Pid)| system.network.channel(child, parent).is_none();
+        let stranger =
+            |&(child, parent): &(Pid, Pid)| system.network.channel(child, parent).is_none();
         if let Some((child, parent)) = forest.branches().find(stranger) {
             let [child, parent] = [child, parent].map(|process| system.shown(process));
-            return Err((SPANNING, format!("the parent of {child}, {parent}, is not its neighbour")));
+            return Err((
+                SPANNING,
+                format!("the parent of {child}, {parent}, is not its neighbour"),
+            ));
         }
         Ok(forest)
     }
@@ -70,7 +82,10 @@ impl Tree {
         match self.system().network.links().find(|&(a, b, _)| !above(a, b) && !above(b, a)) {
             Some((a, b, _)) => {
                 let [a, b] = [a, b].map(|process| self.system().shown(process));
-                Err((DEPTH_FIRST, format!("the link between {a} and {b} joins two separate branches")))
+                Err((
+                    DEPTH_FIRST,
+                    format!("the link between {a} and {b} joins two separate branches"),
+                ))
             }
             None => Ok(()),
         }
@@ -85,10 +100,11 @@ impl Tree {
             for (neighbour, weight) in system.network.weighted_neighbours(process) {
                 let offered = distance(neighbour) + if weighted { weight } else { 1 };
                 if offered < distance(process) {
-                    let [has, could] = [distance(process), offered].map(|distance| match weighted {
-                        true => system.network.quantity(distance).to_string(),
-                        false => distance.to_string(),
-                    });
+                    let [has, could] =
+                        [distance(process), offered].map(|distance| match weighted {
+                            true => system.network.quantity(distance).to_string(),
+                            false => distance.to_string(),
+                        });
                     let [process, neighbour] = [process, neighbour].map(|p| system.shown(p));
                     let flaw = format!(
                         "process {process} is at distance {has} in the tree, but {could} through {neighbour}"
@@ -104,8 +120,10 @@ impl Tree {
         let system = self.system();
         for (process, status) in system.network.processes().zip(statuses) {
             let Some(announced) = &status.children else { continue };
-            let children =
-                system.network.neighbours(process).filter(|&child| forest.parent(child) == Some(process));
+            let children = system
+                .network
+                .neighbours(process)
+                .filter(|&child| forest.parent(child) == Some(process));
             if !announced.iter().eq(children.clone()) {
                 let flaw = format!(
                     "process {} announced as its children {}, but is the parent of {}",
@@ -144,7 +162,8 @@ impl Rules for Tree {
         match what {
             &Announcement::Parent(parent) if !self.system().network.contains(parent) => {
                 let process = self.system().shown(process);
-                let sentence = format!("Process {process} took {parent}, no process, as its parent.");
+                let sentence =
+                    format!("Process {process} took {parent}, no process, as its parent.");
                 return Err(SPANNING.broken(sentence));
             }
             &Announcement::Parent(parent) => {
@@ -161,14 +180,16 @@ impl Rules for Tree {
         if !statuses.iter().any(|status| status.done) {
             return Ok(());
         }
-        let early = |(property, flaw): Flaw| property.broken(format!("`done` has come, but {flaw}."));
+        let early =
+            |(property, flaw): Flaw| property.broken(format!("`done` has come, but {flaw}."));
         self.flaw(statuses).map_err(early)
     }
 
     fn in_the_end(&self, statuses: &[Status]) -> Judgement {
         let stuck = self.0.promises_done && !statuses.iter().any(|status| status.done);
         let opening = if stuck { "Deadlock: nothing" } else { "Nothing" };
-        let flaw = self.flaw(statuses).err().or(stuck.then(|| (DONE, "`done` never came".to_owned())));
+        let flaw =
+            self.flaw(statuses).err().or(stuck.then(|| (DONE, "`done` never came".to_owned())));
         flaw.map_or(Ok(()), |(property, flaw)| {
             Err(property.broken(format!("{opening} more can happen, and {flaw}.")))
         })

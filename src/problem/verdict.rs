@@ -30,22 +30,25 @@ impl fmt::Display for Verdict {
 }
 
 /// A broken property, and what went wrong.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Violation(Box<(String, String)>);
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Violation {
+    property: Box<str>,
+    message: Box<str>,
+}
 
 impl Violation {
     pub(crate) fn new(property: &str, sentence: &str) -> Self {
-        Self(Box::new((property.to_owned(), text::printable(sentence).into_owned())))
+        Self { property: property.into(), message: text::printable(sentence).into() }
     }
 
     /// The name of the property.
     pub fn property(&self) -> &str {
-        &self.0.0
+        &self.property
     }
 
     /// What went wrong, in a sentence.
     pub fn message(&self) -> &str {
-        &self.0.1
+        &self.message
     }
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Ending;
-use super::world::World;
+use super::world::{Steps, World};
 use crate::error::{Error, Result, bail};
 use crate::model::step::Step;
 use crate::model::{Input, Pid, PidSet, Process};
@@ -13,7 +13,7 @@ use crate::text;
 pub(super) struct Cycle<P: Process> {
     beginning: State<P>,
     /// The steps that have been possible all along, and not taken.
-    neglected: Vec<(Pid, Step<P::Message>)>,
+    neglected: Steps<P::Message>,
     /// The requesters that have been waiting all along.
     waiting: Vec<Pid>,
     steps: u64,
@@ -41,24 +41,40 @@ impl<P: Process> State<P> {
         }
         let local = |process| (execution.process(process).clone(), execution.next_input(process));
         let processes = execution.system.network.processes().map(local).collect();
-        Self { processes, messages, unstarted: world.unstarted.clone(), timers: world.timers.clone() }
+        Self {
+            processes,
+            messages,
+            unstarted: world.unstarted.clone(),
+            timers: world.timers.clone(),
+        }
     }
 }
 
 impl<P: Process> Cycle<P> {
     pub(super) fn begin(world: &World<P>) -> Result<Self, Ending> {
         let waiting = world.execution.system.requesters.clone();
-        let mut cycle =
-            Self { beginning: State::of(world), neglected: world.owed()?, waiting, steps: 0, has_input: false };
+        let mut cycle = Self {
+            beginning: State::of(world),
+            neglected: world.owed()?,
+            waiting,
+            steps: 0,
+            has_input: false,
+        };
         cycle.keep_waiting(world);
         Ok(cycle)
     }
 
     /// Takes in a step, with the world as it left it.
-    pub(super) fn observe(&mut self, process: Pid, step: &Step<P::Message>, world: &World<P>) -> Result<(), Ending> {
+    pub(super) fn observe(
+        &mut self,
+        process: Pid,
+        step: &Step<P::Message>,
+        world: &World<P>,
+    ) -> Result<(), Ending> {
         // A step of one process disables no step that is owed to another.
         let possible = world.possible(process)?;
-        self.neglected.retain(|(owner, owed)| *owner != process || owed != step && possible.contains(owed));
+        self.neglected
+            .retain(|(owner, owed)| *owner != process || owed != step && possible.contains(owed));
         self.keep_waiting(world);
         self.steps += 1;
         self.has_input |= matches!(step, Step::Input(_));
@@ -71,7 +87,11 @@ impl<P: Process> Cycle<P> {
     }
 
     /// `describe` writes a step as a schedule would.
-    pub(super) fn judge(self, world: &World<P>, describe: impl Fn(Pid, &Step<P::Message>) -> String) -> Result<Ending> {
+    pub(super) fn judge(
+        self,
+        world: &World<P>,
+        describe: impl Fn(Pid, &Step<P::Message>) -> String,
+    ) -> Result<Ending> {
         let system = world.execution.system;
         let unbounded = system.requests.is_none() && !system.requesters.is_empty();
         if self.steps == 0 {
@@ -85,7 +105,10 @@ impl<P: Process> Cycle<P> {
             bail!("the cycle does not lead back to the state in which it began");
         }
         if let Some((process, step)) = self.neglected.first() {
-            bail!("the cycle is not fair: `{}` stays possible and is never taken", describe(*process, step));
+            bail!(
+                "the cycle is not fair: `{}` stays possible and is never taken",
+                describe(*process, step)
+            );
         }
         Ok(match self.waiting.first() {
             _ if !unbounded => Ending::Violated(TERMINATION.broken(format!(

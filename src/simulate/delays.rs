@@ -46,15 +46,23 @@ impl<'a> Delays<'a> {
             Law::Weights => (Source::Weights { per_tick: tick(scenario).1 }, false),
         };
         let network = &system.network;
-        let held_back = if varies && system.channels == Channels::Fifo { network.channel_count() } else { 0 };
-        Self { network, source, random: Stream::Delays.seeded(scenario.seed), last_arrivals: vec![0; held_back] }
+        let held_back =
+            if varies && system.channels == Channels::Fifo { network.channel_count() } else { 0 };
+        Self {
+            network,
+            source,
+            random: Stream::Delays.seeded(scenario.seed),
+            last_arrivals: vec![0; held_back],
+        }
     }
 
     /// The delay of a message sent now on `channel`: as drawn, or just enough to keep order.
     #[inline]
     pub(super) fn of_message(&mut self, now: u64, channel: usize) -> u64 {
         let drawn = match self.source {
-            Source::Weights { per_tick } => (self.network.weight(channel) + per_tick / 2) / per_tick,
+            Source::Weights { per_tick } => {
+                (self.network.weight(channel) + per_tick / 2) / per_tick
+            }
             _ => self.draw(),
         };
         let Some(last) = self.last_arrivals.get_mut(channel) else { return drawn };

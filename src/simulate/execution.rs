@@ -2,6 +2,8 @@
 //!
 //! It holds the processes and the monitor. The messages in flight are the scheduler's.
 
+use std::collections::VecDeque;
+
 use super::{Ending, Job, Summary, delays};
 use crate::model::choice::{Chooser, Noting};
 use crate::model::context::Effects;
@@ -32,6 +34,9 @@ pub(super) struct Postmark {
     past: Past,
     serial: u32,
 }
+
+/// Messages in a channel, oldest first.
+pub(super) type Queue<M> = VecDeque<(M, Postmark)>;
 
 struct Slot<P> {
     process: P,
@@ -86,7 +91,12 @@ impl<'a, P: Process> Execution<'a, P> {
 
     /// Creates `process`, which must be the next in ascending order.
     #[inline]
-    pub(super) fn create(&mut self, process: Pid, factory: &Factory<P>, chooser: &mut dyn Chooser) -> Result<(), Ending> {
+    pub(super) fn create(
+        &mut self,
+        process: Pid,
+        factory: &Factory<P>,
+        chooser: &mut dyn Chooser,
+    ) -> Result<(), Ending> {
         if u64::from(process.number()).is_multiple_of(WORK_PER_LOOK) {
             self.watch.look(0).map_err(Ending::Limit)?;
         }
@@ -128,7 +138,8 @@ impl<'a, P: Process> Execution<'a, P> {
 
     /// The input that `process` may get now.
     pub(super) fn next_input(&self, process: Pid) -> Option<Input> {
-        let in_turn = |&input: &Input| input != Input::Request || self.turn().is_none_or(|p| p == process);
+        let in_turn =
+            |&input: &Input| input != Input::Request || self.turn().is_none_or(|p| p == process);
         self.monitor.next_input(process).filter(in_turn)
     }
 
@@ -176,7 +187,10 @@ impl<'a, P: Process> Execution<'a, P> {
 
     /// Empties the latest step's sends, each as (receiver, channel, message, postmark).
     #[inline]
-    pub(super) fn posted(&mut self, sender: Pid) -> impl Iterator<Item = (Pid, Option<u32>, P::Message, Postmark)> {
+    pub(super) fn posted(
+        &mut self,
+        sender: Pid,
+    ) -> impl Iterator<Item = (Pid, Option<u32>, P::Message, Postmark)> {
         let past = self.slots[sender.index()].past;
         let mut serial = (self.sent - self.effects.sent.len() as u64) as u32;
         self.effects.sent.drain(..).map(move |sent| {
@@ -218,7 +232,9 @@ impl<'a, P: Process> Execution<'a, P> {
 
     #[cold]
     fn failed(&self, process: Pid, failure: &str) -> Ending {
-        Ending::Violated(NO_ERROR.broken(format!("Process {} {failure}.", self.system.shown(process))))
+        Ending::Violated(
+            NO_ERROR.broken(format!("Process {} {failure}.", self.system.shown(process))),
+        )
     }
 
     #[cold]
@@ -229,19 +245,30 @@ impl<'a, P: Process> Execution<'a, P> {
         postmark: Postmark,
         chooser: &mut dyn Chooser,
     ) -> Result<(), String> {
-        let transfer = |serial, from, to, message: &P::Message| {
-            Transfer { serial, from, to, label: self.job.vocabulary.label(message) }
+        let transfer = |serial, from, to, message: &P::Message| Transfer {
+            serial,
+            from,
+            to,
+            label: self.job.vocabulary.label(message),
         };
         let cause = match &step {
             Step::Start => Cause::Start,
             Step::Input(input) => Cause::Input(*input),
-            Step::Receive { from, message } => Cause::Receive(transfer(postmark.serial, *from, process, message)),
+            Step::Receive { from, message } => {
+                Cause::Receive(transfer(postmark.serial, *from, process, message))
+            }
             Step::Action(action) => Cause::Action(*action),
             Step::Timer => Cause::Timer,
         };
         let state = &mut self.slots[process.index()].process;
         let mut noting = Noting { chooser, chosen: Vec::new() };
-        let taken = step::take(state, Site::new(self.system, process), step, &mut self.effects, &mut noting);
+        let taken = step::take(
+            state,
+            Site::new(self.system, process),
+            step,
+            &mut self.effects,
+            &mut noting,
+        );
         let sent = (self.sent + 1..).zip(&self.effects.sent);
         if let Some(observer) = &mut self.observer {
             let variables = Value::of(&observer.wants_variables().then_some(state));
@@ -250,7 +277,9 @@ impl<'a, P: Process> Execution<'a, P> {
                 time_ticks: self.time_ticks,
                 cause,
                 choices: noting.chosen,
-                sent: sent.map(|(serial, sent)| transfer(serial as u32, process, sent.to, &sent.message)).collect(),
+                sent: sent
+                    .map(|(serial, sent)| transfer(serial as u32, process, sent.to, &sent.message))
+                    .collect(),
                 announced: self.effects.announced.clone(),
                 timer: self.effects.timer,
                 variables,
@@ -283,7 +312,10 @@ impl<'a, P: Process> Execution<'a, P> {
             bits: self.bits,
             depth: self.slots.iter().map(|slot| slot.past.depth).max().unwrap_or(0),
             steps: self.steps,
-            elapsed: Quantity { scaled: self.time_ticks, decimals: delays::tick(&self.job.scenario).0 },
+            elapsed: Quantity {
+                scaled: self.time_ticks,
+                decimals: delays::tick(&self.job.scenario).0,
+            },
             undelivered: self.sent - self.received,
             cycle_from: self.cycle_from,
         }

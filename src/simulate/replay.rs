@@ -66,7 +66,8 @@ impl<P: Process> Replay<'_, P> {
         let system = self.world.execution.system;
         let mut lines = schedule.lines(&system.network).peekable();
         let mut inits = FxHashMap::default();
-        let is_init = |line: &Result<_>| matches!(line, Ok((_, Line::Move(Move { verb: Verb::Init, .. }))));
+        let is_init =
+            |line: &Result<_>| matches!(line, Ok((_, Line::Move(Move { verb: Verb::Init, .. }))));
         while let Some(Ok((number, Line::Move(init)))) = lines.next_if(is_init) {
             inits.insert(init.process, (number, init.choices));
         }
@@ -97,7 +98,9 @@ impl<P: Process> Replay<'_, P> {
 
     fn line(&mut self, number: usize, line: Line) -> Result<(), Stop> {
         match line {
-            Line::Cycle if self.cycle.is_some() => Err(Error::new("a schedule has one cycle at most").into()),
+            Line::Cycle if self.cycle.is_some() => {
+                Err(Error::new("a schedule has one cycle at most").into())
+            }
             Line::Cycle => {
                 self.world.execution.begin_cycle();
                 self.cycle = Some((number, Cycle::begin(&self.world)?));
@@ -131,7 +134,9 @@ impl<P: Process> Replay<'_, P> {
         let execution = &self.world.execution;
         let system = execution.system;
         let cause = match verb {
-            Verb::Init => "has taken its first values already: `init` lines come before all steps".into(),
+            Verb::Init => {
+                "has taken its first values already: `init` lines come before all steps".into()
+            }
             Verb::Start if self.world.unstarted.contains(process) => return Ok((Step::Start, 0)),
             Verb::Start if system.initiators.contains(process) => "has already started".into(),
             Verb::Start => "cannot start: it is not an initiator".into(),
@@ -139,7 +144,9 @@ impl<P: Process> Replay<'_, P> {
                 return Ok((Step::Input(input), 0));
             }
             Verb::Input(input) => format!("cannot {input}: {}", self.why_no(input, process)),
-            Verb::Receive { from, message, skipped } => match self.find(process, from, message, skipped) {
+            Verb::Receive { from, message, skipped } => match self
+                .find(process, from, message, skipped)
+            {
                 Ok((position, message)) => return Ok((Step::Receive { from, message }, position)),
                 Err(cause) => format!("cannot receive from {}: {cause}", system.shown(from)),
             },
@@ -157,7 +164,9 @@ impl<P: Process> Replay<'_, P> {
         let execution = &self.world.execution;
         let system = execution.system;
         match (execution.monitor.next_input(process), execution.turn()) {
-            _ if system.requesters.is_empty() => format!("`{}` has no requests", self.job.task.problem),
+            _ if system.requesters.is_empty() => {
+                format!("`{}` has no requests", self.job.task.problem)
+            }
             _ if input == Input::Release => "it is not inside".to_owned(),
             (Some(Input::Release), _) => "it is inside".to_owned(),
             (Some(_), Some(turn)) => format!("it is the turn of {}", system.shown(turn)),
@@ -165,7 +174,9 @@ impl<P: Process> Replay<'_, P> {
             _ => match system.requests {
                 Some(requests) => {
                     let requests = text::count(requests, "request");
-                    format!("it is still waiting, or has made the {requests} that --requests allows")
+                    format!(
+                        "it is still waiting, or has made the {requests} that --requests allows"
+                    )
                 }
                 None => "it is still waiting".to_owned(),
             },
@@ -173,14 +184,24 @@ impl<P: Process> Replay<'_, P> {
     }
 
     /// The message that a delivery means, with its place in the channel.
-    fn find(&self, to: Pid, from: Pid, wanted: Option<&str>, skipped: usize) -> Result<(usize, P::Message)> {
+    fn find(
+        &self,
+        to: Pid,
+        from: Pid,
+        wanted: Option<&str>,
+        skipped: usize,
+    ) -> Result<(usize, P::Message)> {
         let system = self.world.execution.system;
         let channel = self.world.channel(from, to);
         let Some(oldest) = channel.clone().next() else {
             if from != to && system.network.channel(from, to).is_none() {
                 bail!("they are not neighbours");
             }
-            let hint = if self.world.unstarted.contains(from) { ", and the sender has not started" } else { "" };
+            let hint = if self.world.unstarted.contains(from) {
+                ", and the sender has not started"
+            } else {
+                ""
+            };
             bail!("the channel is empty{hint}");
         };
         let wanted = wanted.map(squeezed);
@@ -188,12 +209,16 @@ impl<P: Process> Replay<'_, P> {
         let find = |same: fn(&str, &str) -> bool| {
             let is_wanted = |wanted: &String, message| {
                 let label = squeezed(&self.label(message));
-                same(wanted, &label) || label.split('(').next().is_some_and(|kind| same(wanted, kind))
+                same(wanted, &label)
+                    || label.split('(').next().is_some_and(|kind| same(wanted, kind))
             };
             let numbered = channel.clone().enumerate();
-            numbered.filter(|(_, message)| wanted.iter().all(|w| is_wanted(w, message))).nth(skipped)
+            numbered
+                .filter(|(_, message)| wanted.iter().all(|w| is_wanted(w, message)))
+                .nth(skipped)
         };
-        let Some((position, message)) = find(str::eq).or_else(|| find(str::eq_ignore_ascii_case)) else {
+        let Some((position, message)) = find(str::eq).or_else(|| find(str::eq_ignore_ascii_case))
+        else {
             let held = text::list(channel.map(|message| self.label(message)), 6);
             bail!("no such message is in the channel, which holds {held}");
         };
@@ -215,7 +240,9 @@ impl<P: Process> Replay<'_, P> {
         let what = match step {
             Step::Start => "start".to_owned(),
             Step::Input(input) => input.to_string(),
-            Step::Receive { from, message } => format!("receive {} {}", word(*from), self.label(message)),
+            Step::Receive { from, message } => {
+                format!("receive {} {}", word(*from), self.label(message))
+            }
             Step::Action(action) => format!("action {action}"),
             Step::Timer => "timer".to_owned(),
         };
@@ -240,7 +267,11 @@ impl<'a> Script<'a> {
         self.error.map_or(Ok(()), Err)?;
         result?;
         match self.choices.next() {
-            Some(spare) => Err(Error::new(format!("this step has no choice left for `choose {}`", text::excerpt(spare))).into()),
+            Some(spare) => Err(Error::new(format!(
+                "this step has no choice left for `choose {}`",
+                text::excerpt(spare)
+            ))
+            .into()),
             None => Ok(()),
         }
     }
@@ -249,11 +280,14 @@ impl<'a> Script<'a> {
 impl Chooser for Script<'_> {
     fn pick(&mut self, options: &dyn Options) -> usize {
         let Some(&choice) = self.choices.next() else { return 0 };
-        let texts = || options.values().map(|value| value.text(&|process| self.system.word(process)));
+        let texts =
+            || options.values().map(|value| value.text(&|process| self.system.word(process)));
         let wanted = squeezed(choice);
         texts().position(|text| squeezed(&text) == wanted).unwrap_or_else(|| {
             let error = Error::new(format!("`{}` cannot be chosen here", text::excerpt(choice)));
-            self.error.get_or_insert(error.with_help(format!("the options are {}", text::list(texts(), 12))));
+            self.error.get_or_insert(
+                error.with_help(format!("the options are {}", text::list(texts(), 12))),
+            );
             0
         })
     }

@@ -45,6 +45,13 @@ impl Summary {
         stopping.into_iter().chain(&self.independent)
     }
 
+    pub(crate) fn limit(&self) -> Option<Limit> {
+        match self.ending {
+            Ending::Limit(limit) => Some(limit),
+            _ => None,
+        }
+    }
+
     pub(crate) fn verdict(&self) -> Verdict {
         match self.ending {
             _ if self.violations().next().is_some() => Verdict::Violated,

@@ -1,13 +1,13 @@
 //! The simulator's scheduler: everything happens after a delay drawn from the seed.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use rand::seq::IndexedRandom;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calendar::Calendar;
 use super::delays::Delays;
-use super::execution::{Execution, Postmark};
+use super::execution::{Execution, Postmark, Queue};
 use super::{Ending, Job, Summary};
 use crate::error::{Error, Result};
 use crate::model::context::Timer;
@@ -47,15 +47,22 @@ pub(crate) fn simulate<'a, P: Process>(
 }
 
 enum Due<M> {
-    Arrival { from: Pid, message: M, postmark: Postmark },
+    Arrival {
+        from: Pid,
+        message: M,
+        postmark: Postmark,
+    },
     Input(Input),
     Action,
     /// Void unless this is still the number of the process's timer.
     Timer(u32),
 }
 
+/// A step that can be taken now.
+type Ready<M> = (Step<M>, Postmark);
+
 /// The messages that have arrived at a process and wait to be accepted, by sender.
-type Declined<M> = BTreeMap<Pid, VecDeque<(M, Postmark)>>;
+type Declined<M> = BTreeMap<Pid, Queue<M>>;
 
 /// The maps stay empty for an algorithm that does not use their feature.
 struct Simulation<'a, P: Process> {
@@ -106,10 +113,16 @@ impl<P: Process> Simulation<'_, P> {
 
     /// The step that `due` stands for, if it is possible now.
     #[inline]
-    fn step_for(&mut self, process: Pid, due: Due<P::Message>) -> Result<Option<(Step<P::Message>, Postmark)>, Ending> {
+    fn step_for(
+        &mut self,
+        process: Pid,
+        due: Due<P::Message>,
+    ) -> Result<Option<Ready<P::Message>>, Ending> {
         let step = match due {
             Due::Arrival { from, message, postmark } => {
-                if !self.is_blocked(from, process) && self.execution.accepts(process, from, &message) {
+                if !self.is_blocked(from, process)
+                    && self.execution.accepts(process, from, &message)
+                {
                     return Ok(Some((Step::Receive { from, message }, postmark)));
                 }
                 let channel = self.declined.entry(process).or_default().entry(from).or_default();
@@ -123,7 +136,11 @@ impl<P: Process> Simulation<'_, P> {
             }
             Due::Action => {
                 self.actions_due.remove(&process);
-                self.execution.actions(process)?.choose(&mut self.choices).copied().map(Step::Action)
+                self.execution
+                    .actions(process)?
+                    .choose(&mut self.choices)
+                    .copied()
+                    .map(Step::Action)
             }
             Due::Timer(number) if self.timers.get(&process) == Some(&number) => {
                 self.timers.remove(&process);
@@ -136,7 +153,12 @@ impl<P: Process> Simulation<'_, P> {
 
     /// Takes a step, and plans all that follows from it.
     #[inline(always)]
-    fn take(&mut self, process: Pid, step: Step<P::Message>, postmark: Postmark) -> Result<(), Ending> {
+    fn take(
+        &mut self,
+        process: Pid,
+        step: Step<P::Message>,
+        postmark: Postmark,
+    ) -> Result<(), Ending> {
         let now = self.calendar.now();
         let is_input = matches!(step, Step::Input(_));
         self.execution.step(process, step, postmark, now, &mut self.choices)?;
@@ -158,7 +180,12 @@ impl<P: Process> Simulation<'_, P> {
 
     /// Keeps one copy of `take` out of line, for all callers but the main loop.
     #[inline(never)]
-    fn take_rarely(&mut self, process: Pid, step: Step<P::Message>, postmark: Postmark) -> Result<(), Ending> {
+    fn take_rarely(
+        &mut self,
+        process: Pid,
+        step: Step<P::Message>,
+        postmark: Postmark,
+    ) -> Result<(), Ending> {
         self.take(process, step, postmark)
     }
 
@@ -205,12 +232,14 @@ impl<P: Process> Simulation<'_, P> {
         Ok(())
     }
 
-    fn accepted_at_last(&mut self, process: Pid) -> Option<(Step<P::Message>, Postmark)> {
+    fn accepted_at_last(&mut self, process: Pid) -> Option<Ready<P::Message>> {
         let channels = self.declined.get_mut(&process)?;
         let (from, (message, postmark)) = channels.iter_mut().find_map(|(&from, channel)| {
-            let reach = if self.execution.system.is_fifo(from, process) { 1 } else { channel.len() };
+            let reach =
+                if self.execution.system.is_fifo(from, process) { 1 } else { channel.len() };
             let mut reachable = channel.iter().take(reach);
-            let accepted = reachable.position(|(message, _)| self.execution.accepts(process, from, message))?;
+            let accepted = reachable
+                .position(|(message, _)| self.execution.accepts(process, from, message))?;
             Some((from, channel.remove(accepted)?))
         })?;
         if channels[&from].is_empty() {

@@ -1,9 +1,9 @@
 //! A run with its channels laid open, for a scheduler that picks each step itself.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use super::Ending;
-use super::execution::{Execution, Postmark};
+use super::execution::{Execution, Postmark, Queue};
 use crate::model::choice::Chooser;
 use crate::model::context::Timer;
 use crate::model::step::Step;
@@ -12,12 +12,15 @@ use crate::model::{Input, Pid, PidSet, Process};
 pub(super) struct World<'a, P: Process> {
     pub(super) execution: Execution<'a, P>,
     /// By (receiver, sender), oldest first; none is empty.
-    pub(super) channels: BTreeMap<(Pid, Pid), VecDeque<(P::Message, Postmark)>>,
+    pub(super) channels: BTreeMap<(Pid, Pid), Queue<P::Message>>,
     /// The initiators that have yet to start.
     pub(super) unstarted: PidSet,
     /// The processes whose timer is set.
     pub(super) timers: PidSet,
 }
+
+/// Steps, each with its process.
+pub(super) type Steps<M> = Vec<(Pid, Step<M>)>;
 
 /// Whether fairness owes this step nothing.
 pub(super) fn is_optional<M>(step: &Step<M>) -> bool {
@@ -41,12 +44,15 @@ impl<'a, P: Process> World<'a, P> {
         if self.unstarted.contains(process) {
             return Ok(vec![Step::Start]);
         }
-        let mut steps: Vec<_> = self.execution.next_input(process).map(Step::Input).into_iter().collect();
+        let mut steps: Vec<_> =
+            self.execution.next_input(process).map(Step::Input).into_iter().collect();
         let inbox = self.channels.range((process, Pid::FIRST)..=(process, Pid::new(u32::MAX)));
         for (&(_, from), channel) in inbox {
-            let reach = if self.execution.system.is_fifo(from, process) { 1 } else { channel.len() };
+            let reach =
+                if self.execution.system.is_fifo(from, process) { 1 } else { channel.len() };
             let reachable = channel.iter().take(reach).map(|(message, _)| message);
-            let accepted = reachable.filter(|message| self.execution.accepts(process, from, message));
+            let accepted =
+                reachable.filter(|message| self.execution.accepts(process, from, message));
             steps.extend(accepted.map(|message| Step::Receive { from, message: message.clone() }));
         }
         steps.extend(self.execution.actions(process)?.into_iter().map(Step::Action));
@@ -55,7 +61,7 @@ impl<'a, P: Process> World<'a, P> {
     }
 
     /// Every possible step that fairness demands.
-    pub(super) fn owed(&self) -> Result<Vec<(Pid, Step<P::Message>)>, Ending> {
+    pub(super) fn owed(&self) -> Result<Steps<P::Message>, Ending> {
         let mut owed = Vec::new();
         for process in self.execution.system.network.processes() {
             let steps = self.possible(process)?.into_iter().filter(|step| !is_optional(step));

@@ -22,7 +22,10 @@ pub(crate) struct Clocks {
 
 impl Clocks {
     pub(crate) fn new(processes: usize) -> Self {
-        Self { latest: std::iter::repeat_n(Rc::default(), processes).collect(), carried: FxHashMap::default() }
+        Self {
+            latest: std::iter::repeat_n(Rc::default(), processes).collect(),
+            carried: FxHashMap::default(),
+        }
     }
 
     /// The stamps of `event`, which must be the next in the run.

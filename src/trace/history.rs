@@ -31,7 +31,8 @@ impl Observer for History {
             self.undelivered.remove(&transfer.serial);
         }
         self.undelivered.extend(event.sent.iter().map(|sent| (sent.serial, sent.clone())));
-        self.variables[event.process.index()] = std::mem::replace(&mut event.variables, Value::None);
+        self.variables[event.process.index()] =
+            std::mem::replace(&mut event.variables, Value::None);
         self.events.push(event);
     }
 

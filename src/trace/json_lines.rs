@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
 use super::{Cause, Clocks, Event, Observer, Transfer};
 use crate::model::context::Timer;
@@ -19,7 +19,7 @@ pub(crate) struct TraceWriter<'a> {
     system: &'a System,
     time_decimals: u32,
     /// Held back until it has every process's first variables.
-    header: Option<Map<String, Json>>,
+    header: Option<Json>,
     processes: Vec<Json>,
     clocks: Clocks,
     steps: u64,
@@ -31,7 +31,7 @@ impl<'a> TraceWriter<'a> {
         output: &'a mut dyn Write,
         system: &'a System,
         time_decimals: u32,
-        header: Map<String, Json>,
+        header: Json,
     ) -> Self {
         let network = &system.network;
         let process = |process: Pid| {
@@ -63,14 +63,12 @@ impl<'a> TraceWriter<'a> {
     fn write_header(&mut self) {
         let Some(mut header) = self.header.take() else { return };
         let network = &self.system.network;
-        let link = |(a, b, weight)| {
-            json!({ "ends": [network.name(a), network.name(b)], "weight": network.quantity(weight) })
-        };
+        let link = |(a, b, weight)| json!({ "ends": [network.name(a), network.name(b)], "weight": network.quantity(weight) });
         let links: Vec<Json> = network.links().map(link).collect();
         let processes = std::mem::take(&mut self.processes);
-        let network = json!({ "title": network.title(), "processes": processes, "links": links });
-        header.insert("network".to_owned(), network);
-        self.write(&header.into());
+        let network = json!({ "title": network.title(), "nodes": network.size(), "edges": network.link_count(), "processes": processes, "links": links });
+        header["network"] = network;
+        self.write(&header);
     }
 
     fn write(&mut self, line: &Json) {
@@ -131,7 +129,8 @@ impl Observer for TraceWriter<'_> {
         }
         line["choices"] = self.values(&event.choices);
         line["sent"] = event.sent.iter().map(|sent| self.transfer(sent)).collect();
-        line["announced"] = self.values(&event.announced.iter().map(Value::from).collect::<Vec<_>>());
+        line["announced"] =
+            self.values(&event.announced.iter().map(Value::from).collect::<Vec<_>>());
         match event.timer {
             Some(Timer::Set { delay_ticks }) => line["timer"] = delay_ticks.into(),
             Some(Timer::Cancelled) => line["timer"] = "cancelled".into(),

@@ -6,7 +6,7 @@ mod history;
 mod json_lines;
 pub(crate) mod schedule;
 
-pub(crate) use clocks::{Clocks, Stamps};
+pub(crate) use clocks::Clocks;
 pub(crate) use event::{Cause, Event, Observer, Transfer};
 pub(crate) use history::History;
 pub(crate) use json_lines::{MOST_TRACED_PROCESSES, TraceWriter};

@@ -1,7 +1,7 @@
 //! Chang and Roberts (1979), on a one-way ring. A process that is no initiator only relays.
 
-use crate::model::System;
 use crate::algorithm::prelude::*;
+use crate::model::System;
 
 pub(crate) fn spec() -> Spec {
     Spec::new("chang-roberts", Problem::Election)
@@ -32,7 +32,9 @@ impl Process for ChangRoberts {
             Message::Candidate(id) if id > cx.id() || !cx.is_initiator() => {
                 cx.send(cx.successor(), Message::Candidate(id));
             }
-            Message::Candidate(id) if id == cx.id() => cx.send(cx.successor(), Message::Elected(id)),
+            Message::Candidate(id) if id == cx.id() => {
+                cx.send(cx.successor(), Message::Elected(id))
+            }
             Message::Candidate(_) => {}
             Message::Elected(id) => {
                 cx.announce(Announcement::Leader(id));

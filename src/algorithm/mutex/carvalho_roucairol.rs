@@ -2,8 +2,8 @@
 //! where it is until the other asks. A process that has no rival enters again for nothing.
 
 use super::State;
-use crate::model::LamportClock;
 use crate::algorithm::prelude::*;
+use crate::model::LamportClock;
 
 pub(crate) fn spec() -> Spec {
     Spec::new("carvalho-roucairol", Problem::MutualExclusion)
@@ -71,7 +71,10 @@ impl Process for CarvalhoRoucairol {
 impl CarvalhoRoucairol {
     /// Each permission starts with the lower-numbered process of its pair.
     pub(crate) fn new(init: &mut Init) -> Self {
-        Self { missing: init.neighbours().filter(|&other| other < init.me()).collect(), ..Self::default() }
+        Self {
+            missing: init.neighbours().filter(|&other| other < init.me()).collect(),
+            ..Self::default()
+        }
     }
 
     fn enter_if_permitted(&mut self, cx: &mut Context<Message>) {

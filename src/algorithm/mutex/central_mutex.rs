@@ -49,7 +49,9 @@ impl Process for CentralMutex {
             Message::Return => self.busy = false,
             Message::Grant => cx.announce(Announcement::Inside),
         }
-        if !self.busy && let Some(next) = self.queue.pop_front() {
+        if !self.busy
+            && let Some(next) = self.queue.pop_front()
+        {
             self.busy = true;
             self.pass(next, Message::Grant, cx);
         }

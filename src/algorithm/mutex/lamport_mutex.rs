@@ -1,8 +1,8 @@
 //! Lamport (1978). Every process keeps the latest word from each. It enters when its own
 //! request is the oldest entry of that table: on FIFO channels, nothing older can still come.
 
-use crate::model::{LamportClock, LamportStamp};
 use crate::algorithm::prelude::*;
+use crate::model::{LamportClock, LamportStamp};
 
 pub(crate) fn spec() -> Spec {
     Spec::new("lamport-mutex", Problem::MutualExclusion)

@@ -2,8 +2,8 @@
 //! is older. Process numbers break ties between stamps.
 
 use super::State;
-use crate::model::LamportClock;
 use crate::algorithm::prelude::*;
+use crate::model::LamportClock;
 
 pub(crate) fn spec() -> Spec {
     Spec::new("ricart-agrawala", Problem::MutualExclusion)

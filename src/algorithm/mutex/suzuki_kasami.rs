@@ -77,7 +77,8 @@ impl SuzukiKasami {
     fn pass_token(&mut self, cx: &mut Context<Message>) {
         let Some(served) = self.token.take() else { return };
         let me = cx.me();
-        let mut scan = cx.neighbours().filter(|&j| j > me).chain(cx.neighbours().filter(|&j| j < me));
+        let mut scan =
+            cx.neighbours().filter(|&j| j > me).chain(cx.neighbours().filter(|&j| j < me));
         match scan.find(|j| self.heard[j.index()] > served[j.index()]) {
             Some(next) => cx.send(next, Message::Token(served)),
             None => self.token = Some(served),

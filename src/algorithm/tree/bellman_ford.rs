@@ -28,7 +28,12 @@ impl Process for BellmanFord {
         cx.send_all(cx.neighbours(), Message::Distance(0));
     }
 
-    fn on_message(&mut self, from: Pid, Message::Distance(theirs): Message, cx: &mut Context<Message>) {
+    fn on_message(
+        &mut self,
+        from: Pid,
+        Message::Distance(theirs): Message,
+        cx: &mut Context<Message>,
+    ) {
         let offered = theirs + cx.weight(from);
         if self.distance.is_none_or(|known| offered < known) {
             (self.distance, self.parent) = (Some(offered), Some(from));

@@ -1,8 +1,8 @@
 //! Sequential exploration. One token walks the network depth-first, and each process that it
 //! reaches tells its neighbours, so that they seldom send the token there again.
 
-use crate::model::Channels;
 use crate::algorithm::prelude::*;
+use crate::model::Channels;
 
 pub(crate) fn spec() -> Spec {
     Spec::new("dfs-tree", Problem::DepthFirstTree)

@@ -32,7 +32,10 @@ struct Reader {
 }
 
 impl Header {
-    pub(super) fn read<'a>(lines: impl Iterator<Item = (usize, &'a str)>, source: &str) -> Result<Self> {
+    pub(super) fn read<'a>(
+        lines: impl Iterator<Item = (usize, &'a str)>,
+        source: &str,
+    ) -> Result<Self> {
         let mut reader = Reader::default();
         let at = |line: usize| move |error: Error| error.at(format_args!("{source}:{line}"));
         for (line, text) in lines {
@@ -42,9 +45,13 @@ impl Header {
         }
         reader.header.network = match (reader.on, reader.spelt_out) {
             (Some((line, _)), Some(_)) => {
-                return Err(at(line)(Error::new("the network is given both here and link by link")));
+                return Err(at(line)(Error::new(
+                    "the network is given both here and link by link",
+                )));
             }
-            (Some((line, on)), None) => Some(Network::generate(&on, reader.seed).map_err(at(line))?),
+            (Some((line, on)), None) => {
+                Some(Network::generate(&on, reader.seed).map_err(at(line))?)
+            }
             (None, Some(builder)) => {
                 let title = reader.title.as_deref().unwrap_or("the schedule's network");
                 Some(builder.finish(title).map_err(|error| error.at(source))?.0)
@@ -64,7 +71,8 @@ impl Reader {
             ("format", _) => match whole(&value, u32::MAX.into())? {
                 known if known == u64::from(FORMAT) => {}
                 other => {
-                    let message = format!("the schedule is in format {other}, and this Jeton reads {FORMAT}");
+                    let message =
+                        format!("the schedule is in format {other}, and this Jeton reads {FORMAT}");
                     return Err(Error::new(message).with_help("use a newer Jeton"));
                 }
             },
@@ -89,7 +97,9 @@ impl Reader {
                 let (a, b) = (builder.process(&unquoted(a)?)?, builder.process(&unquoted(b)?)?);
                 builder.link(a, b, weight.first().map(|weight| weight.parse()).transpose()?)?;
             }
-            ("process" | "link", _) => bail!("write `#! process NAME [LABEL]` or `#! link A B [WEIGHT]`"),
+            ("process" | "link", _) => {
+                bail!("write `#! process NAME [LABEL]` or `#! link A B [WEIGHT]`")
+            }
             (option, _) if Scenario::OPTIONS.contains(&option) => {
                 if option == "seed" {
                     self.seed = whole(&value, u64::MAX)?;
@@ -103,11 +113,18 @@ impl Reader {
 }
 
 /// A network from a file or a seed is spelt out, since neither is sure to give it again.
-pub(super) fn write(output: &mut dyn Write, algorithm: &str, scenario: &Scenario, system: &System) -> io::Result<()> {
+pub(super) fn write(
+    output: &mut dyn Write,
+    algorithm: &str,
+    scenario: &Scenario,
+    system: &System,
+) -> io::Result<()> {
     let network = &system.network;
     writeln!(output, "#! format {FORMAT}\n#! algorithm {}", quoted(algorithm))?;
     match network.recipe() {
-        Some(recipe) => writeln!(output, "#! on {}", recipe.split_whitespace().collect::<String>())?,
+        Some(recipe) => {
+            writeln!(output, "#! on {}", recipe.split_whitespace().collect::<String>())?
+        }
         None => writeln!(output, "#! title {}", quoted(network.title()))?,
     }
     for (option, value) in system.options() {
@@ -125,7 +142,13 @@ pub(super) fn write(output: &mut dyn Write, algorithm: &str, scenario: &Scenario
     }
     for (a, b, weight) in network.links() {
         let weight = network.is_weighted().then(|| format!(" {}", network.quantity(weight)));
-        writeln!(output, "#! link {} {}{}", system.word(a), system.word(b), weight.unwrap_or_default())?;
+        writeln!(
+            output,
+            "#! link {} {}{}",
+            system.word(a),
+            system.word(b),
+            weight.unwrap_or_default()
+        )?;
     }
     Ok(())
 }

@@ -28,7 +28,11 @@ pub(crate) enum Verb<'a> {
     Start,
     Input(Input),
     /// Takes the oldest of the messages that match, after passing over `skipped` of them.
-    Receive { from: Pid, message: Option<&'a str>, skipped: usize },
+    Receive {
+        from: Pid,
+        message: Option<&'a str>,
+        skipped: usize,
+    },
     Action(u32),
     Timer,
 }
@@ -42,7 +46,8 @@ pub(super) fn words(text: &str) -> Result<Vec<&str>> {
 /// A message or a choice without the spaces that do not matter, to compare it.
 pub(crate) fn squeezed(text: &str) -> String {
     let mut spaces = name::outside_quotes(text).filter(|(_, c)| c.is_whitespace()).peekable();
-    let kept = text.char_indices().filter(|&(at, _)| spaces.next_if(|space| space.0 == at).is_none());
+    let kept =
+        text.char_indices().filter(|&(at, _)| spaces.next_if(|space| space.0 == at).is_none());
     kept.map(|(_, c)| c).collect()
 }
 
@@ -56,7 +61,9 @@ impl<'a> Line<'a> {
             [mark] if mark.eq_ignore_ascii_case("cycle") => return Ok(Some(Self::Cycle)),
             [word] => {
                 return Err(Error::new(format!("`{}` is not a step", text::excerpt(word)))
-                    .with_help("write a process and what it does, as in `1 start` or `2 receive 1`"));
+                    .with_help(
+                        "write a process and what it does, as in `1 start` or `2 receive 1`",
+                    ));
             }
             [who, verb, rest @ ..] => (process(who)?, verb.to_lowercase(), rest),
         };
@@ -70,7 +77,11 @@ impl<'a> Line<'a> {
             "start" => Verb::Start,
             "request" => Verb::Input(Input::Request),
             "release" => Verb::Input(Input::Release),
-            "receive" => Verb::Receive { from: process(argument("2 receive 1")?)?, message: None, skipped: 0 },
+            "receive" => Verb::Receive {
+                from: process(argument("2 receive 1")?)?,
+                message: None,
+                skipped: 0,
+            },
             "action" => Verb::Action(whole(argument("2 action 1")?, u32::MAX.into())? as u32),
             "timer" => Verb::Timer,
             _ => return Err(Error::unknown("step", &verb, VERBS)),
@@ -95,11 +106,16 @@ impl<'a> Move<'a> {
                     self.choices.push(value);
                     words = &words[1..];
                 }
-                (_, Some(copy), Verb::Receive { skipped, .. }) if word.eq_ignore_ascii_case("copy") => {
+                (_, Some(copy), Verb::Receive { skipped, .. })
+                    if word.eq_ignore_ascii_case("copy") =>
+                {
                     *skipped = (whole(copy, u32::MAX.into())? as usize).saturating_sub(1);
                     words = &words[1..];
                 }
-                _ => bail!("`{}` does not belong in this step; a comment starts with #", text::excerpt(word)),
+                _ => bail!(
+                    "`{}` does not belong in this step; a comment starts with #",
+                    text::excerpt(word)
+                ),
             }
         }
         Ok(())

@@ -68,7 +68,11 @@ impl Schedule {
     }
 
     /// Sets in `scenario` those options of the header that are `wanted`.
-    pub(crate) fn apply_options(&self, scenario: &mut Scenario, wanted: impl Fn(&str) -> bool) -> Result<()> {
+    pub(crate) fn apply_options(
+        &self,
+        scenario: &mut Scenario,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<()> {
         let mut options = self.header.options.iter().filter(|(_, option, _)| wanted(option));
         options.try_for_each(|(line, option, value)| {
             scenario.set(option, value).map_err(|error| self.locate(*line, error))
@@ -76,7 +80,10 @@ impl Schedule {
     }
 
     /// Each line that holds a step or a mark, with its number.
-    pub(crate) fn lines<'a>(&'a self, network: &'a Network) -> impl Iterator<Item = Result<(usize, Line<'a>)>> {
+    pub(crate) fn lines<'a>(
+        &'a self,
+        network: &'a Network,
+    ) -> impl Iterator<Item = Result<(usize, Line<'a>)>> {
         numbered_lines(&self.text).filter_map(move |(number, text)| {
             let line = Line::read(text, network).map_err(|error| self.locate(number, error));
             line.map(|line| Some((number, line?))).transpose()

@@ -22,7 +22,12 @@ pub(crate) struct ScheduleWriter<'a> {
 }
 
 impl<'a> ScheduleWriter<'a> {
-    pub(crate) fn new(output: &'a mut dyn Write, algorithm: &str, scenario: &Scenario, system: &'a System) -> Self {
+    pub(crate) fn new(
+        output: &'a mut dyn Write,
+        algorithm: &str,
+        scenario: &Scenario,
+        system: &'a System,
+    ) -> Self {
         let written = header::write(output, algorithm, scenario, system);
         Self { output, written, system, copies: FxHashMap::default(), steps: 0, timed: false }
     }

@@ -1,0 +1,227 @@
+//! The options that several commands share.
+
+use std::path::Path;
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::error::{Error, Result, bail};
+use crate::format::{NetworkFile, is_network_file};
+use crate::model::network::Cleanup;
+use crate::model::options::whole;
+use crate::model::{Network, Scenario};
+use crate::text;
+
+/// How to read a network.
+#[derive(Args)]
+#[command(next_help_heading = "Network files")]
+pub(super) struct Reading {
+    /// The link attribute or column that holds weights [default: weight]
+    #[arg(long, value_name = "ATTR")]
+    weight: Option<String>,
+
+    /// The two columns of a table that hold a link's ends, by heading or by number
+    #[arg(long, value_name = "A,B")]
+    columns: Option<String>,
+
+    /// Keep only the largest connected part
+    #[arg(long)]
+    largest_component: bool,
+}
+
+/// A network as it was read.
+pub(super) struct Loaded {
+    pub(super) network: Network,
+    pub(super) cleanup: Cleanup,
+    /// One line on what was merged or dropped, if anything was.
+    pub(super) note: Option<String>,
+}
+
+impl Reading {
+    /// The network that `description` names: a file, a generator, or links typed out.
+    pub(super) fn load(&self, description: &str, seed: u64) -> Result<Loaded> {
+        let path = Path::new(description);
+        let is_file = path.is_file() || is_network_file(path) || description.contains(['/', '\\']);
+        let (mut network, cleanup, mut phrases) = if is_file {
+            self.file(path)?.read_with_notes()?
+        } else if self.weight.is_some() || self.columns.is_some() {
+            bail!(
+                "--weight and --columns are for files, and there is no file `{}`",
+                text::excerpt(description)
+            );
+        } else {
+            let (network, cleanup) = Network::described(description, seed)?;
+            (network, cleanup, Vec::new())
+        };
+        phrases.extend(cleanup.phrases());
+        if self.largest_component && network.component_sizes().len() > 1 {
+            let (size, components) = (network.size(), network.component_sizes().len());
+            network = network.largest_component();
+            let dropped = text::count(size - network.size(), "process");
+            phrases
+                .push(format!("dropped {dropped} outside the largest of {components} components"));
+        }
+        let note = format!("{}: {}", text::excerpt(network.title()), phrases.join(", "));
+        Ok(Loaded { network, cleanup, note: (!phrases.is_empty()).then_some(note) })
+    }
+
+    fn file(&self, path: &Path) -> Result<NetworkFile> {
+        let mut file = NetworkFile::new(path);
+        if let Some(weight) = &self.weight {
+            file = file.weight(weight);
+        }
+        let Some(columns) = &self.columns else { return Ok(file) };
+        match columns.split(',').map(str::trim).collect::<Vec<_>>()[..] {
+            [one, other] if !one.is_empty() && !other.is_empty() => Ok(file.columns(one, other)),
+            _ => Err(Error::new(format!(
+                "--columns: `{}` is not two columns",
+                text::excerpt(columns)
+            ))
+            .with_help("write it like `--columns origin,destination`")),
+        }
+    }
+
+    /// These options as they would be typed.
+    pub(super) fn words(&self) -> Vec<String> {
+        let mut words = typed([("weight", &self.weight), ("columns", &self.columns)]);
+        words.extend(self.largest_component.then(|| "--largest-component".to_owned()));
+        words
+    }
+}
+
+/// Who does what, and over which channels.
+#[derive(Args)]
+#[command(next_help_heading = "Scenario")]
+pub(super) struct Setting {
+    /// fifo or unordered [default: fifo]
+    #[arg(long, value_name = "KIND")]
+    pub(super) channels: Option<String>,
+
+    /// Who starts: names between commas, or all [default: as the problem has it]
+    #[arg(long, value_name = "NAMES")]
+    pub(super) initiators: Option<String>,
+
+    /// Ids for elections: ascending, descending, random, or a list [default: ascending]
+    #[arg(long, value_name = "IDS", allow_hyphen_values = true)]
+    pub(super) ids: Option<String>,
+
+    /// How often each process asks for the critical section [default: 1]
+    #[arg(long, value_name = "R", allow_negative_numbers = true)]
+    pub(super) requests: Option<String>,
+
+    /// Who asks: names between commas [default: all]
+    #[arg(long, value_name = "NAMES")]
+    pub(super) requesters: Option<String>,
+
+    /// concurrent, or sequential for requesters that take turns [default: concurrent]
+    #[arg(long, value_name = "LOAD")]
+    pub(super) load: Option<String>,
+
+    /// Seeds random networks, ids, delays and choices [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub(super) seed: Option<String>,
+}
+
+impl Setting {
+    fn given(&self) -> [(&'static str, &Option<String>); 7] {
+        [
+            ("channels", &self.channels),
+            ("initiators", &self.initiators),
+            ("ids", &self.ids),
+            ("requests", &self.requests),
+            ("requesters", &self.requesters),
+            ("load", &self.load),
+            ("seed", &self.seed),
+        ]
+    }
+
+    pub(super) fn gives(&self, option: &str) -> bool {
+        self.given().iter().any(|(name, value)| *name == option && value.is_some())
+    }
+
+    pub(super) fn seed(&self) -> Result<u64> {
+        self.seed
+            .as_ref()
+            .map_or(Ok(0), |seed| whole(seed, u64::MAX).map_err(|error| error.at("--seed")))
+    }
+
+    pub(super) fn apply(&self, scenario: &mut Scenario) -> Result<()> {
+        self.given().into_iter().try_for_each(|(option, value)| set(scenario, option, value))
+    }
+
+    /// A note, if requests were set for a problem that has none.
+    pub(super) fn unused(&self, has_requests: bool) -> Option<String> {
+        let given =
+            ["requests", "requesters", "load"].into_iter().filter(|option| self.gives(option));
+        let flags: Vec<String> = given.map(|option| format!("--{option}")).collect();
+        (!has_requests && !flags.is_empty())
+            .then(|| format!("only mutual exclusion uses {}", text::list(flags, 3)))
+    }
+
+    pub(super) fn words(&self) -> Vec<String> {
+        typed(self.given())
+    }
+}
+
+pub(super) fn set(scenario: &mut Scenario, option: &str, value: &Option<String>) -> Result<()> {
+    let set = value.as_ref().map_or(Ok(()), |value| scenario.set(option, value));
+    set.map_err(|error| error.at(format_args!("--{option}")))
+}
+
+/// The options that were given, as they would be typed.
+pub(super) fn typed<const N: usize>(options: [(&str, &Option<String>); N]) -> Vec<String> {
+    let words = |(option, value): (&str, &Option<String>)| match value {
+        Some(value) if value.starts_with('-') => vec![format!("--{option}={value}")],
+        Some(value) => vec![format!("--{option}"), value.clone()],
+        None => Vec::new(),
+    };
+    options.into_iter().flat_map(words).collect()
+}
+
+/// When to give up, with the verdict "incomplete".
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub(super) struct Limiting {
+    /// Steps in a run [default: 10 million, and more on a large network]
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub(super) max_steps: Option<u64>,
+
+    /// Real time, as in 30 (seconds), 500ms or 2h [default: 10m]
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    max_time: Option<Duration>,
+
+    /// Memory, as in 500MB or 4GiB [default: half the machine's, at most 8GiB]
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    max_memory: Option<u64>,
+}
+
+impl Limiting {
+    pub(super) fn apply(&self, scenario: &mut Scenario) {
+        let limits = &mut scenario.limits;
+        (limits.steps, limits.time, limits.memory_bytes) =
+            (self.max_steps, self.max_time, self.max_memory);
+    }
+}
+
+pub(super) fn count(written: &str) -> Result<u64> {
+    whole(written, u64::MAX)
+}
+
+fn time(written: &str) -> Result<Duration> {
+    let time = match written.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(written).ok(),
+    };
+    time.ok_or_else(|| Error::new("write seconds, or a time like `500ms` or `2m`"))
+}
+
+/// A bare number is megabytes, or bytes from a million up: no other reading could be meant.
+fn memory(written: &str) -> Result<u64> {
+    match written.parse::<u64>() {
+        Ok(megabytes @ ..1_000_000) => Ok(megabytes * 1_000_000),
+        _ => match written.parse::<bytesize::ByteSize>() {
+            Ok(size) => Ok(size.as_u64()),
+            Err(_) => bail!("write a size like `500MB` or `4GiB`"),
+        },
+    }
+}

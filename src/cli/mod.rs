@@ -1,0 +1,88 @@
+//! The commands. Each returns an exit status, or an error that is printed here.
+
+mod arguments;
+mod list;
+mod network;
+mod output;
+mod report;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::catalogue::Algorithm;
+use crate::problem::Verdict;
+
+const EXAMPLES: &str = "\
+Examples:
+  jeton list
+  jeton run echo --on grid:2x3
+  jeton run carvalho-roucairol --on complete:3 --requests 2
+  jeton network roads.graphml
+
+Exit codes:
+  0  every property holds    2  bad usage or input
+  1  one is violated         3  incomplete: a limit came first";
+
+/// A workbench for message-passing distributed algorithms
+#[derive(Parser)]
+#[command(name = "jeton", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::List),
+    Run(Box<run::Run>),
+    Network(network::Network),
+}
+
+/// Exit codes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Holds = 0,
+    Violated = 1,
+    BadInput = 2,
+    Incomplete = 3,
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Holds => Self::Holds,
+            Verdict::Violated => Self::Violated,
+            Verdict::Incomplete => Self::Incomplete,
+        }
+    }
+}
+
+/// Runs the `jeton` command line, with `algorithms` added to the catalogue.
+///
+/// One of yours hides a catalogue entry of the same name.
+///
+/// ```no_run
+/// # fn my_algorithm() -> jeton::Algorithm { jeton::Algorithm::named("echo").unwrap() }
+/// fn main() -> std::process::ExitCode {
+///     jeton::main([my_algorithm()])
+/// }
+/// ```
+pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
+    let mut algorithms: Vec<Algorithm> = algorithms.into_iter().collect();
+    let mut shipped = Algorithm::catalogue();
+    shipped.retain(|entry| algorithms.iter().all(|own| own.name() != entry.name()));
+    algorithms.extend(shipped);
+
+    let status = match Cli::parse().command {
+        Command::List(list) => list.execute(&algorithms),
+        Command::Run(run) => run.execute(&algorithms),
+        Command::Network(network) => network.execute(),
+    };
+    let status = status.unwrap_or_else(|error| {
+        output::error(&error);
+        Status::BadInput
+    });
+    ExitCode::from(status as u8)
+}

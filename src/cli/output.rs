@@ -1,0 +1,105 @@
+//! Standard output, standard error, and files. Colour follows the terminal and `NO_COLOR`.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::draw::style::{BAD, STRONG, UNSURE, paint};
+use crate::error::{Error, Result};
+use crate::model::limits::Progress;
+use crate::text;
+
+/// How long a job runs before it shows progress.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+pub(super) fn text(report: &str) -> Result<()> {
+    delivered(anstream::stdout().write_all(report.as_bytes()))
+}
+
+pub(super) fn json(report: &impl Serialize) -> Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    let written = serde_json::to_writer(&mut stdout, report).map_err(io::Error::from);
+    delivered(written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()))
+}
+
+/// A reader that has stopped reading is no error, and leaves the exit code to the verdict.
+fn delivered(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write the report: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes to standard error, whose failure could be reported nowhere.
+pub(super) fn aside(lines: &str) {
+    let _ = anstream::stderr().write_all(lines.as_bytes());
+}
+
+pub(super) fn error(error: &Error) {
+    let help = error.help().map(|help| format!("{} {help}\n", paint(STRONG, " help:")));
+    aside(&format!("{} {}\n{}", paint(BAD, "error:"), error.message(), help.unwrap_or_default()));
+}
+
+/// A line for each note.
+pub(super) fn notes(notes: &[String]) -> String {
+    notes
+        .iter()
+        .map(|note| format!("{} {}\n", paint(UNSURE, "note:"), text::printable(note)))
+        .collect()
+}
+
+pub(super) fn file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let created = File::create(path).map_err(|cause| Error::new(format!("cannot write: {cause}")));
+    created
+        .and_then(|file| write(&mut BufWriter::new(file)))
+        .map_err(|error| error.at(path.display()))
+}
+
+/// A count on standard error while a job lasts, if that is a terminal.
+pub(super) struct Spinner(ProgressBar);
+
+impl Spinner {
+    pub(super) fn new(unit: &str) -> Self {
+        let template = format!("{{spinner}} {{human_pos}} {unit}, {{elapsed}}");
+        let style = ProgressStyle::with_template(&template).expect("the template is valid");
+        Self(ProgressBar::new_spinner().with_style(style))
+    }
+
+    pub(super) fn progress(&self) -> Progress {
+        let bar = self.0.clone();
+        Arc::new(move |done| {
+            if done > 0 && bar.elapsed() > PATIENCE {
+                bar.set_position(done);
+            }
+        })
+    }
+}
+
+impl Drop for Spinner {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}
+
+/// The shell command that runs this program with `arguments`.
+pub(super) fn command(arguments: &[String]) -> String {
+    let invoked = std::env::args_os().next().unwrap_or_default();
+    let is_jeton = Path::new(&invoked).file_stem().is_none_or(|name| name == "jeton");
+    let program = if is_jeton { "jeton".into() } else { invoked.to_string_lossy() };
+    let quote = |word: &str| match word
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || ",-./:=_".contains(c))
+    {
+        true if !word.is_empty() => word.to_owned(),
+        _ => shlex::try_quote(word).map_or_else(|_| "''".to_owned(), |quoted| quoted.into_owned()),
+    };
+    let words = std::iter::once(&*program).chain(arguments.iter().map(String::as_str));
+    text::printable(&words.map(quote).collect::<Vec<_>>().join(" ")).into_owned()
+}

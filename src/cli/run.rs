@@ -1,0 +1,209 @@
+//! `jeton run`: one run, simulated or along a schedule.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::arguments::{self, Limiting, Reading, Setting};
+use super::output::{self, Spinner};
+use super::{Status, report};
+use crate::catalogue::{self, Algorithm};
+use crate::draw::diagram::diagram;
+use crate::error::{Error, Result, bail};
+use crate::model::Scenario;
+use crate::text;
+use crate::trace::Schedule;
+
+const EXAMPLES: &str = "\
+Examples:
+  jeton run echo --on grid:2x3 --clocks
+  jeton run chang-roberts --on ring:8 --ids random --seed 3
+  jeton run carvalho-roucairol --on complete:3 --requests 2
+  jeton run bellman-ford --on roads.graphml --weight length --json
+  jeton run lamport-mutex --channels unordered --seed 2 --save run.schedule
+  jeton run --schedule run.schedule";
+
+/// The (processes, steps) up to which a run gets its diagram unasked, and when asked.
+const SMALL: (usize, u64) = (10, 100);
+const DRAWABLE: (usize, u64) = (64, 10_000);
+/// The default limit on steps when they are written down, so that an endless run fills no disk.
+const MOST_TRACED_STEPS: u64 = 1_000_000;
+const MOST_SAVED_STEPS: u64 = 20_000_000;
+
+/// Run an algorithm once, and report its verdict, outcome and cost
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Run {
+    /// A name from `jeton list`. A saved schedule knows its own
+    #[arg(value_name = "ALGO", required_unless_present = "schedule")]
+    algorithm: Option<String>,
+
+    /// ring:N, complete:N, path:N, star:N, grid:RxC, torus:RxC, hypercube:D, tree:N, random:N:M,
+    /// links such as 1-2,2-3, or a file [default: a small one that suits]
+    #[arg(long, value_name = "NETWORK")]
+    on: Option<String>,
+
+    /// uniform:A..B, unit, exponential:MEAN or weights [default: uniform:1..10]
+    #[arg(long, value_name = "DELAY")]
+    delay: Option<String>,
+
+    /// Follow these steps, under the file's options unless others are given
+    #[arg(long, value_name = "FILE")]
+    schedule: Option<PathBuf>,
+
+    /// Write this run's schedule
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+
+    /// Write every step's messages, variables and clocks, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+
+    /// Draw the space-time diagram, even if the run is not small
+    #[arg(long)]
+    diagram: bool,
+
+    /// Draw the diagram with Lamport and vector stamps
+    #[arg(long)]
+    clocks: bool,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    setting: Setting,
+
+    #[command(flatten)]
+    reading: Reading,
+
+    #[command(flatten)]
+    limiting: Limiting,
+}
+
+impl Run {
+    pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
+        self.check_outputs()?;
+        let schedule = self.schedule.as_ref().map(Schedule::read).transpose()?;
+        let name = self.algorithm.as_deref().or(schedule.as_ref().and_then(Schedule::algorithm));
+        let name = name.ok_or_else(|| {
+            Error::new("the schedule does not name its algorithm")
+                .with_help("name it, as in `jeton run echo --schedule FILE`")
+        })?;
+        let algorithm = Algorithm::find(algorithms, name)?;
+        let (mut scenario, mut notes) = self.scenario(&algorithm, schedule.as_ref())?;
+
+        let spinner = Spinner::new("steps");
+        scenario.limits.progress = Some(spinner.progress());
+        let run = match &schedule {
+            Some(schedule) => algorithm.replay(&scenario, schedule),
+            None => algorithm.run(&scenario),
+        }?;
+        self.save
+            .iter()
+            .try_for_each(|path| output::file(path, |file| run.write_schedule(file)))?;
+        self.trace.iter().try_for_each(|path| output::file(path, |file| run.write_trace(file)))?;
+        drop(spinner);
+
+        notes.extend(run.notes());
+        let again = run.violation().map(|_| output::command(&self.words(&algorithm)));
+        if self.json {
+            output::aside(&output::notes(&notes));
+            again.iter().for_each(|command| output::aside(&report::repeat(command)));
+            output::json(&run)?;
+        } else {
+            let diagram = self.diagram(&run, &mut notes)?;
+            let heading = report::heading(&run, schedule.is_some()) + &output::notes(&notes);
+            let sections = [Some(heading), diagram].into_iter().flatten();
+            let sections: Vec<String> =
+                sections.chain(report::sections(&run, again.as_deref())).collect();
+            output::text(&sections.join("\n"))?;
+        }
+        Ok(run.verdict().into())
+    }
+
+    /// The scenario, and notes on how it was read. Flags overrule the schedule's own options.
+    fn scenario(
+        &self,
+        algorithm: &Algorithm,
+        schedule: Option<&Schedule>,
+    ) -> Result<(Scenario, Vec<String>)> {
+        let (network, note) = match (&self.on, schedule.and_then(Schedule::network)) {
+            (None, Some(network)) => (network.clone(), None),
+            (on, _) => {
+                let description = on.as_deref().unwrap_or(algorithm.spec.default_network());
+                let loaded = self.reading.load(description, self.setting.seed()?)?;
+                (loaded.network, loaded.note)
+            }
+        };
+        let mut scenario = Scenario::new(network);
+        if let Some(schedule) = schedule {
+            schedule.apply_options(&mut scenario, |option| !self.setting.gives(option))?;
+        }
+        self.setting.apply(&mut scenario)?;
+        arguments::set(&mut scenario, "delay", &self.delay)?;
+        self.limiting.apply(&mut scenario);
+        if self.trace.is_some() {
+            catalogue::Run::check_traceable(scenario.network.size())?;
+            scenario.limits.steps.get_or_insert(MOST_TRACED_STEPS);
+        } else if self.save.is_some() {
+            scenario.limits.steps.get_or_insert(MOST_SAVED_STEPS);
+        }
+        let unused = self.setting.unused(algorithm.problem().needs().has_requests);
+        Ok((scenario, note.into_iter().chain(unused).collect()))
+    }
+
+    /// Refuses to write over a file that this command reads, or to write one twice.
+    fn check_outputs(&self) -> Result<()> {
+        let identity =
+            |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let mut taken = vec![
+            ("--on", self.on.as_deref().map(Path::new)),
+            ("--schedule", self.schedule.as_deref()),
+        ];
+        for (flag, path) in [("--save", self.save.as_deref()), ("--trace", self.trace.as_deref())] {
+            let Some(path) = path.filter(|path| path.is_file() || !path.exists()) else { continue };
+            let same = |(_, other): &&(_, Option<&Path>)| {
+                other.is_some_and(|o| identity(o) == identity(path))
+            };
+            if let Some((other, _)) = taken.iter().find(same) {
+                bail!("{flag} would write over {}, the file of {other}", path.display());
+            }
+            taken.push((flag, Some(path)));
+        }
+        Ok(())
+    }
+
+    fn diagram(&self, run: &catalogue::Run, notes: &mut Vec<String>) -> Result<Option<String>> {
+        let asked = self.diagram || self.clocks;
+        let (processes, steps) = if asked { DRAWABLE } else { SMALL };
+        if run.system().network.size() <= processes && run.steps() <= steps {
+            return Ok(Some(diagram(run.system(), &run.history()?, self.clocks)));
+        }
+        let (processes, steps) = (text::count(processes, "process"), text::count(steps, "step"));
+        notes.extend(
+            asked.then(|| {
+                format!("no diagram past {processes} or {steps}; --trace holds the clocks")
+            }),
+        );
+        Ok(None)
+    }
+
+    /// The arguments that repeat this run.
+    fn words(&self, algorithm: &Algorithm) -> Vec<String> {
+        let schedule = self.schedule.as_ref().map(|path| path.display().to_string());
+        let steps = self.limiting.max_steps.map(|steps| steps.to_string());
+        [
+            vec!["run".to_owned(), algorithm.name().to_owned()],
+            arguments::typed([("on", &self.on)]),
+            self.reading.words(),
+            self.setting.words(),
+            arguments::typed([
+                ("delay", &self.delay),
+                ("schedule", &schedule),
+                ("max-steps", &steps),
+            ]),
+        ]
+        .concat()
+    }
+}

@@ -1,0 +1,178 @@
+//! The space-time diagram: a column per process, and a row per step.
+//!
+//! ```text
+//!    1               2
+//! 1  ● request       │  Request(1) → 2
+//! 2  ├─ Request(1) ─►●  Permission → 1
+//! ```
+
+use super::style::{FAINT, GOOD, MESSAGE, STRONG, UNSURE, clipped, padded, paint, width};
+use crate::model::context::Timer;
+use crate::model::value::Value;
+use crate::model::{Announcement, Input, Pid, System};
+use crate::trace::{Cause, Clocks, Event, History, Transfer};
+
+/// The columns that the lifelines may take together before labels move off the arrows.
+const ROOM: usize = 66;
+/// What an arrow adds to its label: `├─ ` and ` ─►`.
+const ARROW: usize = 6;
+const WIDEST_NAME: usize = 12;
+const WIDEST_LABEL: usize = 48;
+
+const OUT: &str = "│";
+const WAITING: &str = "┊";
+const INSIDE: &str = "█";
+
+struct Diagram<'a> {
+    system: &'a System,
+    /// From one lifeline to the next.
+    pitch: usize,
+    /// Whether the labels stand on the arrows, rather than to the right.
+    labelled: bool,
+    lifelines: Vec<&'static str>,
+}
+
+/// The diagram of `history`, with each event's Lamport and vector stamps if `stamped`.
+pub(crate) fn diagram(system: &System, history: &History, stamped: bool) -> String {
+    let mut diagram = Diagram::new(system, history);
+    let mut clocks = Clocks::new(system.network.size());
+    let name = |process| padded(&clipped(&system.shown(process), diagram.pitch - 1), diagram.pitch);
+    let names: String = system.network.processes().map(name).collect();
+    let titles =
+        if stamped { ["Lamport", "vector"] } else { ["", ""] }.map(|title| title.to_owned());
+    let mut rows = vec![(String::new(), paint(STRONG, names.trim_end()), titles, String::new())];
+    for (position, event) in history.events.iter().enumerate() {
+        if history.cycle_from == Some(position) {
+            let mark = paint(UNSURE, "from here on, the steps repeat for ever");
+            rows.push((String::new(), diagram.idle_row(), Default::default(), mark));
+        }
+        let stamps = stamped.then(|| {
+            let stamps = clocks.stamp(event);
+            let counts = system.network.processes().map(|p| stamps.vector.get(&p).to_string());
+            [
+                stamps.lamport.time().to_string(),
+                format!("[{}]", counts.collect::<Vec<_>>().join(" ")),
+            ]
+        });
+        let (row, notes) = (diagram.row(event), diagram.notes(event));
+        rows.push(((position + 1).to_string(), row, stamps.unwrap_or_default(), notes));
+    }
+    let cells = rows.into_iter().map(|(step, row, [lamport, vector], notes)| {
+        [paint(FAINT, format!("{step:>3}")), row, lamport, vector, notes]
+    });
+    let drawing = match stamped {
+        true => super::table::aligned(cells),
+        false => super::table::aligned(cells.map(|[step, row, _, _, notes]| [step, row, notes])),
+    };
+    let key = format!("       {WAITING} waiting   {INSIDE} inside");
+    if system.requesters.is_empty() { drawing } else { format!("{drawing}{}\n", paint(FAINT, key)) }
+}
+
+impl<'a> Diagram<'a> {
+    fn new(system: &'a System, history: &History) -> Self {
+        let size = system.network.size();
+        let mut diagram = Self { system, pitch: 0, labelled: true, lifelines: vec![OUT; size] };
+        let widest_caption =
+            history.events.iter().map(|event| width(&diagram.caption(event))).max();
+        let widest_name = system.network.processes().map(|p| width(&system.shown(p))).max();
+        let for_names = widest_name.unwrap_or(0).min(WIDEST_NAME) + 1;
+        diagram.pitch = (widest_caption.unwrap_or(0) + ARROW).max(for_names);
+        if diagram.pitch * (size - 1) > ROOM {
+            (diagram.pitch, diagram.labelled) = (for_names.max(4), false);
+        }
+        diagram
+    }
+
+    fn text(&self, value: &Value) -> String {
+        clipped(&crate::text::printable(&value.text(&|p| self.system.shown(p))), WIDEST_LABEL)
+    }
+
+    fn label(&self, transfer: &Transfer) -> String {
+        self.text(&Value::Symbol(transfer.label.kind.clone(), transfer.label.fields.clone()))
+    }
+
+    /// What caused the event.
+    fn caption(&self, event: &Event) -> String {
+        match &event.cause {
+            Cause::Receive(transfer) if transfer.from == transfer.to => {
+                format!("↺ {}", self.label(transfer))
+            }
+            Cause::Receive(transfer) => self.label(transfer),
+            Cause::Action(action) => format!("action {action}"),
+            cause => cause.verb(),
+        }
+    }
+
+    fn idle_row(&self) -> String {
+        self.lifelines
+            .iter()
+            .map(|line| padded(line, self.pitch))
+            .collect::<String>()
+            .trim_end()
+            .to_owned()
+    }
+
+    fn row(&mut self, event: &Event) -> String {
+        let at = event.process.index();
+        let from = match &event.cause {
+            Cause::Receive(transfer) => transfer.from.index(),
+            _ => at,
+        };
+        let caption =
+            if self.labelled { format!(" {} ", self.caption(event)) } else { String::new() };
+        let (arrow, gap) = (from.min(at)..from.max(at), self.pitch - 1);
+        let mut row = String::new();
+        for (column, &lifeline) in self.lifelines.iter().enumerate() {
+            row += &match lifeline {
+                _ if column == at => paint(STRONG, "●"),
+                INSIDE => paint(GOOD, INSIDE),
+                _ if column == from => paint(MESSAGE, if from < at { "├" } else { "┤" }),
+                _ if arrow.contains(&column) => paint(MESSAGE, "─"),
+                _ => lifeline.to_owned(),
+            };
+            let shaft = |label: &str| "─".repeat(gap.saturating_sub(width(label) + 2));
+            row += &match column {
+                _ if column == at && from > at => {
+                    paint(MESSAGE, format!("◄─{caption}{}", shaft(&caption)))
+                }
+                _ if column + 1 == at && from < at => {
+                    paint(MESSAGE, format!("{}{caption}─►", shaft(&caption)))
+                }
+                _ if arrow.contains(&column) => paint(MESSAGE, "─".repeat(gap)),
+                _ if column == at && from == at => padded(&caption, gap),
+                _ => " ".repeat(gap),
+            };
+        }
+        self.lifelines[at] = match event.cause {
+            _ if event.announced.contains(&Announcement::Inside) => INSIDE,
+            Cause::Input(Input::Request) => WAITING,
+            Cause::Input(Input::Release) => OUT,
+            _ => self.lifelines[at],
+        };
+        row.trim_end().to_owned()
+    }
+
+    /// What the event did.
+    fn notes(&self, event: &Event) -> String {
+        let mut notes = Vec::new();
+        notes.extend(event.choices.iter().map(|choice| format!("chooses {}", self.text(choice))));
+        notes.extend(event.announced.iter().map(|what| paint(GOOD, self.text(&what.into()))));
+        for copies in event.sent.chunk_by(|a, b| a.label == b.label) {
+            let receivers = copies.iter().map(|copy| copy.to).map(|to: Pid| self.system.shown(to));
+            notes.push(format!(
+                "{} → {}",
+                self.label(&copies[0]),
+                receivers.collect::<Vec<_>>().join(", ")
+            ));
+        }
+        notes.extend(event.timer.map(|timer| match timer {
+            Timer::Set { delay_ticks } => format!("timer set to {delay_ticks}"),
+            Timer::Cancelled => "timer cancelled".to_owned(),
+        }));
+        match notes.join("; ") {
+            notes if self.labelled => notes,
+            notes if notes.is_empty() => paint(MESSAGE, self.caption(event)),
+            notes => format!("{}: {notes}", paint(MESSAGE, self.caption(event))),
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Pictures made of characters, for a terminal.
+
+pub(crate) mod diagram;
+pub(crate) mod style;
+pub(crate) mod table;
+pub(crate) mod tree;

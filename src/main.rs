@@ -1,0 +1,5 @@
+//! The `jeton` command.
+
+fn main() -> std::process::ExitCode {
+    jeton::main([])
+}

@@ -55,6 +55,7 @@ mod error;
 mod file;
 #[cfg(feature = "formats")]
 mod format;
+mod memory;
 mod model;
 mod problem;
 mod simulate;

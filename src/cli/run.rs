@@ -20,7 +20,7 @@ Examples:
   jeton run chang-roberts --on ring:8 --ids random --seed 3
   jeton run carvalho-roucairol --on complete:3 --requests 2
   jeton run bellman-ford --on roads.graphml --weight length --json
-  jeton run lamport-mutex --channels unordered --seed 2 --save run.schedule
+  jeton run lamport-mutex --on complete:2 --channels unordered --seed 38 --save run.schedule
   jeton run --schedule run.schedule";
 
 /// The (processes, steps) up to which a run gets its diagram unasked, and when asked.

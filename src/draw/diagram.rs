@@ -120,12 +120,18 @@ impl<'a> Diagram<'a> {
         };
         let caption =
             if self.labelled { format!(" {} ", self.caption(event)) } else { String::new() };
+        self.lifelines[at] = match event.cause {
+            _ if event.announced.contains(&Announcement::Inside) => INSIDE,
+            Cause::Input(Input::Request) => WAITING,
+            Cause::Input(Input::Release) => OUT,
+            _ => self.lifelines[at],
+        };
         let (arrow, gap) = (from.min(at)..from.max(at), self.pitch - 1);
         let mut row = String::new();
         for (column, &lifeline) in self.lifelines.iter().enumerate() {
             row += &match lifeline {
-                _ if column == at => paint(STRONG, "●"),
                 INSIDE => paint(GOOD, INSIDE),
+                _ if column == at => paint(STRONG, "●"),
                 _ if column == from => paint(MESSAGE, if from < at { "├" } else { "┤" }),
                 _ if arrow.contains(&column) => paint(MESSAGE, "─"),
                 _ => lifeline.to_owned(),
@@ -143,12 +149,6 @@ impl<'a> Diagram<'a> {
                 _ => " ".repeat(gap),
             };
         }
-        self.lifelines[at] = match event.cause {
-            _ if event.announced.contains(&Announcement::Inside) => INSIDE,
-            Cause::Input(Input::Request) => WAITING,
-            Cause::Input(Input::Release) => OUT,
-            _ => self.lifelines[at],
-        };
         row.trim_end().to_owned()
     }
 

@@ -58,7 +58,7 @@ impl<'a, M> Context<'a, M> {
 
     /// Sends `message` to a neighbour or, at no cost, to this process itself.
     /// Any other receiver is a violation.
-    #[inline]
+    #[inline(always)]
     pub fn send(&mut self, to: Pid, message: M) {
         let channel = self.site.system.network.channel(self.me(), to);
         if channel.is_none() && to != self.me() {

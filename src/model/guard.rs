@@ -20,7 +20,7 @@ pub(crate) fn abandon(failure: impl Into<String>) -> ! {
 }
 
 /// Runs an algorithm's code. The error ends a sentence that starts with the process's name.
-#[inline]
+#[inline(always)]
 pub(crate) fn guarded<T>(code: impl FnOnce() -> T) -> Result<T, String> {
     let outer = GUARDED.replace(true);
     // A process that panicked takes no further step, so its broken state is never relied on.

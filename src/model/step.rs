@@ -19,17 +19,17 @@ pub(crate) enum Step<M> {
 pub(crate) type Factory<P> = dyn Fn(&mut Init) -> P + Send + Sync;
 
 /// Has `process` take `step`, and leaves in `effects` just what that did.
-#[inline]
+#[inline(always)]
 pub(crate) fn take<'a, P: Process>(
     process: &mut P,
     site: Site<'a>,
     step: Step<P::Message>,
     effects: &'a mut Effects<P::Message>,
     chooser: &'a mut dyn Chooser,
-) -> Result<(), String> {
+) {
     effects.sent.clear();
     effects.announced.clear();
-    effects.timer = None;
+    (effects.timer, effects.failure) = (None, None);
     let result = guarded(|| {
         let cx = &mut Context::new(site, effects, chooser);
         match step {
@@ -43,7 +43,9 @@ pub(crate) fn take<'a, P: Process>(
             Step::Timer => process.on_timer(cx),
         }
     });
-    effects.failure.take().map_or(result, Err)
+    if let Err(failure) = result {
+        effects.failure.get_or_insert(failure);
+    }
 }
 
 pub(crate) fn create<P>(

@@ -1,6 +1,7 @@
 //! Follows one run, and judges it by a problem's rules.
 
 use super::{Judgement, NO_ERROR, Outcome, Property, Rules, TERMINATION, Task, WithRules};
+use crate::memory;
 use crate::model::{Announcement, Input, Pid};
 
 /// The statuses of all processes, under any problem's rules.
@@ -40,7 +41,7 @@ struct Statuses<R: Rules> {
 
 impl<R: Rules> Statuses<R> {
     fn new(rules: R) -> Self {
-        let statuses = vec![R::Status::default(); rules.system().network.size()];
+        let statuses = memory::filled(R::Status::default(), rules.system().network.size());
         Self { rules, statuses, tally: R::Tally::default() }
     }
 }

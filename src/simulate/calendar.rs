@@ -52,7 +52,7 @@ impl<T> Calendar<T> {
         self.len
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, delay_ticks: u64, event: T) {
         let filled = Node { next: NONE, event: Some(event) };
         let node = match self.nodes.get_mut(self.free as usize) {
@@ -84,7 +84,7 @@ impl<T> Calendar<T> {
         self.occupied[slot / 64] |= 1 << (slot % 64);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<T> {
         if self.buckets[self.now as usize % WHEEL].0 == NONE {
             self.advance()?;
@@ -94,6 +94,15 @@ impl<T> Calendar<T> {
         (self.free, *first) = (*first, std::mem::replace(&mut node.next, self.free));
         self.len -= 1;
         node.event.take()
+    }
+
+    /// The events planned so far for `ticks_ahead` from now.
+    #[inline]
+    pub(super) fn upcoming(&self, ticks_ahead: usize) -> impl Iterator<Item = &T> {
+        let first = self.buckets[(self.now as usize % WHEEL + ticks_ahead) % WHEEL].0;
+        let node = |number: u32| self.nodes.get(number as usize);
+        std::iter::successors(node(first), move |previous| node(previous.next))
+            .filter_map(|node| node.event.as_ref())
     }
 
     /// Moves from an empty tick to the next that has an event.

@@ -1,8 +1,11 @@
 //! How long each simulated message takes.
 
+use std::ops::Range;
+
 use rand::RngExt;
 use rand::distr::{Distribution, Uniform};
 
+use crate::memory;
 use crate::model::options::Law;
 use crate::model::random::{Random, Stream};
 use crate::model::{Channels, Network, Scenario, System};
@@ -52,12 +55,12 @@ impl<'a> Delays<'a> {
             network,
             source,
             random: Stream::Delays.seeded(scenario.seed),
-            last_arrivals: vec![0; held_back],
+            last_arrivals: memory::filled(0, held_back),
         }
     }
 
     /// The delay of a message sent now on `channel`: as drawn, or just enough to keep order.
-    #[inline]
+    #[inline(always)]
     pub(super) fn of_message(&mut self, now: u64, channel: usize) -> u64 {
         let drawn = match self.source {
             Source::Weights { per_tick } => {
@@ -70,13 +73,19 @@ impl<'a> Delays<'a> {
         *last - now
     }
 
+    #[inline]
+    pub(super) fn prefetch(&self, channels: Range<usize>) {
+        memory::prefetch(&self.last_arrivals, channels.start);
+        memory::prefetch(&self.last_arrivals, channels.end);
+    }
+
     /// How long a process waits before a request, a release or an action: never no time at
     /// all, or a process that can always act would stop the clock.
     pub(super) fn of_pause(&mut self) -> u64 {
         self.draw().max(1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw(&mut self) -> u64 {
         match self.source {
             Source::Uniform(range) => range.sample(&mut self.random).into(),

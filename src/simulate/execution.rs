@@ -5,6 +5,7 @@
 use std::collections::VecDeque;
 
 use super::{Ending, Job, Summary, delays};
+use crate::memory;
 use crate::model::choice::{Chooser, Noting};
 use crate::model::context::Effects;
 use crate::model::limits::{Limit, Watch};
@@ -71,7 +72,7 @@ impl<'a, P: Process> Execution<'a, P> {
         Self {
             job,
             system: &job.task.system,
-            slots: Vec::with_capacity(job.task.system.network.size()),
+            slots: memory::reserved(job.task.system.network.size()),
             effects: Effects::default(),
             monitor: job.task.monitor(),
             sections: Sections::default(),
@@ -116,6 +117,11 @@ impl<'a, P: Process> Execution<'a, P> {
         Ok(())
     }
 
+    #[inline]
+    pub(super) fn prefetch(&self, process: Pid) {
+        memory::prefetch(&self.slots, process.index());
+    }
+
     pub(super) fn process(&self, process: Pid) -> &P {
         &self.slots[process.index()].process
     }
@@ -145,7 +151,7 @@ impl<'a, P: Process> Execution<'a, P> {
 
     /// Takes a step, whose `postmark` is that of its message if it is a delivery.
     /// Its sends are then to be had from [`Execution::posted`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn step(
         &mut self,
         process: Pid,
@@ -171,14 +177,16 @@ impl<'a, P: Process> Execution<'a, P> {
             Step::Input(given) => input = Some(given),
             _ => {}
         }
-        let taken = if self.observer.is_none() {
+        if self.observer.is_none() {
             let site = Site::new(self.system, process);
-            step::take(&mut slot.process, site, step, &mut self.effects, chooser)
+            step::take(&mut slot.process, site, step, &mut self.effects, chooser);
         } else {
-            self.take_observed(process, step, postmark, chooser)
-        };
+            self.take_observed(process, step, postmark, chooser);
+        }
         self.count_messages();
-        taken.map_err(|failure| self.failed(process, &failure))?;
+        if let Some(failure) = &self.effects.failure {
+            return Err(self.failed(process, failure));
+        }
         if input.is_some() || !self.effects.announced.is_empty() {
             self.judge(process, input)?;
         }
@@ -244,7 +252,7 @@ impl<'a, P: Process> Execution<'a, P> {
         step: Step<P::Message>,
         postmark: Postmark,
         chooser: &mut dyn Chooser,
-    ) -> Result<(), String> {
+    ) {
         let transfer = |serial, from, to, message: &P::Message| Transfer {
             serial,
             from,
@@ -262,13 +270,7 @@ impl<'a, P: Process> Execution<'a, P> {
         };
         let state = &mut self.slots[process.index()].process;
         let mut noting = Noting { chooser, chosen: Vec::new() };
-        let taken = step::take(
-            state,
-            Site::new(self.system, process),
-            step,
-            &mut self.effects,
-            &mut noting,
-        );
+        step::take(state, Site::new(self.system, process), step, &mut self.effects, &mut noting);
         let sent = (self.sent + 1..).zip(&self.effects.sent);
         if let Some(observer) = &mut self.observer {
             let variables = Value::of(&observer.wants_variables().then_some(state));
@@ -285,7 +287,6 @@ impl<'a, P: Process> Execution<'a, P> {
                 variables,
             });
         }
-        taken
     }
 
     /// Marks the steps from here on as a cycle.

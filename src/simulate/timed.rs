@@ -16,6 +16,9 @@ use crate::model::step::{Factory, Step};
 use crate::model::{Input, Pid, Process};
 use crate::trace::Observer;
 
+/// With fewer processes than this, the caches hold them without help.
+const FEWEST_TO_LOOK_AHEAD: usize = 20_000;
+
 /// Runs the job to its end, to a violation or to a limit.
 pub(crate) fn simulate<'a, P: Process>(
     job: &'a Job,
@@ -37,7 +40,6 @@ pub(crate) fn simulate<'a, P: Process>(
         requests_due: 0,
         actions_due: FxHashSet::default(),
         timers: FxHashMap::default(),
-        timers_set: 0,
     };
     let ending = simulation.run(factory).err().unwrap_or(Ending::Finished);
     if simulation.execution.time_ticks == u64::MAX {
@@ -46,20 +48,22 @@ pub(crate) fn simulate<'a, P: Process>(
     Ok(simulation.execution.summary(ending))
 }
 
-enum Due<M> {
-    Arrival {
-        from: Pid,
-        message: M,
-        postmark: Postmark,
-    },
-    Input(Input),
-    Action,
-    /// Void unless this is still the number of the process's timer.
-    Timer(u32),
+/// An entry of the calendar. It is flat, since moving nested enums stalls the processor.
+struct Entry<M> {
+    process: Pid,
+    /// These two matter only to an arrival.
+    from: Pid,
+    postmark: Postmark,
+    due: Due<M>,
 }
 
-/// A step that can be taken now.
-type Ready<M> = (Step<M>, Postmark);
+enum Due<M> {
+    Arrival(M),
+    Input(Input),
+    Action,
+    /// Void if the timer has since been cancelled or set again.
+    Timer,
+}
 
 /// The messages that have arrived at a process and wait to be accepted, by sender.
 type Declined<M> = BTreeMap<Pid, Queue<M>>;
@@ -67,30 +71,57 @@ type Declined<M> = BTreeMap<Pid, Queue<M>>;
 /// The maps stay empty for an algorithm that does not use their feature.
 struct Simulation<'a, P: Process> {
     execution: Execution<'a, P>,
-    calendar: Calendar<(Pid, Due<P::Message>)>,
+    calendar: Calendar<Entry<P::Message>>,
     delays: Delays<'a>,
     choices: Random,
     declined: FxHashMap<Pid, Declined<P::Message>>,
     inputs_due: FxHashSet<Pid>,
     requests_due: usize,
     actions_due: FxHashSet<Pid>,
-    timers: FxHashMap<Pid, u32>,
-    timers_set: u32,
+    /// When each timer expires.
+    timers: FxHashMap<Pid, u64>,
 }
 
 impl<P: Process> Simulation<'_, P> {
     fn run(&mut self, factory: &Factory<P>) -> Result<(), Ending> {
         self.start(factory)?;
+        let looks_ahead = self.execution.system.network.size() >= FEWEST_TO_LOOK_AHEAD;
         loop {
             if self.calendar.len() == self.requests_due {
                 self.execution.in_the_end()?;
             }
-            let Some((process, due)) = self.calendar.pop() else { return Ok(()) };
-            let Some((step, postmark)) = self.step_for(process, due)? else { continue };
-            self.take(process, step, postmark)?;
+            let Some(Entry { process, from, postmark, due }) = self.calendar.pop() else {
+                return Ok(());
+            };
+            if looks_ahead && self.calendar.now() != self.execution.time_ticks {
+                self.look_ahead();
+            }
+            match due {
+                Due::Arrival(message)
+                    if !self.is_blocked(from, process)
+                        && self.execution.accepts(process, from, &message) =>
+                {
+                    self.take(process, Step::Receive { from, message }, postmark)?;
+                }
+                due => self.attend(Entry { process, from, postmark, due })?,
+            }
             if !self.declined.is_empty() {
                 self.retry_declined(process)?;
             }
+        }
+    }
+
+    /// Fetches what the next ticks will need: first a process, then its channels.
+    fn look_ahead(&self) {
+        let network = &self.execution.system.network;
+        for entry in self.calendar.upcoming(2) {
+            self.execution.prefetch(entry.process);
+            network.prefetch_process(entry.process);
+        }
+        for entry in self.calendar.upcoming(1) {
+            let channels = network.channels_from(entry.process);
+            network.prefetch_channels(channels.clone());
+            self.delays.prefetch(channels);
         }
     }
 
@@ -111,20 +142,14 @@ impl<P: Process> Simulation<'_, P> {
         Ok(())
     }
 
-    /// The step that `due` stands for, if it is possible now.
-    #[inline]
-    fn step_for(
+    /// Deals with any entry but the arrival of a message that is accepted.
+    #[inline(never)]
+    fn attend(
         &mut self,
-        process: Pid,
-        due: Due<P::Message>,
-    ) -> Result<Option<Ready<P::Message>>, Ending> {
+        Entry { process, from, postmark, due }: Entry<P::Message>,
+    ) -> Result<(), Ending> {
         let step = match due {
-            Due::Arrival { from, message, postmark } => {
-                if !self.is_blocked(from, process)
-                    && self.execution.accepts(process, from, &message)
-                {
-                    return Ok(Some((Step::Receive { from, message }, postmark)));
-                }
+            Due::Arrival(message) => {
                 let channel = self.declined.entry(process).or_default().entry(from).or_default();
                 channel.push_back((message, postmark));
                 None
@@ -142,13 +167,13 @@ impl<P: Process> Simulation<'_, P> {
                     .copied()
                     .map(Step::Action)
             }
-            Due::Timer(number) if self.timers.get(&process) == Some(&number) => {
+            Due::Timer if self.timers.get(&process) == Some(&self.calendar.now()) => {
                 self.timers.remove(&process);
                 Some(Step::Timer)
             }
-            Due::Timer(_) => None,
+            Due::Timer => None,
         };
-        Ok(step.map(|step| (step, Postmark::default())))
+        step.map_or(Ok(()), |step| self.take_rarely(process, step, postmark))
     }
 
     /// Takes a step, and plans all that follows from it.
@@ -164,8 +189,14 @@ impl<P: Process> Simulation<'_, P> {
         self.execution.step(process, step, postmark, now, &mut self.choices)?;
         for (to, channel, message, postmark) in self.execution.posted(process) {
             // A message to oneself takes one tick, so that a loop of them lets time pass.
-            let delay = channel.map_or(1, |channel| self.delays.of_message(now, channel as usize));
-            self.calendar.push(delay, (to, Due::Arrival { from: process, message, postmark }));
+            let delay = match channel {
+                Some(channel) => self.delays.of_message(now, channel as usize),
+                None => 1,
+            };
+            self.calendar.push(
+                delay,
+                Entry { process: to, from: process, postmark, due: Due::Arrival(message) },
+            );
         }
         if let Some(timer) = self.execution.effects.timer {
             self.plan_timer(process, timer);
@@ -194,14 +225,14 @@ impl<P: Process> Simulation<'_, P> {
             && self.inputs_due.insert(process)
         {
             self.requests_due += usize::from(input == Input::Request);
-            self.calendar.push(self.delays.of_pause(), (process, Due::Input(input)));
+            self.plan_after_pause(process, Due::Input(input));
         }
     }
 
     #[inline]
     fn plan_action(&mut self, process: Pid) -> Result<(), Ending> {
         if !self.execution.actions(process)?.is_empty() && self.actions_due.insert(process) {
-            self.calendar.push(self.delays.of_pause(), (process, Due::Action));
+            self.plan_after_pause(process, Due::Action);
         }
         Ok(())
     }
@@ -209,10 +240,22 @@ impl<P: Process> Simulation<'_, P> {
     fn plan_timer(&mut self, process: Pid, timer: Timer) {
         self.timers.remove(&process);
         if let Timer::Set { delay_ticks } = timer {
-            self.timers_set = self.timers_set.wrapping_add(1);
-            self.timers.insert(process, self.timers_set);
-            self.calendar.push(delay_ticks.max(1), (process, Due::Timer(self.timers_set)));
+            let delay_ticks = delay_ticks.max(1);
+            self.timers.insert(process, self.calendar.now().saturating_add(delay_ticks));
+            self.plan(delay_ticks, process, Due::Timer);
         }
+    }
+
+    fn plan_after_pause(&mut self, process: Pid, due: Due<P::Message>) {
+        let delay_ticks = self.delays.of_pause();
+        self.plan(delay_ticks, process, due);
+    }
+
+    fn plan(&mut self, delay_ticks: u64, process: Pid, due: Due<P::Message>) {
+        self.calendar.push(
+            delay_ticks,
+            Entry { process, from: process, postmark: Postmark::default(), due },
+        );
     }
 
     /// Whether a declined message holds back this channel.
@@ -232,7 +275,7 @@ impl<P: Process> Simulation<'_, P> {
         Ok(())
     }
 
-    fn accepted_at_last(&mut self, process: Pid) -> Option<Ready<P::Message>> {
+    fn accepted_at_last(&mut self, process: Pid) -> Option<(Step<P::Message>, Postmark)> {
         let channels = self.declined.get_mut(&process)?;
         let (from, (message, postmark)) = channels.iter_mut().find_map(|(&from, channel)| {
             let reach =

@@ -7,7 +7,7 @@ use super::weight::{self, Weight};
 use super::{Network, check_limits};
 use crate::error::{Result, bail};
 use crate::model::Pid;
-use crate::text;
+use crate::{memory, text};
 
 /// Collects processes and links. Processes are numbered in order of first mention.
 #[derive(Default)]
@@ -150,7 +150,7 @@ impl Network {
         size: usize,
         links: impl Iterator<Item = (Pid, Pid)> + Clone,
     ) -> Self {
-        let mut first_channel = vec![0u32; size + 1];
+        let mut first_channel = memory::filled(0u32, size + 1);
         links.clone().for_each(|(low, high)| {
             first_channel[low.index() + 1] += 1;
             first_channel[high.index() + 1] += 1;
@@ -160,7 +160,7 @@ impl Network {
         for entry in &mut first_channel {
             total += std::mem::replace(entry, total);
         }
-        let mut receivers = vec![Pid::FIRST; total as usize];
+        let mut receivers = memory::filled(Pid::FIRST, total as usize);
         links.for_each(|(low, high)| {
             for (from, to) in [(low, high), (high, low)] {
                 let next = &mut first_channel[from.index() + 1];

@@ -16,12 +16,15 @@ pub(crate) use weight::{Quantity, Weight};
 use self::names::Names;
 use super::Pid;
 use crate::error::{Error, Result, bail};
-use crate::text;
+use crate::{memory, text};
 
 /// The most processes that a network may have.
 pub(crate) const MOST_PROCESSES: u64 = 10_000_000;
 /// The most links that a network may have, counted before merging.
 pub(crate) const MOST_LINKS: u64 = 25_000_000;
+
+/// Up to this many neighbours are compared with a receiver all at once.
+const WINDOW: usize = 4;
 
 /// Processes 1 to n and the links between them, with one channel each way per link.
 ///
@@ -136,19 +139,40 @@ impl Network {
     }
 
     /// The number of the channel from `from` to `to`, if they are neighbours.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn channel(&self, from: Pid, to: Pid) -> Option<usize> {
+        let Range { start, end } = self.channels_from(from);
+        match self.receivers[start..].first_chunk::<WINDOW>() {
+            // A window of fixed width is compared at once, with no branch to mispredict.
+            Some(window) if end - start <= WINDOW => {
+                let matches = (0..WINDOW).map(|port| u32::from(window[port] == to) << port);
+                let channel = start + matches.sum::<u32>().trailing_zeros() as usize;
+                (channel < end).then_some(channel)
+            }
+            _ => self.search_channel(from, to),
+        }
+    }
+
+    fn search_channel(&self, from: Pid, to: Pid) -> Option<usize> {
         let channels = self.channels_from(from);
         let receivers = &self.receivers[channels.clone()];
-        let port = if receivers.len() <= 8 {
-            // Counting has no branch to mispredict.
-            receivers.iter().filter(|&&receiver| receiver < to).count()
-        } else if receivers.len() + 1 == self.size() {
+        let port = if receivers.len() + 1 == self.size() {
             to.index() - usize::from(to > from)
         } else {
             receivers.partition_point(|&receiver| receiver < to)
         };
         (receivers.get(port) == Some(&to)).then_some(channels.start + port)
+    }
+
+    #[inline]
+    pub(crate) fn prefetch_process(&self, process: Pid) {
+        memory::prefetch(&self.first_channel, process.index());
+    }
+
+    #[inline]
+    pub(crate) fn prefetch_channels(&self, channels: Range<usize>) {
+        memory::prefetch(&self.receivers, channels.start);
+        memory::prefetch(&self.receivers, channels.start + WINDOW - 1);
     }
 
     pub(crate) fn is_weighted(&self) -> bool {

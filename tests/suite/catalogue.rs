@@ -1,0 +1,185 @@
+//! Every algorithm of the catalogue, against its problem and its published cost.
+
+use jeton::{
+    Algorithm, Assumption, Channels, Ids, Load, Network, Outcome, Pid, Problem, Scenario, Verdict,
+};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+use crate::scripted::{on, pid};
+
+/// The raw material of a scenario, before it is fitted to an algorithm.
+#[derive(Clone, Debug)]
+struct Draw {
+    size: usize,
+    density: f64,
+    weights: Vec<u8>,
+    chosen: Vec<bool>,
+    everyone: bool,
+    unordered: bool,
+    sequential: bool,
+    requests: u32,
+    delay: &'static str,
+    seed: u64,
+}
+
+fn draws() -> impl Strategy<Value = Draw> {
+    let delays = prop::sample::select(
+        &["uniform:1..10", "uniform:0..5000", "unit", "exponential:7", "weights"][..],
+    );
+    let lists = (prop::collection::vec(0..30u8, 66), prop::collection::vec(any::<bool>(), 12));
+    (1..=12usize, 0.0..=1.0, lists, any::<[bool; 3]>(), 1..=3u32, delays, any::<u64>()).prop_map(
+        |(
+            size,
+            density,
+            (weights, chosen),
+            [everyone, unordered, sequential],
+            requests,
+            delay,
+            seed,
+        )| {
+            Draw {
+                size,
+                density,
+                weights,
+                chosen,
+                everyone,
+                unordered,
+                sequential,
+                requests,
+                delay,
+                seed,
+            }
+        },
+    )
+}
+
+fn network(algorithm: &Algorithm, draw: &Draw) -> Network {
+    let (size, assumes) = (draw.size, |assumption| algorithm.assumptions().contains(&assumption));
+    let spare = (size - 1) * size.saturating_sub(2) / 2;
+    let description = match () {
+        () if assumes(Assumption::Complete) => format!("complete:{size}"),
+        () if assumes(Assumption::Ring) => format!("ring:{}", size.max(3)),
+        () => format!("random:{size}:{}", size - 1 + (spare as f64 * draw.density) as usize),
+    };
+    let plain = Network::generate(&description, draw.seed).unwrap();
+    let links = plain
+        .processes()
+        .flat_map(|a| plain.neighbours(a).filter(move |&b| a < b).map(move |b| (a, b)));
+    let links = links
+        .zip(&draw.weights)
+        .map(|((a, b), weight)| format!("{a}-{b}={}", f64::from(*weight) / 4.0));
+    links.collect::<Vec<_>>().join(",").parse().unwrap_or(plain)
+}
+
+fn scenario(algorithm: &Algorithm, draw: &Draw) -> Scenario {
+    let network = network(algorithm, draw);
+    let one = pid((draw.seed % network.size() as u64) as u32 + 1);
+    let some = |p: &Pid| draw.everyone || draw.chosen[p.index()] || *p == one;
+    let some: Vec<Pid> = network.processes().filter(some).collect();
+    let unordered = draw.unordered && !algorithm.assumptions().contains(&Assumption::Fifo);
+    let scenario = Scenario::new(network)
+        .channels(if unordered { Channels::Unordered } else { Channels::Fifo })
+        .load(if draw.sequential { Load::Sequential } else { Load::Concurrent })
+        .ids(Ids::Random)
+        .requests(draw.requests)
+        .delay(draw.delay.parse().unwrap())
+        .seed(draw.seed);
+    match algorithm.problem() {
+        Problem::MutualExclusion => scenario.requesters(some),
+        Problem::Election => scenario.initiators(some),
+        _ => scenario.initiators([one]),
+    }
+}
+
+fn for_all(cases: u32, test: impl Fn(&Algorithm, &Scenario)) {
+    for algorithm in Algorithm::catalogue() {
+        let config = Config {
+            cases,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Config::default()
+        };
+        let result = TestRunner::new(config).run(&draws(), |draw| {
+            test(&algorithm, &scenario(&algorithm, &draw));
+            Ok(())
+        });
+        assert!(result.is_ok(), "{}: {result:?}", algorithm.name());
+    }
+}
+
+#[test]
+fn each_solves_its_problem_at_its_declared_cost() {
+    for_all(400, |algorithm, scenario| {
+        let run = algorithm.run(scenario).unwrap();
+        assert_eq!(run.violation(), None);
+        assert!(run.properties().all(|(_, verdict)| verdict == Verdict::Holds));
+        assert_eq!(run.is_within_cost(), Some(true), "{} messages", run.messages());
+    });
+}
+
+#[test]
+fn a_saved_schedule_replays_by_itself_to_the_same_trace() {
+    for_all(25, |algorithm, scenario| {
+        let run = algorithm.run(scenario).unwrap();
+        let schedule = run.schedule().unwrap();
+        let named = Algorithm::named(schedule.algorithm().unwrap()).unwrap();
+        let replayed = named.replay(&schedule.scenario().unwrap().unwrap(), &schedule).unwrap();
+        assert_eq!(crate::traces::lines(&replayed), crate::traces::lines(&run));
+    });
+}
+
+fn messages(name: &str, scenario: &Scenario) -> u64 {
+    Algorithm::named(name).unwrap().run(scenario).unwrap().messages()
+}
+
+#[test]
+fn published_counts() {
+    for (name, scenario, expected) in [
+        ("flooding", on("complete:5"), 16),
+        ("tree-broadcast", on("complete:5"), 4),
+        ("tree-broadcast-ack", on("grid:3x3"), 16),
+        ("convergecast", on("grid:3x3"), 16),
+        ("ring-broadcast", on("ring:7"), 7),
+        ("echo", on("complete:4"), 18),
+        ("dfs-tree", on("path:4"), 12),
+        ("bfs-waves", on("ring:4"), 18),
+        ("bellman-ford", on("star:5"), 4),
+        ("central-mutex", on("complete:4").requests(2), 18),
+        ("lamport-mutex", on("complete:4").requests(2), 72),
+        ("ricart-agrawala", on("complete:4").requests(2), 48),
+        ("carvalho-roucairol", on("complete:4").requests(5).requesters([pid(4)]), 6),
+        ("ricart-agrawala-token", on("complete:4").requests(5).requesters([pid(4)]), 4),
+        ("chang-roberts", on("ring:8"), 23),
+        ("chang-roberts", on("ring:8").ids(Ids::Descending), 44),
+    ] {
+        assert_eq!(messages(name, &scenario), expected, "{name}");
+    }
+}
+
+#[test]
+fn delays_decide_the_cost_of_waves_and_the_tree_of_echo() {
+    let waves = (0..50).map(|seed| messages("bfs-waves", &on("grid:2x3").seed(seed)));
+    assert_eq!((waves.clone().min(), waves.max()), (Some(34), Some(36)));
+    let echo = Algorithm::named("echo").unwrap();
+    let scenario = |seed| on("complete:4").delay("exponential:100".parse().unwrap()).seed(seed);
+    let trees: std::collections::HashSet<Outcome> =
+        (0..2000).map(|seed| echo.run(&scenario(seed)).unwrap().outcome().clone()).collect();
+    assert_eq!(trees.len(), 16);
+}
+
+#[test]
+fn the_token_costs_nothing_or_n() {
+    for seed in 0..50 {
+        let scenario = on("complete:5").requests(3).channels(Channels::Unordered).seed(seed);
+        assert_eq!(messages("suzuki-kasami", &scenario) % 5, 0);
+    }
+}
+
+#[test]
+fn lamport_needs_fifo() {
+    let steps = "1 request\n2 request\n1 receive 2\n2 receive 1 Ack".parse().unwrap();
+    let lamport = Algorithm::named("lamport-mutex").unwrap();
+    let run = lamport.replay(&on("complete:2").channels(Channels::Unordered), &steps).unwrap();
+    assert_eq!(run.violation().unwrap().property(), "exclusion");
+}

@@ -1,0 +1,10 @@
+//! Tests of the library and the commands, as their users meet them.
+
+mod catalogue;
+#[cfg(feature = "cli")]
+mod commands;
+mod problems;
+mod schedules;
+mod scripted;
+mod simulator;
+mod traces;

@@ -47,6 +47,7 @@
 
 mod algorithm;
 mod catalogue;
+mod check;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
@@ -63,7 +64,8 @@ mod text;
 mod trace;
 
 pub use algorithm::{Assumption, Cost, Spec};
-pub use catalogue::{Algorithm, Run};
+pub use catalogue::{Algorithm, Check, Run};
+pub use check::{Costs, Search};
 #[cfg(feature = "cli")]
 pub use cli::main;
 pub use error::Error;

@@ -24,6 +24,8 @@ pub struct Cost {
     least: String,
     most: Option<String>,
     per_entry: bool,
+    /// Whether each entry takes one bound or the other, and nothing between.
+    extremes_only: bool,
 }
 
 /// A [`Cost`], worked out for one system.
@@ -32,6 +34,9 @@ pub(crate) struct Bounds {
     pub(crate) formula: String,
     pub(crate) min: u64,
     pub(crate) max: Option<u64>,
+    /// The values of its less usual letters, such as `k = 2 (initiators)`.
+    #[serde(skip)]
+    pub(crate) letters: Vec<String>,
 }
 
 impl Cost {
@@ -45,9 +50,13 @@ impl Cost {
         Self { most: Some(most.to_owned()), ..Self::at_least(least) }
     }
 
+    pub(crate) fn either(least: &str, most: &str) -> Self {
+        Self { extremes_only: true, ..Self::between(least, most) }
+    }
+
     /// With no upper bound.
     pub fn at_least(least: &str) -> Self {
-        Self { least: least.to_owned(), most: None, per_entry: false }
+        Self { least: least.to_owned(), most: None, per_entry: false, extremes_only: false }
     }
 
     /// The formulas count the messages for each entry into the critical section.
@@ -73,7 +82,16 @@ impl Cost {
             None => Err(Error::new(format!("the cost `{formula}` is not a formula"))
                 .with_help("use numbers, + - * /, brackets, and the letters n, m, k, D, q and R")),
         };
+        let meanings = [('k', "initiators"), ('q', "requesters"), ('D', "eccentricity")];
+        let used = meanings.into_iter().filter(|&(name, _)| {
+            self.least.contains(name) || self.most.iter().any(|most| most.contains(name))
+        });
         Ok(Bounds {
+            letters: used
+                .filter_map(|(name, meaning)| {
+                    Some(format!("{name} = {} ({meaning})", letter(name)?))
+                })
+                .collect(),
             formula: self.to_string(),
             min: total(&self.least)?.ceil() as u64,
             max: self.most.as_ref().map(total).transpose()?.map(|most| most as u64),
@@ -85,6 +103,7 @@ impl fmt::Display for Cost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.most {
             Some(most) if *most == self.least => write!(f, "{most}"),
+            Some(most) if self.extremes_only => write!(f, "{} or {most}", self.least),
             Some(most) => write!(f, "{} to {most}", self.least),
             None => write!(f, "at least {}", self.least),
         }?;

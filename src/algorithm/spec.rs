@@ -153,6 +153,19 @@ impl Spec {
             self.assumptions.contains(&Assumption::Fifo) && system.channels != Channels::Fifo;
         let note =
             format!("{} assumes FIFO channels, and these are {}", self.name, system.channels);
-        dropped.then_some(note).into_iter().collect()
+        let network = &system.network;
+        let weights = match network.quantity(1) {
+            _ if self.problem != Problem::ShortestPathTree
+                || network.recipe().is_some() && !network.is_weighted() =>
+            {
+                None
+            }
+            _ if !network.is_weighted() => Some(
+                "every link weighs 1; in a file, --weight names the attribute to use".to_owned(),
+            ),
+            unit => (unit.decimals > 0)
+                .then(|| format!("messages and variables count weights in units of {unit}")),
+        };
+        dropped.then_some(note).into_iter().chain(weights).collect()
     }
 }

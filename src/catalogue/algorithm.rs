@@ -3,9 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Run, table};
+use super::{Check, Run, table};
 use crate::algorithm::{Assumption, Cost, Spec};
+use crate::check::{self, Finding, Handlers, Interned, Search};
 use crate::error::{Error, Result};
+use crate::model::limits::Watch;
 use crate::model::message::Vocabulary;
 use crate::model::step::Factory;
 use crate::model::{Init, Process, Scenario, guard};
@@ -31,6 +33,10 @@ pub struct Algorithm {
 pub(super) trait Engines: Send + Sync {
     fn vocabulary(&self) -> Vocabulary;
 
+    fn handlers<'a>(&'a self, job: &'a Job) -> Box<dyn Handlers + 'a>;
+
+    fn sample(&self, job: &Job, runs: u64, watch: &mut Watch) -> Result<Finding>;
+
     fn run<'a>(
         &self,
         job: &'a Job,
@@ -42,6 +48,14 @@ pub(super) trait Engines: Send + Sync {
 impl<P: Process> Engines for Box<Factory<P>> {
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary::of::<P::Message>()
+    }
+
+    fn handlers<'a>(&'a self, job: &'a Job) -> Box<dyn Handlers + 'a> {
+        Box::new(Interned::new(job, self))
+    }
+
+    fn sample(&self, job: &Job, runs: u64, watch: &mut Watch) -> Result<Finding> {
+        check::sample(job, self, runs, watch)
     }
 
     fn run<'a>(
@@ -119,6 +133,26 @@ impl Algorithm {
     /// Follows `schedule`. An impossible step is an error.
     pub fn replay(&self, scenario: &Scenario, schedule: &Schedule) -> Result<Run, Error> {
         Run::new(self, scenario, Some(schedule))
+    }
+
+    /// Checks every schedule. An error means that the scenario does not suit the algorithm,
+    /// or that a handler is not deterministic.
+    pub fn check(&self, scenario: &Scenario) -> Result<Check, Error> {
+        self.check_with(scenario, &Search::new())
+    }
+
+    /// The same as [`Algorithm::check`], with the options of `search`.
+    pub fn check_with(&self, scenario: &Scenario, search: &Search) -> Result<Check, Error> {
+        Check::new(self, scenario, search)
+    }
+
+    pub(crate) fn job(&self, scenario: &Scenario) -> Result<Job> {
+        Ok(Job {
+            algorithm: self.spec.name.clone(),
+            task: self.spec.task(scenario)?,
+            scenario: scenario.clone(),
+            vocabulary: self.engines.vocabulary(),
+        })
     }
 }
 

@@ -1,9 +1,11 @@
 //! Algorithms by name, with their types erased, and the results of running them.
 
 mod algorithm;
+mod check;
 mod json;
 mod run;
 mod table;
 
 pub use algorithm::Algorithm;
+pub use check::Check;
 pub use run::Run;

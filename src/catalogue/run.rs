@@ -1,12 +1,12 @@
 //! The result of one run.
 
 use std::io::Write;
-use std::time::Duration;
 
 use super::Algorithm;
 use crate::algorithm::Bounds;
 use crate::error::{Error, Result};
 use crate::model::limits::Limits;
+use crate::model::step::not_deterministic;
 use crate::model::{Scenario, System};
 use crate::problem::{Outcome, Verdict, Violation};
 use crate::simulate::{Ending, Job, Summary};
@@ -34,11 +34,9 @@ impl Run {
         scenario: &Scenario,
         schedule: Option<&Schedule>,
     ) -> Result<Self> {
-        let task = algorithm.spec.task(scenario)?;
-        let cost = algorithm.spec.cost_on(&task.system);
-        let textbook = cost.map(|cost| cost.on(&task.system)).transpose()?;
-        let job =
-            Job { task, scenario: scenario.clone(), vocabulary: algorithm.engines.vocabulary() };
+        let job = algorithm.job(scenario)?;
+        let cost = algorithm.spec.cost_on(&job.task.system);
+        let textbook = cost.map(|cost| cost.on(&job.task.system)).transpose()?;
         let summary = algorithm.engines.run(&job, schedule, None)?;
         Ok(Self {
             algorithm: algorithm.clone(),
@@ -148,7 +146,7 @@ impl Run {
     }
 
     pub(crate) fn history(&self) -> Result<History> {
-        let mut history = History::default();
+        let mut history = History { is_stuck: self.summary.is_stuck, ..History::default() };
         self.repeat(&mut history)?;
         Ok(history)
     }
@@ -183,12 +181,9 @@ impl Run {
     fn repeat(&self, observer: &mut dyn Observer) -> Result<()> {
         let mut job = self.job.clone();
         let limited = self.summary.limit().is_some();
-        job.scenario.limits = Limits {
-            steps: Some(self.summary.steps + u64::from(!limited)),
-            time: Some(Duration::MAX),
-            memory_bytes: Some(u64::MAX),
-            ..job.scenario.limits
-        };
+        let progress = job.scenario.limits.progress.take();
+        job.scenario.limits =
+            Limits { progress, ..Limits::steps_only(self.summary.steps + u64::from(!limited)) };
         let mut again = self.algorithm.engines.run(&job, self.followed.as_ref(), Some(observer))?;
         if limited && again.limit().is_some() {
             again.ending = self.summary.ending.clone();
@@ -196,10 +191,10 @@ impl Run {
         if again == self.summary {
             return Ok(());
         }
-        Err(Error::new(format!("{} ran differently the second time", self.algorithm.name()))
-            .with_help(
-                "handlers must be deterministic: no clock, entropy, global state or HashMap order",
-            ))
+        Err(not_deterministic(&format!(
+            "{} ran differently the second time",
+            self.algorithm.name()
+        )))
     }
 }
 

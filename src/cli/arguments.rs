@@ -90,7 +90,7 @@ impl Reading {
 }
 
 /// Who does what, and over which channels.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Scenario")]
 pub(super) struct Setting {
     /// fifo or unordered [default: fifo]
@@ -101,11 +101,11 @@ pub(super) struct Setting {
     #[arg(long, value_name = "NAMES")]
     pub(super) initiators: Option<String>,
 
-    /// Ids for elections: ascending, descending, random, or a list [default: ascending]
+    /// Ids for elections: ascending, descending, random, a list; for check also all [default: ascending]
     #[arg(long, value_name = "IDS", allow_hyphen_values = true)]
     pub(super) ids: Option<String>,
 
-    /// How often each process asks for the critical section [default: 1]
+    /// How often each process asks for the critical section; for check also unbounded [default: 1]
     #[arg(long, value_name = "R", allow_negative_numbers = true)]
     pub(super) requests: Option<String>,
 
@@ -190,7 +190,7 @@ pub(super) struct Limiting {
     #[arg(long, value_name = "TIME", value_parser = time)]
     max_time: Option<Duration>,
 
-    /// Memory, as in 500MB or 4GiB [default: half the machine's, at most 8GiB]
+    /// Memory, as in 500MB or 4GiB [default: half the machine's, at most 4GiB]
     #[arg(long, value_name = "SIZE", value_parser = memory)]
     max_memory: Option<u64>,
 }

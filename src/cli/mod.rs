@@ -1,6 +1,8 @@
 //! The commands. Each returns an exit status, or an error that is printed here.
 
 mod arguments;
+mod check;
+mod check_report;
 mod list;
 mod network;
 mod output;
@@ -19,6 +21,7 @@ Examples:
   jeton list
   jeton run echo --on grid:2x3
   jeton run carvalho-roucairol --on complete:3 --requests 2
+  jeton check ricart-agrawala --on complete:4 --costs
   jeton network roads.graphml
 
 Exit codes:
@@ -37,6 +40,7 @@ struct Cli {
 enum Command {
     List(list::List),
     Run(Box<run::Run>),
+    Check(Box<check::Check>),
     Network(network::Network),
 }
 
@@ -78,6 +82,7 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
     let status = match Cli::parse().command {
         Command::List(list) => list.execute(&algorithms),
         Command::Run(run) => run.execute(&algorithms),
+        Command::Check(check) => check.execute(&algorithms),
         Command::Network(network) => network.execute(),
     };
     let status = status.unwrap_or_else(|error| {

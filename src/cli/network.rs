@@ -120,9 +120,9 @@ fn report(Loaded { network, note, .. }: &Loaded, reach: Option<Reach>) -> String
         (
             "neighbours",
             if least == most {
-                format!("{most} each")
+                format!("{} each", grouped(most))
             } else {
-                format!("{least} to {most}, {mean:.1} on average")
+                format!("{} to {}, {mean:.1} on average", grouped(least), grouped(most))
             },
         ),
     ];

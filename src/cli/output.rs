@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::draw::style::{BAD, STRONG, UNSURE, paint};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::model::limits::Progress;
 use crate::text;
 
@@ -53,6 +53,26 @@ pub(super) fn notes(notes: &[String]) -> String {
         .iter()
         .map(|note| format!("{} {}\n", paint(UNSURE, "note:"), text::printable(note)))
         .collect()
+}
+
+/// A flag, and the file that it names if it was given.
+type Named<'a> = (&'static str, &'a Option<PathBuf>);
+
+/// Refuses to write over a file that the command reads, or to write one twice.
+pub(super) fn check_distinct(inputs: &[Named], outputs: &[Named]) -> Result<()> {
+    let identity = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    for (position, (flag, path)) in outputs.iter().enumerate() {
+        let Some(path) = path.as_ref().filter(|path| path.is_file() || !path.exists()) else {
+            continue;
+        };
+        let is_same = |(_, other): &&Named| {
+            other.as_ref().is_some_and(|other| identity(other) == identity(path))
+        };
+        if let Some((other, _)) = inputs.iter().chain(&outputs[..position]).find(is_same) {
+            bail!("{flag} would write over {}, the file of {other}", path.display());
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {

@@ -7,6 +7,7 @@ use crate::catalogue::Run;
 use crate::draw::style::{BAD, FAINT, GOOD, STRONG, UNSURE, paint};
 use crate::draw::{table, tree};
 use crate::model::forest::Forest;
+use crate::model::limits::Limit;
 use crate::model::{Channels, Pid, System};
 use crate::problem::{Outcome, Property, Verdict};
 use crate::simulate::Ending;
@@ -14,6 +15,7 @@ use crate::text::{self, count, grouped};
 
 /// The largest tree that is drawn, and the most entries that are listed.
 const MOST_DRAWN: usize = 120;
+const HIGHEST_DRAWN: u64 = 30;
 const MOST_ENTRIES: usize = 40;
 
 pub(super) fn heading(run: &Run, followed: bool) -> String {
@@ -29,13 +31,23 @@ pub(super) fn heading(run: &Run, followed: bool) -> String {
 pub(super) fn subject(algorithm: &str, system: &System) -> String {
     let network = &system.network;
     let title = format!("{algorithm} on {}", text::excerpt(network.title()));
-    let channels = match system.channels {
-        Channels::Fifo => "FIFO".to_owned(),
-        other => other.to_string(),
-    };
+    let channels = channels(system);
     let (processes, links) =
         (count(network.size(), "process"), count(network.link_count(), "link"));
-    format!("{}: {processes}, {links}, {channels} channels", paint(STRONG, text::printable(&title)))
+    format!("{}: {processes}, {links}, {channels}", paint(STRONG, text::printable(&title)))
+}
+
+pub(super) fn channels(system: &System) -> String {
+    match system.channels {
+        Channels::Fifo => "FIFO channels".to_owned(),
+        other => format!("{other} channels"),
+    }
+}
+
+/// Why a run or a search stopped, and the remedy.
+pub(super) fn stopped(what: &str, limit: Limit) -> String {
+    let remedy = limit.flag().map(|flag| format!("; {flag} raises it"));
+    format!("The {what} came to {limit}{}.", remedy.unwrap_or_default())
 }
 
 /// The verdicts, the outcome and the cost. `again` is the command that repeats a violation.
@@ -76,9 +88,7 @@ pub(super) fn properties<'a>(
 fn verdicts(run: &Run) -> String {
     let summary = &run.summary;
     let scope = match &summary.ending {
-        Ending::Limit(limit) => {
-            format!(". The run reached {limit}; --max-{} raises it.", limit.name())
-        }
+        Ending::Limit(limit) => format!(". {}", stopped("run", *limit)),
         _ if run.verdict() == Verdict::Violated => String::new(),
         Ending::Paused => {
             " so far. The schedule stops before the end, so only safety is judged.".to_owned()
@@ -97,6 +107,7 @@ fn verdicts(run: &Run) -> String {
 
 fn outcome(run: &Run) -> Option<String> {
     let system = run.system();
+    let none = if run.summary.is_stuck { "none" } else { "none yet" };
     let (title, body) = match run.outcome() {
         Outcome::None => return None,
         Outcome::Parents(parents) => return Some(parentage(run, parents)),
@@ -104,14 +115,14 @@ fn outcome(run: &Run) -> Option<String> {
             "Informed:",
             format!("{} of {}", grouped(informed), count(system.network.size(), "process")),
         ),
-        Outcome::Total(total) => ("Total:", total.map_or("none".to_owned(), grouped)),
+        Outcome::Total(total) => ("Total:", total.map_or(none.to_owned(), grouped)),
         Outcome::Leader(leader) => {
             let describe = |leader| {
                 format!("process {}, whose id is {}", system.shown(leader), system.id(leader))
             };
-            ("Leader:", leader.map_or("none".to_owned(), describe))
+            ("Leader:", leader.map_or(none.to_owned(), describe))
         }
-        Outcome::Entries(entries) if entries.is_empty() => ("Entries:", "none".to_owned()),
+        Outcome::Entries(entries) if entries.is_empty() => ("Entries:", none.to_owned()),
         Outcome::Entries(entries) => {
             let mut shown: Vec<String> =
                 entries.iter().take(MOST_ENTRIES).map(|&p| system.shown(p)).collect();
@@ -139,7 +150,7 @@ fn parentage(run: &Run, parents: &[Option<Pid>]) -> String {
         system.shown(root),
         grouped(height)
     );
-    if members <= MOST_DRAWN {
+    if members <= MOST_DRAWN && *height <= HIGHEST_DRAWN {
         let distances = run.distances();
         text += &tree::tree(parents, root, |process| {
             let distance = distances.as_ref().and_then(|distances| distances[process.index()]);
@@ -157,21 +168,25 @@ fn parentage(run: &Run, parents: &[Option<Pid>]) -> String {
     text
 }
 
-/// `4m − 2(n − 1), here 18`.
-pub(super) fn textbook(Bounds { formula, min, max }: &Bounds) -> String {
+/// `textbook: 4m − 2(n − 1), here 18`, or a warning if what was measured is not `within` that.
+pub(super) fn textbook(Bounds { formula, min, max, letters }: &Bounds, within: bool) -> String {
+    let lead =
+        if within { "textbook:".to_owned() } else { paint(UNSURE, "differs from the textbook:") };
+    let formula = if letters.is_empty() {
+        formula.clone()
+    } else {
+        format!("{formula} with {}", letters.join(", "))
+    };
     match max {
-        Some(max) if max == min => format!("{formula}, here {}", grouped(min)),
-        Some(max) => format!("{formula}, here {} to {}", grouped(min), grouped(max)),
-        None => format!("{formula}, here {} or more", grouped(min)),
+        Some(max) if max == min => format!("{lead} {formula}, here {}", grouped(min)),
+        Some(max) => format!("{lead} {formula}, here {} to {}", grouped(min), grouped(max)),
+        None => format!("{lead} {formula}, here {} or more", grouped(min)),
     }
 }
 
 fn cost(run: &Run) -> String {
     let beside = match (&run.textbook, run.is_within_cost()) {
-        (Some(bounds), Some(true)) => format!("textbook: {}", textbook(bounds)),
-        (Some(bounds), Some(false)) => {
-            format!("{} {}", paint(UNSURE, "differs from the textbook:"), textbook(bounds))
-        }
+        (Some(bounds), Some(within)) => textbook(bounds, within),
         (Some(bounds), None) => format!("textbook, for a whole run: {}", bounds.formula),
         (None, _) => String::new(),
     };

@@ -1,15 +1,17 @@
 //! `jeton run`: one run, simulated or along a schedule.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
+use itertools::Itertools;
 
 use super::arguments::{self, Limiting, Reading, Setting};
 use super::output::{self, Spinner};
 use super::{Status, report};
 use crate::catalogue::{self, Algorithm};
 use crate::draw::diagram::diagram;
-use crate::error::{Error, Result, bail};
+use crate::draw::standing::standing;
+use crate::error::{Error, Result};
 use crate::model::Scenario;
 use crate::text;
 use crate::trace::Schedule;
@@ -59,7 +61,7 @@ pub(super) struct Run {
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
 
-    /// Draw the space-time diagram, even if the run is not small
+    /// Draw the space-time diagram of a larger run too: up to 64 processes and 10,000 steps
     #[arg(long)]
     diagram: bool,
 
@@ -83,7 +85,9 @@ pub(super) struct Run {
 
 impl Run {
     pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
-        self.check_outputs()?;
+        let inputs =
+            [("--on", &self.on.as_ref().map(PathBuf::from)), ("--schedule", &self.schedule)];
+        output::check_distinct(&inputs, &[("--save", &self.save), ("--trace", &self.trace)])?;
         let schedule = self.schedule.as_ref().map(Schedule::read).transpose()?;
         let name = self.algorithm.as_deref().or(schedule.as_ref().and_then(Schedule::algorithm));
         let name = name.ok_or_else(|| {
@@ -96,7 +100,15 @@ impl Run {
         let spinner = Spinner::new("steps");
         scenario.limits.progress = Some(spinner.progress());
         let run = match &schedule {
-            Some(schedule) => algorithm.replay(&scenario, schedule),
+            Some(schedule) => algorithm.replay(&scenario, schedule).map_err(|error| match schedule
+                .algorithm()
+                .filter(|&saved| saved != algorithm.name())
+            {
+                Some(saved) => {
+                    error.with_help(format!("the schedule and its options were saved for {saved}"))
+                }
+                None => error,
+            }),
             None => algorithm.run(&scenario),
         }?;
         self.save
@@ -153,32 +165,14 @@ impl Run {
         Ok((scenario, note.into_iter().chain(unused).collect()))
     }
 
-    /// Refuses to write over a file that this command reads, or to write one twice.
-    fn check_outputs(&self) -> Result<()> {
-        let identity =
-            |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let mut taken = vec![
-            ("--on", self.on.as_deref().map(Path::new)),
-            ("--schedule", self.schedule.as_deref()),
-        ];
-        for (flag, path) in [("--save", self.save.as_deref()), ("--trace", self.trace.as_deref())] {
-            let Some(path) = path.filter(|path| path.is_file() || !path.exists()) else { continue };
-            let same = |(_, other): &&(_, Option<&Path>)| {
-                other.is_some_and(|o| identity(o) == identity(path))
-            };
-            if let Some((other, _)) = taken.iter().find(same) {
-                bail!("{flag} would write over {}, the file of {other}", path.display());
-            }
-            taken.push((flag, Some(path)));
-        }
-        Ok(())
-    }
-
     fn diagram(&self, run: &catalogue::Run, notes: &mut Vec<String>) -> Result<Option<String>> {
         let asked = self.diagram || self.clocks;
         let (processes, steps) = if asked { DRAWABLE } else { SMALL };
         if run.system().network.size() <= processes && run.steps() <= steps {
-            return Ok(Some(diagram(run.system(), &run.history()?, self.clocks)));
+            let history = run.history()?;
+            let standing = run.violation().and_then(|_| standing(run.system(), &history));
+            let diagram = diagram(run.system(), &history, self.clocks);
+            return Ok(Some([Some(diagram), standing].into_iter().flatten().join("\n")));
         }
         let (processes, steps) = (text::count(processes, "process"), text::count(steps, "step"));
         notes.extend(

@@ -2,9 +2,11 @@
 //!
 //! ```text
 //!    1               2
-//! 1  ● request       │  Request(1) → 2
-//! 2  ├─ Request(1) ─►●  Permission → 1
+//! 1  ● request       │  sends Request(1) to 2
+//! 2  ├─ Request(1) ─►●  sends Permission to 1
 //! ```
+
+use itertools::Itertools;
 
 use super::style::{FAINT, GOOD, MESSAGE, STRONG, UNSURE, clipped, padded, paint, width};
 use crate::model::context::Timer;
@@ -16,6 +18,9 @@ use crate::trace::{Cause, Clocks, Event, History, Transfer};
 const ROOM: usize = 66;
 /// What an arrow adds to its label: `├─ ` and ` ─►`.
 const ARROW: usize = 6;
+/// On a network larger than this, a process that takes no step gets no column.
+const ALL_SHOWN: usize = 10;
+const MOST_COLUMNS: usize = 64;
 const WIDEST_NAME: usize = 12;
 const WIDEST_LABEL: usize = 48;
 
@@ -29,7 +34,19 @@ struct Diagram<'a> {
     pitch: usize,
     /// Whether the labels stand on the arrows, rather than to the right.
     labelled: bool,
+    /// The process of each column, in ascending order.
+    columns: Vec<Pid>,
     lifelines: Vec<&'static str>,
+}
+
+/// The processes that take a step.
+fn actors(history: &History) -> Vec<Pid> {
+    history.events.iter().map(|event| event.process).sorted().dedup().collect()
+}
+
+/// Whether few enough processes take part in `history` for it to be drawn.
+pub(crate) fn fits(history: &History) -> bool {
+    actors(history).len() <= MOST_COLUMNS
 }
 
 /// The diagram of `history`, with each event's Lamport and vector stamps if `stamped`.
@@ -37,7 +54,7 @@ pub(crate) fn diagram(system: &System, history: &History, stamped: bool) -> Stri
     let mut diagram = Diagram::new(system, history);
     let mut clocks = Clocks::new(system.network.size());
     let name = |process| padded(&clipped(&system.shown(process), diagram.pitch - 1), diagram.pitch);
-    let names: String = system.network.processes().map(name).collect();
+    let names: String = diagram.columns.iter().copied().map(name).collect();
     let titles =
         if stamped { ["Lamport", "vector"] } else { ["", ""] }.map(|title| title.to_owned());
     let mut rows = vec![(String::new(), paint(STRONG, names.trim_end()), titles, String::new())];
@@ -70,14 +87,18 @@ pub(crate) fn diagram(system: &System, history: &History, stamped: bool) -> Stri
 
 impl<'a> Diagram<'a> {
     fn new(system: &'a System, history: &History) -> Self {
-        let size = system.network.size();
-        let mut diagram = Self { system, pitch: 0, labelled: true, lifelines: vec![OUT; size] };
+        let everyone = system.network.processes();
+        let columns =
+            if everyone.len() <= ALL_SHOWN { everyone.collect() } else { actors(history) };
+        let size = columns.len();
+        let mut diagram =
+            Self { system, pitch: 0, labelled: true, columns, lifelines: vec![OUT; size] };
         let widest_caption =
             history.events.iter().map(|event| width(&diagram.caption(event))).max();
-        let widest_name = system.network.processes().map(|p| width(&system.shown(p))).max();
+        let widest_name = diagram.columns.iter().map(|&p| width(&system.shown(p))).max();
         let for_names = widest_name.unwrap_or(0).min(WIDEST_NAME) + 1;
         diagram.pitch = (widest_caption.unwrap_or(0) + ARROW).max(for_names);
-        if diagram.pitch * (size - 1) > ROOM {
+        if diagram.pitch * size.saturating_sub(1) > ROOM {
             (diagram.pitch, diagram.labelled) = (for_names.max(4), false);
         }
         diagram
@@ -113,9 +134,10 @@ impl<'a> Diagram<'a> {
     }
 
     fn row(&mut self, event: &Event) -> String {
-        let at = event.process.index();
+        let column_of = |process| self.columns.partition_point(|&other| other < process);
+        let at = column_of(event.process);
         let from = match &event.cause {
-            Cause::Receive(transfer) => transfer.from.index(),
+            Cause::Receive(transfer) => column_of(transfer.from),
             _ => at,
         };
         let caption =
@@ -160,19 +182,20 @@ impl<'a> Diagram<'a> {
         for copies in event.sent.chunk_by(|a, b| a.label == b.label) {
             let receivers = copies.iter().map(|copy| copy.to).map(|to: Pid| self.system.shown(to));
             notes.push(format!(
-                "{} → {}",
+                "sends {} to {}",
                 self.label(&copies[0]),
-                receivers.collect::<Vec<_>>().join(", ")
+                crate::text::list(receivers, 8)
             ));
         }
         notes.extend(event.timer.map(|timer| match timer {
             Timer::Set { delay_ticks } => format!("timer set to {delay_ticks}"),
             Timer::Cancelled => "timer cancelled".to_owned(),
         }));
+        let gets = if matches!(event.cause, Cause::Receive(_)) { "gets " } else { "" };
         match notes.join("; ") {
             notes if self.labelled => notes,
-            notes if notes.is_empty() => paint(MESSAGE, self.caption(event)),
-            notes => format!("{}: {notes}", paint(MESSAGE, self.caption(event))),
+            notes if notes.is_empty() => format!("{gets}{}", paint(MESSAGE, self.caption(event))),
+            notes => format!("{gets}{}; {notes}", paint(MESSAGE, self.caption(event))),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
@@ -9,11 +10,11 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
 use crate::text;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
-const DEFAULT_MEMORY_BYTES: u64 = 8 << 30;
+const DEFAULT_MEMORY_BYTES: u64 = 4 << 30;
 /// Asking the system about memory takes some 100 µs, so it is not done more often than this.
 const PERIOD: Duration = Duration::from_millis(25);
 
-/// Told how many steps have been taken, several times a second.
+/// Told how many steps, states or runs are done, several times a second.
 pub(crate) type Progress = Arc<dyn Fn(u64) + Send + Sync>;
 
 /// What the user set; `None` leaves the default.
@@ -23,6 +24,20 @@ pub(crate) struct Limits {
     pub(crate) time: Option<Duration>,
     pub(crate) memory_bytes: Option<u64>,
     pub(crate) progress: Option<Progress>,
+    /// Set from outside, to stop and report what is known.
+    pub(crate) interrupted: Option<Arc<AtomicBool>>,
+}
+
+impl Limits {
+    /// For work that repeats what has already fitted within the user's limits.
+    pub(crate) fn steps_only(steps: u64) -> Self {
+        Self {
+            steps: Some(steps),
+            time: Some(Duration::MAX),
+            memory_bytes: Some(u64::MAX),
+            ..Self::default()
+        }
+    }
 }
 
 impl fmt::Debug for Limits {
@@ -40,16 +55,40 @@ impl fmt::Debug for Limits {
 pub(crate) enum Limit {
     Steps(u64),
     Time(Duration),
-    Memory { bytes: u64 },
+    Memory {
+        bytes: u64,
+    },
+    States(u64),
+    /// All the random runs that were asked for have been taken.
+    Runs(u64),
+    /// The messages waiting for one process, in a check.
+    Inbox(usize),
+    /// The ways in which one step can choose, in a check.
+    Choices(usize),
+    Interrupted,
 }
 
 impl Limit {
-    /// Its name in JSON; the flag that raises it is `--max-` and this.
+    /// The option that raises it.
+    pub(crate) fn flag(self) -> Option<String> {
+        match self {
+            Self::Runs(_) => Some("--random".to_owned()),
+            Self::Inbox(_) | Self::Choices(_) | Self::Interrupted => None,
+            _ => Some(format!("--max-{}", self.name())),
+        }
+    }
+
+    /// Its name in JSON.
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Steps(_) => "steps",
             Self::Time(_) => "time",
             Self::Memory { .. } => "memory",
+            Self::States(_) => "states",
+            Self::Runs(_) => "runs",
+            Self::Inbox(_) => "inbox",
+            Self::Choices(_) => "choices",
+            Self::Interrupted => "interrupted",
         }
     }
 }
@@ -58,6 +97,15 @@ impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Steps(steps) => write!(f, "the limit of {}", text::count(steps, "step")),
+            Self::States(states) => write!(f, "the limit of {}", text::count(states, "state")),
+            Self::Runs(runs) => write!(f, "the end of its {}", text::count(runs, "random run")),
+            Self::Inbox(most) => {
+                write!(f, "the limit of {} waiting for one process", text::count(most, "message"))
+            }
+            Self::Choices(most) => {
+                write!(f, "the limit of {} to take one step", text::count(most, "way"))
+            }
+            Self::Interrupted => f.write_str("an interruption"),
             Self::Time(time) => write!(f, "the time limit of {time:?}"),
             Self::Memory { bytes } => {
                 write!(f, "the memory limit of {} MB", text::grouped(bytes / 1_000_000))
@@ -69,6 +117,8 @@ impl fmt::Display for Limit {
 /// Looks at the clock and at memory now and then.
 pub(crate) struct Watch {
     limits: Limits,
+    /// What earlier jobs have added to the progress.
+    pub(crate) done_before: u64,
     started: Instant,
     last_look: Instant,
     /// Made at the first look, so that a short run never pays for it.
@@ -78,11 +128,14 @@ pub(crate) struct Watch {
 impl Watch {
     pub(crate) fn start(limits: &Limits) -> Self {
         let now = Instant::now();
-        Self { limits: limits.clone(), started: now, last_look: now, machine: None }
+        Self { limits: limits.clone(), done_before: 0, started: now, last_look: now, machine: None }
     }
 
     /// Reports progress, and fails if time or memory has run out.
     pub(crate) fn look(&mut self, done: u64) -> Result<(), Limit> {
+        if self.limits.interrupted.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Limit::Interrupted);
+        }
         let now = Instant::now();
         let time = self.limits.time.unwrap_or(DEFAULT_TIME);
         if now - self.started > time {
@@ -92,7 +145,7 @@ impl Watch {
             return Ok(());
         }
         self.last_look = now;
-        self.limits.progress.iter().for_each(|progress| progress(done));
+        self.limits.progress.iter().for_each(|progress| progress(self.done_before + done));
         self.has_room_for(0)
     }
 

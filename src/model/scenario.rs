@@ -82,6 +82,11 @@ impl Scenario {
         Self { requests: Some(requests), ..self }
     }
 
+    /// Lets each requester ask again and again, so that a check can find starvation.
+    pub fn unbounded_requests(self) -> Self {
+        Self { requests: None, ..self }
+    }
+
     /// Who asks for the critical section; everyone by default.
     pub fn requesters(self, requesters: impl IntoIterator<Item = Pid>) -> Self {
         Self { requesters: Some(requesters.into_iter().collect()), ..self }
@@ -115,7 +120,7 @@ impl Scenario {
     }
 
     /// Gives up as incomplete once the whole program holds this much memory; by default
-    /// half of the machine's, and at most 8 GiB.
+    /// half of the machine's, and at most 4 GiB.
     pub fn max_memory(mut self, bytes: u64) -> Self {
         self.limits.memory_bytes = Some(bytes);
         self

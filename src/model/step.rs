@@ -4,6 +4,7 @@ use super::choice::Chooser;
 use super::context::Effects;
 use super::guard::guarded;
 use super::{Context, Init, Input, Pid, Process, Site};
+use crate::error::Error;
 
 /// One atomic step of one process.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -13,6 +14,40 @@ pub(crate) enum Step<M> {
     Receive { from: Pid, message: M },
     Action(u32),
     Timer,
+}
+
+impl<M> Step<M> {
+    /// Whether fairness owes this step nothing.
+    pub(crate) fn is_optional(&self) -> bool {
+        matches!(self, Self::Input(Input::Request))
+    }
+
+    pub(crate) fn sender(&self) -> Option<Pid> {
+        match self {
+            Self::Receive { from, .. } => Some(*from),
+            _ => None,
+        }
+    }
+
+    /// The same step, with its message in another form.
+    pub(crate) fn map<N>(&self, convert: impl FnOnce(&M) -> N) -> Step<N> {
+        match self {
+            Self::Start => Step::Start,
+            Self::Input(input) => Step::Input(*input),
+            Self::Receive { from, message } => {
+                Step::Receive { from: *from, message: convert(message) }
+            }
+            Self::Action(action) => Step::Action(*action),
+            Self::Timer => Step::Timer,
+        }
+    }
+}
+
+/// The error for code that gave two answers to one question.
+pub(crate) fn not_deterministic(evidence: &str) -> Error {
+    Error::new(evidence).with_help(
+        "handlers must be deterministic: no clock, entropy, global state or HashMap order",
+    )
 }
 
 /// Makes the processes of an algorithm.

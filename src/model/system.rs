@@ -106,6 +106,11 @@ impl System {
         }
     }
 
+    /// Whether requests keep coming, so that a run need not end.
+    pub(crate) fn is_unbounded(&self) -> bool {
+        self.requests.is_none() && !self.requesters.is_empty()
+    }
+
     pub(crate) fn is_requester(&self, process: Pid) -> bool {
         self.requesters.binary_search(&process).is_ok()
     }

@@ -80,6 +80,14 @@ impl Rules for Broadcast {
         Ok(())
     }
 
+    fn is_alarming(&self, status: &Status) -> bool {
+        status.done
+    }
+
+    fn may_hide(&self, old: &Status, new: &Status) -> bool {
+        old.informed != new.informed
+    }
+
     fn tally(&self, _: &mut (), _: &Status, new: &Status) -> bool {
         new.done
     }

@@ -73,6 +73,14 @@ impl Rules for Election {
             .broken(format!("Nothing more can happen, and {undecided} announced no leader.")))
     }
 
+    fn is_alarming(&self, status: &Status) -> bool {
+        status.is_some()
+    }
+
+    fn may_hide(&self, old: &Status, new: &Status) -> bool {
+        old.is_some() && old != new
+    }
+
     fn tally(&self, first: &mut Option<u64>, _: &Status, new: &Status) -> bool {
         *first = first.or(*new);
         first != new

@@ -25,6 +25,10 @@ impl Rules for Free {
         Ok(())
     }
 
+    fn is_alarming(&self, _: &()) -> bool {
+        false
+    }
+
     fn outcome(&self, _: &[()]) -> Outcome {
         Outcome::None
     }

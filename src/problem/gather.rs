@@ -56,6 +56,10 @@ impl Rules for Gather {
         }
     }
 
+    fn is_alarming(&self, _: &Option<u64>) -> bool {
+        false
+    }
+
     fn outcome(&self, statuses: &[Option<u64>]) -> Outcome {
         Outcome::Total(statuses[self.system().root().index()])
     }

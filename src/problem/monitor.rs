@@ -49,9 +49,7 @@ impl<R: Rules> Statuses<R> {
 impl<R: Rules> Monitor for Statuses<R> {
     fn properties(&self) -> Vec<Property> {
         let mut properties = self.rules.properties();
-        if self.rules.system().requests.is_some() || self.rules.system().requesters.is_empty() {
-            properties.push(TERMINATION);
-        }
+        properties.extend((!self.rules.system().is_unbounded()).then_some(TERMINATION));
         properties.push(NO_ERROR);
         properties
     }
@@ -68,8 +66,7 @@ impl<R: Rules> Monitor for Statuses<R> {
     ) -> Judgement {
         let status = &mut self.statuses[process.index()];
         let old = status.clone();
-        input.into_iter().for_each(|input| self.rules.input(status, input));
-        announced.iter().try_for_each(|what| self.rules.announce(process, status, what))?;
+        self.rules.fold(process, status, input, announced)?;
         if *status != old && self.rules.tally(&mut self.tally, &old, status) {
             return self.rules.always(&self.statuses);
         }

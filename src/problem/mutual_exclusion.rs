@@ -100,6 +100,14 @@ impl Rules for MutualExclusion {
         )))
     }
 
+    fn is_alarming(&self, status: &Status) -> bool {
+        status.stage == Stage::Inside
+    }
+
+    fn may_hide(&self, old: &Status, new: &Status) -> bool {
+        old.stage == Stage::Inside && new.stage != Stage::Inside
+    }
+
     fn tally(&self, tally: &mut Tally, old: &Status, new: &Status) -> bool {
         for (count, stage) in
             [(&mut tally.waiting, Stage::Waiting), (&mut tally.inside, Stage::Inside)]

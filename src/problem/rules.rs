@@ -56,6 +56,18 @@ pub(crate) trait Rules: Send + Sync + 'static {
     /// Folds an announcement into its process's status, unless it is wrong in itself.
     fn announce(&self, process: Pid, status: &mut Self::Status, what: &Announcement) -> Judgement;
 
+    /// Folds in one step: its input, if it is one, then its announcements.
+    fn fold(
+        &self,
+        process: Pid,
+        status: &mut Self::Status,
+        input: Option<Input>,
+        announced: &[Announcement],
+    ) -> Judgement {
+        input.into_iter().for_each(|input| self.input(status, input));
+        announced.iter().try_for_each(|what| self.announce(process, status, what))
+    }
+
     /// What must be true between any two steps.
     fn always(&self, _statuses: &[Self::Status]) -> Judgement {
         Ok(())
@@ -63,6 +75,16 @@ pub(crate) trait Rules: Send + Sync + 'static {
 
     /// What must be true whenever only optional steps remain.
     fn in_the_end(&self, statuses: &[Self::Status]) -> Judgement;
+
+    /// [`Rules::always`] can fail only while some process has a status for which this is true.
+    fn is_alarming(&self, _status: &Self::Status) -> bool {
+        true
+    }
+
+    /// If this is false, a state that breaks [`Rules::always`] still does after this change.
+    fn may_hide(&self, old: &Self::Status, new: &Self::Status) -> bool {
+        old != new
+    }
 
     /// Counts a change of status. If it returns false, the change did not break [`Rules::always`].
     fn tally(&self, _tally: &mut Self::Tally, _old: &Self::Status, _new: &Self::Status) -> bool {

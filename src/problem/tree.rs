@@ -195,6 +195,14 @@ impl Rules for Tree {
         })
     }
 
+    fn is_alarming(&self, status: &Status) -> bool {
+        status.done
+    }
+
+    fn may_hide(&self, old: &Status, new: &Status) -> bool {
+        old.parent != new.parent || old.children.is_some() && old.children != new.children
+    }
+
     fn tally(&self, done: &mut bool, old: &Status, new: &Status) -> bool {
         let was_done = std::mem::replace(done, *done || new.done);
         *done && (!was_done || (old.parent, &old.children) != (new.parent, &new.children))

@@ -93,7 +93,7 @@ impl<P: Process> Cycle<P> {
         describe: impl Fn(Pid, &Step<P::Message>) -> String,
     ) -> Result<Ending> {
         let system = world.execution.system;
-        let unbounded = system.requests.is_none() && !system.requesters.is_empty();
+        let unbounded = system.is_unbounded();
         if self.steps == 0 {
             bail!("the cycle has no step");
         }

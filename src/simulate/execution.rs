@@ -14,7 +14,7 @@ use crate::model::step::{self, Factory, Step};
 use crate::model::value::Value;
 use crate::model::{Announcement, Input, Pid, Process, Site, System};
 use crate::problem::mutual_exclusion::Sections;
-use crate::problem::{Monitor, NO_ERROR, Outcome};
+use crate::problem::{Monitor, NO_ERROR, Outcome, Violation};
 use crate::trace::{Cause, Event, Observer, Transfer};
 
 /// How many steps and sends pass between two looks at the clock.
@@ -44,9 +44,9 @@ struct Slot<P> {
     past: Past,
 }
 
-pub(super) struct Execution<'a, P: Process> {
+pub(crate) struct Execution<'a, P: Process> {
     job: &'a Job,
-    pub(super) system: &'a System,
+    pub(crate) system: &'a System,
     slots: Vec<Slot<P>>,
     /// Of the latest step.
     pub(super) effects: Effects<P::Message>,
@@ -65,10 +65,12 @@ pub(super) struct Execution<'a, P: Process> {
     messages_by_type: Vec<u64>,
     bits: u64,
     cycle_from: Option<u64>,
+    /// The steps taken when only optional ones last remained.
+    stuck_at: Option<u64>,
 }
 
 impl<'a, P: Process> Execution<'a, P> {
-    pub(super) fn new(job: &'a Job, observer: Option<&'a mut dyn Observer>) -> Self {
+    pub(crate) fn new(job: &'a Job, observer: Option<&'a mut dyn Observer>) -> Self {
         Self {
             job,
             system: &job.task.system,
@@ -87,12 +89,13 @@ impl<'a, P: Process> Execution<'a, P> {
             messages_by_type: vec![0; job.vocabulary.names().len()],
             bits: 0,
             cycle_from: None,
+            stuck_at: None,
         }
     }
 
     /// Creates `process`, which must be the next in ascending order.
     #[inline]
-    pub(super) fn create(
+    pub(crate) fn create(
         &mut self,
         process: Pid,
         factory: &Factory<P>,
@@ -138,12 +141,12 @@ impl<'a, P: Process> Execution<'a, P> {
     }
 
     /// Under a sequential load, who may ask next.
-    pub(super) fn turn(&self) -> Option<Pid> {
+    pub(crate) fn turn(&self) -> Option<Pid> {
         self.system.turn(self.sections.exits)
     }
 
     /// The input that `process` may get now.
-    pub(super) fn next_input(&self, process: Pid) -> Option<Input> {
+    pub(crate) fn next_input(&self, process: Pid) -> Option<Input> {
         let in_turn =
             |&input: &Input| input != Input::Request || self.turn().is_none_or(|p| p == process);
         self.monitor.next_input(process).filter(in_turn)
@@ -289,14 +292,20 @@ impl<'a, P: Process> Execution<'a, P> {
         }
     }
 
+    /// Whether two critical sections so far were causally independent.
+    pub(crate) fn independence(&self) -> Option<&Violation> {
+        self.sections.independent.as_ref()
+    }
+
     /// Marks the steps from here on as a cycle.
-    pub(super) fn begin_cycle(&mut self) {
+    pub(crate) fn begin_cycle(&mut self) {
         self.cycle_from = Some(self.steps);
         self.observer.iter_mut().for_each(|observer| observer.cycle());
     }
 
     /// Judges a state in which only optional steps remain.
-    pub(super) fn in_the_end(&self) -> Result<(), Ending> {
+    pub(crate) fn in_the_end(&mut self) -> Result<(), Ending> {
+        self.stuck_at = Some(self.steps);
         self.monitor.in_the_end().map_err(Ending::Violated)
     }
 
@@ -318,6 +327,7 @@ impl<'a, P: Process> Execution<'a, P> {
                 decimals: delays::tick(&self.job.scenario).0,
             },
             undelivered: self.sent - self.received,
+            is_stuck: self.stuck_at == Some(self.steps),
             cycle_from: self.cycle_from,
         }
     }

@@ -9,9 +9,11 @@ mod summary;
 mod timed;
 mod world;
 
+pub(crate) use execution::Execution;
 pub(crate) use replay::replay;
 pub(crate) use summary::{Ending, Summary};
 pub(crate) use timed::simulate;
+pub(crate) use world::World;
 
 use crate::model::Scenario;
 use crate::model::message::Vocabulary;
@@ -20,6 +22,8 @@ use crate::problem::Task;
 /// All that a run needs besides its processes.
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
+    /// Its name.
+    pub(crate) algorithm: String,
     pub(crate) task: Task,
     pub(crate) scenario: Scenario,
     pub(crate) vocabulary: Vocabulary,

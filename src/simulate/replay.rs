@@ -9,7 +9,7 @@ use super::{Ending, Job, Summary};
 use crate::error::{Error, Result, bail};
 use crate::model::choice::{Chooser, Options};
 use crate::model::step::{Factory, Step};
-use crate::model::{Input, Pid, Process, System};
+use crate::model::{Input, Pid, PidSet, Process, System};
 use crate::text;
 use crate::trace::schedule::{Line, Move, Verb, squeezed};
 use crate::trace::{Observer, Schedule};
@@ -21,7 +21,12 @@ pub(crate) fn replay<'a, P: Process>(
     schedule: &Schedule,
     observer: Option<&'a mut dyn Observer>,
 ) -> Result<Summary> {
-    let mut replay = Replay { job, world: World::new(Execution::new(job, observer)), cycle: None };
+    let mut replay = Replay {
+        job,
+        world: World::new(Execution::new(job, observer)),
+        cycle: None,
+        waiting: PidSet::new(),
+    };
     match replay.follow(factory, schedule) {
         Ok(ending) | Err(Stop::Ended(ending)) => Ok(replay.world.execution.summary(ending)),
         Err(Stop::Refused(error)) => Err(error),
@@ -57,6 +62,8 @@ impl From<Error> for Stop {
 struct Replay<'a, P: Process> {
     job: &'a Job,
     world: World<'a, P>,
+    /// Those that have asked and not yet released.
+    waiting: PidSet,
     /// With the line of its mark.
     cycle: Option<(usize, Cycle<P>)>,
 }
@@ -123,6 +130,11 @@ impl<P: Process> Replay<'_, P> {
         let mut script = Script::new(self.world.execution.system, &written.choices);
         let taken = self.world.take(written.process, step.clone(), position, time, &mut script);
         script.finish(taken)?;
+        match step {
+            Step::Input(Input::Request) => self.waiting.insert(written.process),
+            Step::Input(Input::Release) => self.waiting.remove(written.process),
+            _ => {}
+        }
         if let Some((_, cycle)) = &mut self.cycle {
             cycle.observe(written.process, &step, &self.world)?;
         }
@@ -171,15 +183,11 @@ impl<P: Process> Replay<'_, P> {
             (Some(Input::Release), _) => "it is inside".to_owned(),
             (Some(_), Some(turn)) => format!("it is the turn of {}", system.shown(turn)),
             _ if !system.is_requester(process) => "it is not among the --requesters".to_owned(),
-            _ => match system.requests {
-                Some(requests) => {
-                    let requests = text::count(requests, "request");
-                    format!(
-                        "it is still waiting, or has made the {requests} that --requests allows"
-                    )
-                }
-                None => "it is still waiting".to_owned(),
-            },
+            _ if self.waiting.contains(process) => "it is still waiting".to_owned(),
+            _ => {
+                let requests = text::count(system.requests.unwrap_or(0), "request");
+                format!("it has made the {requests} that --requests allows")
+            }
         }
     }
 

@@ -31,6 +31,8 @@ pub(crate) struct Summary {
     pub(crate) elapsed: Quantity,
     /// Messages sent and not received, those to oneself included.
     pub(crate) undelivered: u64,
+    /// Whether it ended where only optional steps remain.
+    pub(crate) is_stuck: bool,
     /// How many steps come before the cycle, if the schedule marks one.
     pub(crate) cycle_from: Option<u64>,
 }

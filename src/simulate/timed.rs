@@ -26,7 +26,7 @@ pub(crate) fn simulate<'a, P: Process>(
     observer: Option<&'a mut dyn Observer>,
 ) -> Result<Summary> {
     let system = &job.task.system;
-    if system.requests.is_none() && !system.requesters.is_empty() {
+    if system.is_unbounded() {
         return Err(Error::new("a run with unbounded requests would never end")
             .with_help("give --requests a number"));
     }

@@ -7,40 +7,43 @@ use super::execution::{Execution, Postmark, Queue};
 use crate::model::choice::Chooser;
 use crate::model::context::Timer;
 use crate::model::step::Step;
-use crate::model::{Input, Pid, PidSet, Process};
+use crate::model::{Pid, PidSet, Process};
 
-pub(super) struct World<'a, P: Process> {
-    pub(super) execution: Execution<'a, P>,
+pub(crate) struct World<'a, P: Process> {
+    pub(crate) execution: Execution<'a, P>,
     /// By (receiver, sender), oldest first; none is empty.
     pub(super) channels: BTreeMap<(Pid, Pid), Queue<P::Message>>,
     /// The initiators that have yet to start.
-    pub(super) unstarted: PidSet,
+    pub(crate) unstarted: PidSet,
     /// The processes whose timer is set.
-    pub(super) timers: PidSet,
+    pub(crate) timers: PidSet,
+    /// Who was sent something by the latest step.
+    pub(crate) addressed: Vec<Pid>,
 }
 
 /// Steps, each with its process.
-pub(super) type Steps<M> = Vec<(Pid, Step<M>)>;
-
-/// Whether fairness owes this step nothing.
-pub(super) fn is_optional<M>(step: &Step<M>) -> bool {
-    matches!(step, Step::Input(Input::Request))
-}
+pub(crate) type Steps<M> = Vec<(Pid, Step<M>)>;
 
 impl<'a, P: Process> World<'a, P> {
     /// From an execution whose processes have been created.
-    pub(super) fn new(execution: Execution<'a, P>) -> Self {
+    pub(crate) fn new(execution: Execution<'a, P>) -> Self {
         let unstarted = execution.system.initiators.clone();
-        Self { execution, channels: BTreeMap::new(), unstarted, timers: PidSet::new() }
+        Self {
+            execution,
+            channels: BTreeMap::new(),
+            unstarted,
+            timers: PidSet::new(),
+            addressed: Vec::new(),
+        }
     }
 
     /// The messages from `from` to `to`, oldest first.
-    pub(super) fn channel(&self, from: Pid, to: Pid) -> impl Iterator<Item = &P::Message> + Clone {
+    pub(crate) fn channel(&self, from: Pid, to: Pid) -> impl Iterator<Item = &P::Message> + Clone {
         self.channels.get(&(to, from)).into_iter().flatten().map(|(message, _)| message)
     }
 
     /// The steps that `process` can take now. Equal messages in a channel give equal steps.
-    pub(super) fn possible(&self, process: Pid) -> Result<Vec<Step<P::Message>>, Ending> {
+    pub(crate) fn possible(&self, process: Pid) -> Result<Vec<Step<P::Message>>, Ending> {
         if self.unstarted.contains(process) {
             return Ok(vec![Step::Start]);
         }
@@ -61,17 +64,17 @@ impl<'a, P: Process> World<'a, P> {
     }
 
     /// Every possible step that fairness demands.
-    pub(super) fn owed(&self) -> Result<Steps<P::Message>, Ending> {
+    pub(crate) fn owed(&self) -> Result<Steps<P::Message>, Ending> {
         let mut owed = Vec::new();
         for process in self.execution.system.network.processes() {
-            let steps = self.possible(process)?.into_iter().filter(|step| !is_optional(step));
+            let steps = self.possible(process)?.into_iter().filter(|step| !step.is_optional());
             owed.extend(steps.map(|step| (process, step)));
         }
         Ok(owed)
     }
 
     /// Takes a possible step. A delivery takes the message at `position` in its channel.
-    pub(super) fn take(
+    pub(crate) fn take(
         &mut self,
         process: Pid,
         step: Step<P::Message>,
@@ -93,7 +96,9 @@ impl<'a, P: Process> World<'a, P> {
             Step::Input(_) | Step::Action(_) => {}
         }
         self.execution.step(process, step, postmark, time_ticks, chooser)?;
+        self.addressed.clear();
         for (to, _, message, postmark) in self.execution.posted(process) {
+            self.addressed.push(to);
             self.channels.entry((to, process)).or_default().push_back((message, postmark));
         }
         match self.execution.effects.timer {

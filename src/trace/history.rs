@@ -13,6 +13,8 @@ pub(crate) struct History {
     pub(crate) cycle_from: Option<usize>,
     /// Each process's latest variables.
     pub(crate) variables: Vec<Value>,
+    /// Whether only optional steps remain, so that no message left is accepted.
+    pub(crate) is_stuck: bool,
     /// The messages still in their channels, by serial number.
     pub(crate) undelivered: BTreeMap<u32, Transfer>,
 }

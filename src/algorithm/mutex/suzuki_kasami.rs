@@ -8,7 +8,7 @@ pub(crate) fn spec() -> Spec {
         .also_called("ricart-agrawala-token")
         .idea("Broadcast a numbered request; the token's holder passes it to the next in turn.")
         .assumes(Assumption::Complete)
-        .costs(Cost::between("0", "n").per_entry())
+        .costs(Cost::either("0", "n").per_entry())
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]

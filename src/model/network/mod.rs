@@ -124,6 +124,16 @@ impl Network {
         self.title_rebuilds.then_some(&self.title)
     }
 
+    /// Its links as `--on` takes them, such as `1-2,2-3`; its title if it has none.
+    pub(crate) fn typed_links(&self) -> String {
+        let link = |(a, b, weight)| {
+            let weight = self.is_weighted().then(|| format!("={}", self.quantity(weight)));
+            format!("{}-{}{}", self.name(a), self.name(b), weight.unwrap_or_default())
+        };
+        let links: Vec<String> = self.links().map(link).collect();
+        if links.is_empty() { self.title.clone() } else { links.join(",") }
+    }
+
     pub(crate) fn contains(&self, process: Pid) -> bool {
         process.index() < self.size()
     }

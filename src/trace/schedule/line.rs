@@ -37,10 +37,14 @@ pub(crate) enum Verb<'a> {
     Timer,
 }
 
+pub(super) fn uncommented(text: &str) -> &str {
+    let comment = name::outside_quotes(text).find(|&(_, c)| c == '#');
+    &text[..comment.map_or(text.len(), |(at, _)| at)]
+}
+
 /// The words of `text` before any comment.
 pub(super) fn words(text: &str) -> Result<Vec<&str>> {
-    let comment = name::outside_quotes(text).find(|&(_, c)| c == '#');
-    name::split(&text[..comment.map_or(text.len(), |(at, _)| at)], char::is_whitespace)
+    name::split(uncommented(text), char::is_whitespace)
 }
 
 /// A message or a choice without the spaces that do not matter, to compare it.

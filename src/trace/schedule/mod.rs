@@ -47,7 +47,11 @@ impl Schedule {
 
     fn new(source: String, text: &str) -> Result<Self> {
         let header = Header::read(numbered_lines(text), &source)?;
-        Ok(Self { source, text: text.into(), header })
+        let schedule = Self { source, text: text.into(), header };
+        if schedule.algorithm().is_none() && schedule.steps().next().is_none() {
+            return Err(Error::new("there is no step in it").at(&schedule.source));
+        }
+        Ok(schedule)
     }
 
     /// The algorithm that it was made with, if it says.
@@ -88,6 +92,12 @@ impl Schedule {
             let line = Line::read(text, network).map_err(|error| self.locate(number, error));
             line.map(|line| Some((number, line?))).transpose()
         })
+    }
+
+    /// The text of each line that holds a step or first values, without its comment.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = &str> {
+        let lines = numbered_lines(&self.text).map(|(_, line)| line::uncommented(line).trim());
+        lines.filter(|line| !line.is_empty() && !line.eq_ignore_ascii_case("cycle"))
     }
 
     pub(crate) fn locate(&self, line: usize, error: Error) -> Error {

@@ -1,0 +1,341 @@
+//! The check of an algorithm over one case or many, and its result.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde::{Serialize, Serializer};
+use serde_json::{Value as Json, json};
+
+use super::{Algorithm, Run};
+use crate::algorithm::{Assumption, Bounds};
+use crate::check::{Answer, Costs, Exhaustive, Family, Finding, Search, Workers};
+use crate::error::{Error, Result, bail};
+use crate::model::limits::{Limit, Limits, Watch};
+use crate::model::step::not_deterministic;
+use crate::model::{Ids, Network, Scenario, System};
+use crate::problem::mutual_exclusion::CAUSAL;
+use crate::problem::{Property, Verdict, Violation};
+use crate::simulate::Job;
+use crate::text;
+use crate::trace::{FORMAT, Schedule};
+
+/// The result of a check. It serialises as the object that `jeton check --json` prints.
+///
+/// ```
+/// use jeton::{Algorithm, Channels, Scenario, Verdict};
+/// let lamport = Algorithm::named("lamport-mutex")?;
+/// let scenario = Scenario::new("complete:2".parse()?);
+/// assert_eq!(lamport.check(&scenario)?.verdict(), Verdict::Holds);
+///
+/// let check = lamport.check(&scenario.channels(Channels::Unordered))?;
+/// let run = check.counterexample().expect("Lamport's algorithm needs FIFO channels");
+/// println!("{}", run.schedule()?);
+/// # Ok::<(), jeton::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a check that ran is not a check that passed: look at its verdict"]
+pub struct Check {
+    pub(crate) algorithm: Algorithm,
+    pub(crate) search: Search,
+    /// The last case that was checked.
+    pub(crate) job: Job,
+    pub(crate) networks: u64,
+    pub(crate) cases: u64,
+    states: u64,
+    counterexample: Option<Run>,
+    pub(crate) limit: Option<Limit>,
+    pub(crate) growth: Option<String>,
+    cut_runs: u64,
+    costs: Option<Costs>,
+    dearest: Option<Run>,
+}
+
+impl Check {
+    pub(super) fn new(algorithm: &Algorithm, scenario: &Scenario, search: &Search) -> Result<Self> {
+        if search.costs && search.random_runs.is_some() {
+            bail!("costs are exact over all schedules, which random runs do not cover");
+        }
+        let (workers, mut watch) = (Workers::new(search.threads), Watch::start(&scenario.limits));
+        let mut check: Option<Self> = None;
+        let mut misfit = None;
+        'cases: for network in networks(algorithm, scenario, search.family)? {
+            for (position, ids) in id_assignments(scenario, &network, search.all_ids).enumerate() {
+                let job = match algorithm.job(&Scenario {
+                    network: network.clone(),
+                    ids,
+                    ..scenario.clone()
+                }) {
+                    Ok(job) => job,
+                    Err(error) => {
+                        misfit = Some(error);
+                        continue 'cases;
+                    }
+                };
+                let check = check.get_or_insert_with(|| Self::empty(algorithm, search, &job));
+                check.networks += u64::from(position == 0);
+                check.add_case(job, &workers, &mut watch)?;
+                if check.counterexample.is_some()
+                    || !matches!(check.limit, None | Some(Limit::Runs(_)))
+                {
+                    break 'cases;
+                }
+            }
+        }
+        let none_suits =
+            || Error::new(format!("no network of that size suits {}", algorithm.name()));
+        check.ok_or_else(|| misfit.unwrap_or_else(none_suits))
+    }
+
+    fn empty(algorithm: &Algorithm, search: &Search, job: &Job) -> Self {
+        Self {
+            algorithm: algorithm.clone(),
+            search: search.clone(),
+            job: job.clone(),
+            networks: 0,
+            cases: 0,
+            states: 0,
+            counterexample: None,
+            limit: None,
+            growth: None,
+            cut_runs: 0,
+            costs: None,
+            dearest: None,
+        }
+    }
+
+    fn add_case(&mut self, job: Job, workers: &Workers, watch: &mut Watch) -> Result<()> {
+        if self.search.costs && job.task.system.is_unbounded() {
+            bail!("costs are over complete runs, and there are none with unbounded requests");
+        }
+        let (engines, search) = (&self.algorithm.engines, &self.search);
+        let allowed = search.most_states.unwrap_or(u64::MAX);
+        let Finding { answer, states, costs, dearest, growth, cut_runs } = match search.random_runs
+        {
+            Some(runs) => engines.sample(&job, runs, watch),
+            None => {
+                watch.done_before = self.states;
+                let (handlers, most_states) =
+                    (&|| engines.handlers(&job), allowed.saturating_sub(self.states));
+                Exhaustive { job: &job, handlers, search, workers, most_states }.check(watch)
+            }
+        }?;
+        (self.job, self.growth) = (job, growth);
+        (self.cases, self.states, self.cut_runs) =
+            (self.cases + 1, self.states + states, self.cut_runs + cut_runs);
+        self.limit = match answer {
+            Answer::Holds => None,
+            Answer::Unknown(Limit::States(most)) => {
+                Some(Limit::States(self.search.most_states.unwrap_or(most)))
+            }
+            Answer::Unknown(limit) => Some(limit),
+            Answer::Violated(schedule) => {
+                self.counterexample =
+                    Some(self.confirmed(&schedule, |run| run.violation().is_some())?);
+                None
+            }
+        };
+        if let Some(costs) = costs {
+            if self.costs.is_none_or(|before| costs.exceeds(&before)) {
+                let is_dearest =
+                    |run: &Run| run.is_complete() && Some(run.messages()) == costs.max_messages();
+                self.dearest =
+                    dearest.map(|schedule| self.confirmed(&schedule, is_dearest)).transpose()?;
+            }
+            self.costs = Some(self.costs.map_or(costs, |before| before.joined(costs)));
+        }
+        Ok(())
+    }
+
+    /// Replays a schedule in the simulator, which shares no code with the search but the step.
+    fn confirmed(&self, schedule: &Schedule, shows: impl Fn(&Run) -> bool) -> Result<Run> {
+        let scenario =
+            Scenario { limits: Limits::steps_only(u64::MAX), ..self.job.scenario.clone() };
+        let run = self.algorithm.replay(&scenario, schedule).ok().filter(shows);
+        run.ok_or_else(|| {
+            not_deterministic("a run that the search found went otherwise when it was replayed")
+        })
+    }
+
+    /// The verdict on all properties together.
+    pub fn verdict(&self) -> Verdict {
+        match (&self.counterexample, self.limit) {
+            (Some(_), _) => Verdict::Violated,
+            (None, Some(_)) => Verdict::Incomplete,
+            (None, None) => Verdict::Holds,
+        }
+    }
+
+    /// The name of each property, with its verdict. The first violation ends a check, and
+    /// leaves the other properties incomplete.
+    pub fn properties(&self) -> impl Iterator<Item = (&str, Verdict)> {
+        self.verdicts().into_iter().map(|(property, verdict)| (property.name, verdict))
+    }
+
+    pub(crate) fn verdicts(&self) -> Vec<(Property, Verdict)> {
+        let broken = self.violation().map(Violation::property);
+        let verdict = |property: Property| match self.verdict() {
+            Verdict::Violated if broken != Some(property.name) => (property, Verdict::Incomplete),
+            verdict => (property, verdict),
+        };
+        let properties = self.job.task.monitor().properties().into_iter();
+        properties
+            .filter(|property| *property != CAUSAL || broken == Some(CAUSAL.name))
+            .map(verdict)
+            .collect()
+    }
+
+    /// What went wrong, if anything did.
+    pub fn violation(&self) -> Option<&Violation> {
+        self.counterexample.as_ref()?.violation()
+    }
+
+    /// A short run that breaks a property, as the simulator replayed it.
+    pub fn counterexample(&self) -> Option<&Run> {
+        self.counterexample.as_ref()
+    }
+
+    /// How many states were stored. It may change as the search improves.
+    pub fn states(&self) -> u64 {
+        self.states
+    }
+
+    /// The exact costs, if the search asked for them and every property holds.
+    pub fn costs(&self) -> Option<Costs> {
+        self.costs.filter(|_| self.verdict() == Verdict::Holds)
+    }
+
+    /// A run that takes the most messages, if there are [`costs`](Check::costs) and a most.
+    pub fn worst_run(&self) -> Option<&Run> {
+        self.costs().and(self.dearest.as_ref())
+    }
+
+    /// For a test: panics, with the counterexample or the limit, unless every property holds.
+    #[track_caller]
+    pub fn assert_holds(&self) {
+        if let Some(run) = &self.counterexample {
+            let schedule =
+                run.schedule().map_or_else(|error| error.to_string(), |steps| steps.to_string());
+            panic!("{}\n{schedule}", run.violation().map(Violation::to_string).unwrap_or_default());
+        }
+        if let Some(limit) = self.limit {
+            panic!(
+                "The check is incomplete: it came to {limit}. {}",
+                self.growth.as_deref().unwrap_or("")
+            );
+        }
+    }
+
+    pub(crate) fn system(&self) -> &System {
+        &self.job.task.system
+    }
+
+    /// The declared cost, where there is one case to work it out for.
+    pub(crate) fn textbook(&self) -> Option<Bounds> {
+        let spec = &self.algorithm.spec;
+        let cost =
+            if self.search.all_ids { spec.cost.clone() } else { spec.cost_on(self.system()) };
+        cost.filter(|_| self.networks == 1)?.on(self.system()).ok()
+    }
+
+    /// What a reader should know, beyond the verdict.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let mut notes = self.algorithm.spec.notes(self.system());
+        if self.cut_runs > 0 && !self.system().is_unbounded() {
+            notes.push(format!(
+                "{} had not ended at --max-steps",
+                text::count(self.cut_runs, "run")
+            ));
+        }
+        notes
+    }
+
+    pub(crate) fn json(&self) -> Result<Json> {
+        let (system, network) = (self.system(), &self.system().network);
+        let properties =
+            self.properties().map(|(name, verdict)| json!({ "name": name, "verdict": verdict }));
+        let mut report = json!({
+            "format": FORMAT,
+            "algorithm": self.algorithm.name(),
+            "problem": self.algorithm.problem().to_string(),
+            "network": { "nodes": network.size(), "edges": network.link_count() },
+            "networks": self.networks,
+            "cases": self.cases,
+            "channels": system.channels.to_string(),
+            "requests": match system.requests {
+                _ if system.requesters.is_empty() => Json::Null,
+                requests => requests.map_or("unbounded".into(), Json::from),
+            },
+            "verdict": self.verdict(),
+            "properties": properties.collect::<Json>(),
+            "states": self.states,
+            "limit": self.limit.map(Limit::name),
+            "growth": self.growth,
+            "notes": self.notes(),
+            "counterexample": self.counterexample.as_ref().map(counterexample).transpose()?,
+        });
+        if self.search.costs {
+            let costs = self.costs();
+            report["messages"] =
+                json!(costs.map(
+                    |costs| json!({ "min": costs.min_messages(), "max": costs.max_messages() })
+                ));
+            let count = |outcomes: u128| {
+                u64::try_from(outcomes).map_or((outcomes as f64).into(), Json::from)
+            };
+            report["outcomes"] = json!(costs.map(|costs| count(costs.outcomes())));
+            report["textbook"] = json!(self.textbook());
+        }
+        Ok(report)
+    }
+}
+
+impl Serialize for Check {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json().map_err(serde::ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+fn counterexample(run: &Run) -> Result<Json> {
+    let (system, schedule) = (run.system(), run.schedule()?);
+    let network = &system.network;
+    let steps: Vec<&str> = schedule.steps().collect();
+    let inits = steps.len() as u64 - run.steps();
+    Ok(json!({
+        "property": run.violation().map(Violation::property),
+        "message": run.violation().map(Violation::message),
+        "network": network.typed_links(),
+        "ids": network.processes().map(|process| system.id(process)).collect::<Json>(),
+        "steps": steps,
+        "cycle_from": run.summary.cycle_from.map(|steps| steps + inits),
+    }))
+}
+
+type Networks = Box<dyn Iterator<Item = Arc<Network>>>;
+
+fn networks(
+    algorithm: &Algorithm,
+    scenario: &Scenario,
+    family: Option<Family>,
+) -> Result<Networks> {
+    let Some(mut family) = family else {
+        return Ok(Box::new([scenario.network.clone()].into_iter()));
+    };
+    let assumes = |assumption| algorithm.assumptions().contains(&assumption);
+    family.only_trees |= assumes(Assumption::Tree);
+    let generators = [(Assumption::Complete, "complete"), (Assumption::Ring, "ring")];
+    let generator = generators.into_iter().find(|&(shape, _)| assumes(shape)).map(|(_, name)| name);
+    Ok(Box::new(family.networks(generator)?.map(Arc::new)))
+}
+
+fn id_assignments(
+    scenario: &Scenario,
+    network: &Network,
+    all: bool,
+) -> Box<dyn Iterator<Item = Ids>> {
+    match all {
+        true => {
+            Box::new((1..network.size() as u32 + 2).permutations(network.size()).map(Ids::Listed))
+        }
+        false => Box::new([scenario.ids.clone()].into_iter()),
+    }
+}

@@ -1,0 +1,164 @@
+//! The least and most messages over all complete runs, and how many outcomes they have.
+
+use rustc_hash::FxHashSet;
+
+use super::Halt;
+use super::graph::{Edge, Graph};
+use super::orders::{self, Orders};
+use super::store::StateId;
+use crate::problem::Outcome;
+
+const UNBOUNDED: u64 = u64::MAX;
+
+/// Exact costs over all complete runs: those that end with every request made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Costs {
+    least: u64,
+    most: Option<u64>,
+    outcomes: u128,
+}
+
+impl Costs {
+    /// The fewest messages in any run.
+    pub fn min_messages(&self) -> u64 {
+        self.least
+    }
+
+    /// The most messages in any run; `None` if runs can take any number, and still end.
+    pub fn max_messages(&self) -> Option<u64> {
+        self.most
+    }
+
+    /// How many distinct trees, leaders or orders of entry the runs give.
+    /// Over several networks or ways to give out ids, the most in any one.
+    pub fn outcomes(&self) -> u128 {
+        self.outcomes
+    }
+
+    /// Whether the dearest run here is dearer than any of `other`.
+    pub(crate) fn exceeds(&self, other: &Self) -> bool {
+        self.most.unwrap_or(UNBOUNDED) > other.most.unwrap_or(UNBOUNDED)
+    }
+
+    pub(crate) fn joined(self, other: Self) -> Self {
+        Self {
+            least: self.least.min(other.least),
+            most: self.most.zip(other.most).map(|(a, b)| a.max(b)),
+            outcomes: self.outcomes.max(other.outcomes),
+        }
+    }
+}
+
+/// What lies ahead of one state.
+#[derive(Clone, Copy)]
+struct Ahead {
+    least: u64,
+    most: u64,
+    orders: orders::Set,
+}
+
+/// The root and the hops of a run that takes the most messages.
+pub(super) type Dearest = (StateId, Vec<u32>);
+
+/// For a whole graph in which every fair run ends, so that every state leads to an end.
+pub(super) fn costs(graph: &Graph) -> Result<(Costs, Option<Dearest>), Halt> {
+    let (machine, store, roots) =
+        (&graph.exploration.machine, &graph.exploration.store, &graph.exploration.roots);
+    let unknown = Ahead { least: UNBOUNDED, most: 0, orders: orders::NONE };
+    let mut ahead = vec![unknown; store.id_bound()];
+    let (mut orders, mut outcomes) = (Orders::new(), FxHashSet::default());
+    graph.components(
+        roots.iter().copied(),
+        |_| true,
+        |members, _| {
+            // Within a component, all states have the same most messages and orders ahead.
+            let (mut shared, mut inner) = (unknown, Vec::new());
+            for &state in members {
+                let edges = graph.edges(state)?;
+                let mut least = UNBOUNDED;
+                if edges.is_empty() {
+                    outcomes.insert(
+                        machine.locals.judge.outcome(&machine.statuses(store.cells(state))),
+                    );
+                    (least, shared.orders) = (0, orders::EMPTY_ORDER);
+                }
+                for edge in edges {
+                    let (hop, to) = (graph.hop(edge), target(edge));
+                    let further = ahead[to as usize];
+                    if further.orders == orders::NONE {
+                        inner.push((state, to, hop.messages()));
+                        shared.most = if hop.messages() > 0 { UNBOUNDED } else { shared.most };
+                        continue;
+                    }
+                    least = least.min(further.least + hop.messages());
+                    shared.most = shared.most.max(further.most.saturating_add(hop.messages()));
+                    let enters = machine.locals.effects[hop.effect as usize].enters;
+                    let first = enters.then(|| machine.locals.event(hop.event).0);
+                    let these = first
+                        .map_or(further.orders, |first| orders.prefixed(first, further.orders));
+                    shared.orders = orders.union(shared.orders, these);
+                }
+                ahead[state as usize].least = least;
+            }
+            assert!(
+                shared.orders != orders::NONE,
+                "a component with no way out is an end or a fair cycle"
+            );
+            members.iter().for_each(|&state| {
+                ahead[state as usize] = Ahead { least: ahead[state as usize].least, ..shared }
+            });
+            settle_least(&mut ahead, &inner);
+            Ok(())
+        },
+    )?;
+
+    let firsts = || roots.iter().map(|&root| ahead[root as usize]);
+    let root = roots
+        .iter()
+        .copied()
+        .max_by_key(|&root| ahead[root as usize].most)
+        .expect("there is a root");
+    let most = Some(ahead[root as usize].most).filter(|&most| most != UNBOUNDED);
+    let all_orders = firsts().fold(orders::NONE, |all, first| orders.union(all, first.orders));
+    let counts_orders = outcomes.iter().any(|outcome| matches!(outcome, Outcome::Entries(_)));
+    let outcomes = if counts_orders { orders.count(all_orders) } else { outcomes.len() as u128 };
+    let least = firsts().map(|first| first.least).min().expect("there is a root");
+    let dearest = most.map(|_| dearest(graph, &ahead, root)).transpose()?;
+    Ok((Costs { least, most, outcomes }, dearest))
+}
+
+fn target(edge: Edge) -> StateId {
+    edge.to.expect("the whole graph has been found")
+}
+
+/// Relaxes the edges (from, to, messages) within a component until no path is cheaper.
+fn settle_least(ahead: &mut [Ahead], inner: &[(StateId, StateId, u64)]) {
+    let mut improved = true;
+    while std::mem::take(&mut improved) {
+        for &(from, to, messages) in inner.iter().rev() {
+            let offered = ahead[to as usize].least.saturating_add(messages);
+            improved |= offered < ahead[from as usize].least;
+            ahead[from as usize].least = offered.min(ahead[from as usize].least);
+        }
+    }
+}
+
+/// Depth-first along the edges that give up nothing; only a cycle makes it turn back.
+fn dearest(graph: &Graph, ahead: &[Ahead], root: StateId) -> Result<Dearest, Halt> {
+    let (mut path, mut seen) = (vec![(root, 0)], FxHashSet::from_iter([root]));
+    loop {
+        let &(state, _) = path.last().expect("some dearest run ends");
+        let edges = graph.edges(state)?;
+        if edges.is_empty() {
+            return Ok((root, path[1..].iter().map(|&(_, hop)| hop).collect()));
+        }
+        let is_tight = |&edge: &Edge| {
+            ahead[target(edge) as usize].most + graph.hop(edge).messages()
+                == ahead[state as usize].most
+        };
+        match edges.into_iter().filter(is_tight).find(|&edge| seen.insert(target(edge))) {
+            Some(edge) => path.push((target(edge), edge.hop)),
+            None => _ = path.pop(),
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! Breadth-first search, with the repairs that withdrawn marks call for.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::Halt;
+use super::handlers::MessageId;
+use super::machine::{CellId, Change, Expansion, Machine};
+use super::marks::MarkId;
+use super::store::{self, NO_PARENT, Outbox, StateId, Store};
+use super::trail::{Goal, Taken, Trail};
+use super::workers::Workers;
+use crate::model::limits::{Limit, Watch};
+use crate::model::step::Step;
+
+/// The chunks in one batch. It does not depend on the threads, so neither does the result.
+const CHUNKS: usize = 16;
+/// Growth below this is left to the watch's regular looks.
+const NOTABLE_BYTES: u64 = 16 << 20;
+
+/// A real run to a violation.
+pub(super) type Found = (Trail<MessageId>, Goal);
+
+pub(super) enum Progress {
+    /// Every state has been expanded, and every mark in use verified.
+    Exhausted,
+    /// As many states as were asked for have been found.
+    Paused,
+    Violation(Found),
+}
+
+/// What one thread makes of one chunk of states.
+#[derive(Default)]
+struct Desk {
+    outbox: Outbox,
+    changes: Vec<Change>,
+    unprepared: Vec<StateId>,
+    reduced: Vec<(StateId, MarkId)>,
+    violation: Option<(StateId, Expansion)>,
+}
+
+impl Desk {
+    fn expand(&mut self, machine: &Machine, store: &Store, state: StateId) {
+        let cells = store.cells(state);
+        let (outbox, hash) = (&mut self.outbox, store::hash(cells));
+        let emit = |_, changes: &[Change]| outbox.post(state, cells, hash, changes);
+        match machine.expand(cells, machine.marks.is_some(), &mut self.changes, emit) {
+            None => self.unprepared.push(state),
+            Some(Expansion::Full) => {}
+            Some(Expansion::Reduced(mark)) => self.reduced.push((state, mark)),
+            Some(violation) => _ = self.violation.get_or_insert((state, violation)),
+        }
+    }
+}
+
+pub(super) struct Exploration<'a> {
+    pub(super) machine: Machine<'a>,
+    pub(super) store: Store,
+    /// Per process, its first cells, each with the choices that give it.
+    firsts: Vec<Vec<(CellId, Vec<u32>)>>,
+    pub(super) roots: Vec<StateId>,
+    /// The states to expand before any found since, last first.
+    frontier: Vec<StateId>,
+    /// Each state that took a marked step alone.
+    reduced: Vec<(StateId, MarkId)>,
+    desks: Vec<Desk>,
+    /// How many cells there were at the end of each level.
+    pub(super) cells_by_level: Vec<usize>,
+}
+
+impl<'a> Exploration<'a> {
+    pub(super) fn new(machine: Machine<'a>) -> Self {
+        Self {
+            store: Store::new(machine.locals.system.network.size()),
+            machine,
+            firsts: Vec::new(),
+            roots: Vec::new(),
+            frontier: Vec::new(),
+            reduced: Vec::new(),
+            desks: Vec::new(),
+            cells_by_level: Vec::new(),
+        }
+    }
+
+    /// Stores every combination of first states, unless a factory fails.
+    pub(super) fn begin(
+        &mut self,
+        most_states: u64,
+        watch: &mut Watch,
+    ) -> Result<Option<Found>, Halt> {
+        for process in self.machine.locals.system.network.processes() {
+            let mut firsts = Vec::new();
+            for (local, choices) in self.machine.locals.first_states(process)? {
+                let Some(local) = local else {
+                    let earlier = self.firsts.iter().map(|firsts| firsts[0].1.clone());
+                    return Ok(Some((
+                        Trail::from_choices(earlier.chain([choices]).collect()),
+                        Goal::Safety,
+                    )));
+                };
+                firsts.push((self.machine.cell(local, Default::default()), choices));
+            }
+            self.firsts.push(firsts.into_iter().unique_by(|&(cell, _)| cell).collect());
+            watch.look(0)?;
+        }
+        let cells = self.firsts.iter().map(|firsts| firsts.iter().map(|&(cell, _)| cell));
+        for batch in &cells.multi_cartesian_product().chunks(1024) {
+            let mut outbox = Outbox::default();
+            batch.for_each(|state| outbox.post(NO_PARENT, &state, store::hash(&state), &[]));
+            self.store.shards.iter_mut().for_each(|shard| shard.absorb([&outbox].into_iter()));
+            watch.look(self.store.len())?;
+            if self.store.len() > most_states {
+                return Err(Limit::States(most_states).into());
+            }
+        }
+        self.roots = self.store.take_new();
+        self.frontier = self.roots.clone();
+        Ok(None)
+    }
+
+    /// Searches on until there are more than `until` states.
+    pub(super) fn advance(
+        &mut self,
+        until: u64,
+        workers: &Workers,
+        watch: &mut Watch,
+    ) -> Result<Progress, Halt> {
+        // A state has about as many successors as cells, so a chunk's outbox stays in cache.
+        let chunk = (50_000 / self.firsts.len().pow(2)).clamp(1, 2048);
+        loop {
+            let states = self.store.len();
+            watch.look(states)?;
+            if states > until {
+                return Ok(Progress::Paused);
+            }
+            if self.frontier.is_empty() {
+                self.cells_by_level.push(self.machine.cell_count());
+                self.frontier = self.store.take_new();
+            }
+            if self.frontier.is_empty() && !self.repair(watch)? {
+                return Ok(Progress::Exhausted);
+            }
+            let size = ((until - states) / 8).clamp(1, (chunk * CHUNKS) as u64) as usize;
+            let batch = self.frontier.split_off(self.frontier.len().saturating_sub(size));
+            if let Some((state, violation)) = self.expand(&batch, chunk, workers, watch)? {
+                return Ok(Progress::Violation(self.found(state, violation)?));
+            }
+        }
+    }
+
+    /// Verifies the marks, and queues again the states whose mark fell. Says whether any did.
+    pub(super) fn repair(&mut self, watch: &mut Watch) -> Result<bool, Halt> {
+        let Some(marks) = &mut self.machine.marks else { return Ok(false) };
+        marks.states = self.store.len();
+        marks.verify(&mut self.machine.locals, watch)?;
+        let queued = self.frontier.len();
+        let fallen = self.reduced.extract_if(.., |&mut (_, mark)| marks.is_withdrawn(mark));
+        self.frontier.extend(fallen.map(|(state, _)| state));
+        self.machine.forget_withdrawn();
+        Ok(self.frontier.len() > queued)
+    }
+
+    fn expand(
+        &mut self,
+        batch: &[StateId],
+        chunk: usize,
+        workers: &Workers,
+        watch: &mut Watch,
+    ) -> Result<Option<(StateId, Expansion)>, Halt> {
+        let used = batch.len().div_ceil(chunk);
+        self.desks.resize_with(self.desks.len().max(used), Desk::default);
+        let (desks, machine, store) = (&mut self.desks[..used], &mut self.machine, &mut self.store);
+        let pool = if used > 1 { workers.pool() } else { None };
+
+        let work = |(desk, states): (&mut Desk, &[StateId])| {
+            desk.outbox.clear();
+            states.iter().for_each(|&state| desk.expand(machine, store, state));
+        };
+        match pool {
+            Some(pool) => {
+                pool.install(|| desks.par_iter_mut().zip(batch.par_chunks(chunk)).for_each(work))
+            }
+            None => desks.iter_mut().zip(batch.chunks(chunk)).for_each(work),
+        }
+
+        let states = store.len();
+        machine.marks.iter_mut().for_each(|marks| marks.states = states);
+        for desk in desks.iter_mut() {
+            for state in std::mem::take(&mut desk.unprepared) {
+                // Preparing an earlier state has often done for this one.
+                desk.expand(machine, store, state);
+                if desk.unprepared.pop().is_some() {
+                    watch.look(states)?;
+                    machine.prepare(store.cells(state), machine.marks.is_some())?;
+                    desk.expand(machine, store, state);
+                    assert!(desk.unprepared.is_empty(), "a prepared state can be expanded");
+                }
+            }
+            self.reduced.append(&mut desk.reduced);
+            if let Some(violation) = desk.violation.take() {
+                return Ok(Some(violation));
+            }
+        }
+
+        let outboxes = desks.iter().map(|desk| &desk.outbox).collect_vec();
+        let growth = store.growth_bytes(outboxes.iter().copied());
+        if growth > NOTABLE_BYTES {
+            watch.has_room_for(growth)?;
+        }
+        let absorb = |shard: &mut store::Shard| shard.absorb(outboxes.iter().copied());
+        match pool {
+            Some(pool) => pool.install(|| store.shards.par_iter_mut().for_each(absorb)),
+            None => store.shards.iter_mut().for_each(absorb),
+        }
+        Ok(None)
+    }
+
+    fn found(&mut self, state: StateId, violation: Expansion) -> Result<Found, Halt> {
+        let mut trail = self.trail_to(state)?;
+        if let Expansion::Failing(hop) = violation {
+            trail.steps.push(self.taken(hop));
+        }
+        let in_the_end = matches!(violation, Expansion::Violating { in_the_end: true });
+        Ok((trail, if in_the_end { Goal::Deadlock } else { Goal::Safety }))
+    }
+
+    pub(super) fn taken(&self, hop: u32) -> Taken<MessageId> {
+        let (hop, locals) = (&self.machine.hops[hop as usize], &self.machine.locals);
+        let (process, step) = locals.event(hop.event).clone();
+        Taken { process, step, choices: locals.effects[hop.effect as usize].choices.to_vec() }
+    }
+
+    /// The steps by which `state` was first reached.
+    pub(super) fn trail_to(&mut self, state: StateId) -> Result<Trail<MessageId>, Halt> {
+        let path = self.store.path_to(state);
+        let root = self.store.cells(path[0]);
+        let choices = self.firsts.iter().zip(root).map(|(firsts, cell)| {
+            firsts
+                .iter()
+                .find(|first| first.0 == *cell)
+                .expect("a root is made of first cells")
+                .1
+                .clone()
+        });
+        let mut trail = Trail::from_choices(choices.collect());
+        let locals = &self.machine.locals;
+        let first_locals = root.iter().map(|&cell| locals.local(self.machine.content(cell).0));
+        let started = first_locals
+            .filter(|local| !local.unstarted && locals.system.initiators.contains(local.process));
+        trail.steps.extend(started.map(|local| Taken {
+            process: local.process,
+            step: Step::Start,
+            choices: Vec::new(),
+        }));
+        for pair in path.windows(2) {
+            let hop =
+                self.machine.hop_between(self.store.cells(pair[0]), self.store.cells(pair[1]))?;
+            trail.steps.push(self.taken(hop));
+        }
+        Ok(trail)
+    }
+}

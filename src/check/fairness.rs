@@ -1,0 +1,140 @@
+//! Fair cycles, in a graph that is not reduced: runs that never end, and starvation.
+//!
+//! Under weak fairness, a component holds a fair cycle exactly when each step that is owed in
+//! all of its states is taken by one of its own edges.
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Halt;
+use super::graph::{Edge, Graph};
+use super::locals::EventId;
+use super::store::StateId;
+use crate::model::Pid;
+
+/// A state, and the hops of a fair cycle from it and back.
+pub(super) struct Lasso {
+    pub(super) entry: StateId,
+    pub(super) hops: Vec<u32>,
+}
+
+/// The fair cycle nearest the start that breaks a property: any at all if requests are
+/// bounded, and else one on which some process waits throughout.
+pub(super) fn lasso(graph: &Graph, cyclic: &[StateId]) -> Result<Option<Lasso>, Halt> {
+    let (machine, store) = (&graph.exploration.machine, &graph.exploration.store);
+    let system = machine.locals.system;
+    let victims: Vec<Option<Pid>> = if system.is_unbounded() {
+        system.requesters.iter().copied().map(Some).collect()
+    } else {
+        vec![None]
+    };
+    // Each shard holds its states in the order found, so a low id is near the start.
+    let mut nearest: Option<(StateId, FxHashSet<StateId>)> = None;
+    for victim in victims {
+        let waits = |state| {
+            victim.is_none_or(|victim| {
+                let local =
+                    machine.locals.local(machine.content(store.cells(state)[victim.index()]).0);
+                machine.locals.judge.next_input(victim, local.status).is_none()
+            })
+        };
+        graph.components(cyclic.iter().copied(), waits, |members, is_cyclic| {
+            let entry = members.iter().copied().min().expect("a component is not empty");
+            if is_cyclic && nearest.as_ref().is_none_or(|&(best, _)| entry < best) {
+                let members = members.iter().copied().collect();
+                if is_fair(graph, entry, &members)? {
+                    nearest = Some((entry, members));
+                }
+            }
+            Ok(())
+        })?;
+    }
+    let Some((_, members)) = nearest else { return Ok(None) };
+    let mut first_found: Vec<StateId> = members.iter().copied().collect();
+    first_found.sort_unstable();
+    first_found.truncate(64);
+    let entry = first_found.into_iter().min_by_key(|&state| store.path_to(state).len());
+    entry.map(|entry| Ok(Lasso { entry, hops: tour(graph, entry, &members)? })).transpose()
+}
+
+fn owed(graph: &Graph, edges: &[Edge]) -> Vec<EventId> {
+    edges
+        .iter()
+        .map(|&edge| graph.hop(edge))
+        .filter(|hop| !hop.is_optional)
+        .map(|hop| hop.event)
+        .collect()
+}
+
+/// Whether `event` is taken within `members`, or is not possible, at the state that has these edges.
+fn is_excused(graph: &Graph, event: EventId, edges: &[Edge], members: &FxHashSet<StateId>) -> bool {
+    let mut own = edges.iter().filter(|&&edge| graph.hop(edge).event == event).peekable();
+    own.peek().is_none() || own.any(|edge| edge.to.is_some_and(|to| members.contains(&to)))
+}
+
+fn is_fair(graph: &Graph, entry: StateId, members: &FxHashSet<StateId>) -> Result<bool, Halt> {
+    let mut neglected = owed(graph, &graph.edges(entry)?);
+    for &member in members {
+        if neglected.is_empty() {
+            break;
+        }
+        let edges = graph.edges(member)?;
+        neglected.retain(|&event| !is_excused(graph, event, &edges, members));
+    }
+    Ok(neglected.is_empty())
+}
+
+/// A cycle from `entry` that takes or disables each step owed there, by the nearest way each time.
+fn tour(graph: &Graph, entry: StateId, members: &FxHashSet<StateId>) -> Result<Vec<u32>, Halt> {
+    let (mut neglected, mut at, mut hops) = (owed(graph, &graph.edges(entry)?), entry, Vec::new());
+    while !neglected.is_empty() || at != entry || hops.is_empty() {
+        let remaining = |edge: Edge, to: StateId| -> Result<Vec<EventId>, Halt> {
+            let still_owed = owed(graph, &graph.edges(to)?);
+            let remains =
+                |event: &&EventId| **event != graph.hop(edge).event && still_owed.contains(event);
+            Ok(neglected.iter().filter(remains).copied().collect())
+        };
+        let helps = |edge, to| {
+            Ok(if neglected.is_empty() {
+                to == entry
+            } else {
+                remaining(edge, to)?.len() < neglected.len()
+            })
+        };
+        let path = nearest(graph, at, members, helps)?;
+        let &(last, end) = path.last().expect("a path has an edge");
+        (neglected, at) = (remaining(last, end)?, end);
+        hops.extend(path.into_iter().map(|(edge, _)| edge.hop));
+    }
+    Ok(hops)
+}
+
+/// The shortest path within `members` from `from` through an edge that passes `wanted`.
+fn nearest(
+    graph: &Graph,
+    from: StateId,
+    members: &FxHashSet<StateId>,
+    wanted: impl Fn(Edge, StateId) -> Result<bool, Halt>,
+) -> Result<Vec<(Edge, StateId)>, Halt> {
+    let mut reached: FxHashMap<StateId, (StateId, Edge)> = FxHashMap::default();
+    let mut queue = VecDeque::from([from]);
+    while let Some(mut state) = queue.pop_front() {
+        for edge in graph.edges(state)? {
+            let Some(to) = edge.to.filter(|to| members.contains(to)) else { continue };
+            if wanted(edge, to)? {
+                let mut path = vec![(edge, to)];
+                while let Some(&(previous, edge)) = reached.get(&state) {
+                    path.push((edge, std::mem::replace(&mut state, previous)));
+                }
+                path.reverse();
+                return Ok(path);
+            }
+            if to != from && !reached.contains_key(&to) {
+                reached.insert(to, (state, edge));
+                queue.push_back(to);
+            }
+        }
+    }
+    unreachable!("a fair component has every edge that its tour needs")
+}

@@ -1,0 +1,128 @@
+//! Every connected network, or tree, of up to N processes: one numbering per shape and root.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use crate::error::{Error, Result};
+use crate::model::Network;
+
+/// The largest N: past these, there are too many networks to check.
+const MOST_FOR_ALL: usize = 8;
+const MOST_FOR_TREES: usize = 12;
+const MOST_FOR_ONE_SHAPE: usize = 1000;
+
+/// Networks of up to `most` processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Family {
+    pub(crate) most: usize,
+    pub(crate) only_trees: bool,
+}
+
+/// For each process, a bit per neighbour. Process 1, the root, has index 0.
+type Rows = Vec<u16>;
+
+impl Family {
+    pub(crate) fn title(self) -> String {
+        format!("{}:{}", if self.only_trees { "trees" } else { "all" }, self.most)
+    }
+
+    /// The networks, by processes and then by links. `generator` is the only kind wanted, if any.
+    ///
+    /// A lone process has nobody to talk to, so they start at two unless N is 1.
+    pub(crate) fn networks(
+        self,
+        generator: Option<&'static str>,
+    ) -> Result<Box<dyn Iterator<Item = Network>>> {
+        let limit = match generator {
+            Some(_) => MOST_FOR_ONE_SHAPE,
+            None if self.only_trees => MOST_FOR_TREES,
+            None => MOST_FOR_ALL,
+        };
+        if !(1..=limit).contains(&self.most) {
+            return Err(Error::new(format!("N must be from 1 to {limit}")).at(self.title()));
+        }
+        let sizes = self.most.min(2)..=self.most;
+        if let Some(generator) = generator.or((self.most == 1).then_some("path")) {
+            let networks =
+                sizes.filter_map(move |size| format!("{generator}:{size}").parse::<Network>().ok());
+            return Ok(Box::new(
+                networks.filter(move |n| !self.only_trees || n.link_count() + 1 == n.size()),
+            ));
+        }
+        let generations = sizes.scan(vec![vec![0]], move |smaller, _| {
+            *smaller = grown(smaller, self.only_trees);
+            Some(smaller.clone())
+        });
+        Ok(Box::new(generations.flatten().map(|rows| network(&rows))))
+    }
+}
+
+/// Every connected network has a process other than its root that can go without cutting it,
+/// so adding one in every way to every smaller network finds them all.
+fn grown(smaller: &[Rows], only_trees: bool) -> Vec<Rows> {
+    let mut larger = BTreeSet::new();
+    for rows in smaller {
+        for neighbours in
+            (1u16..1 << rows.len()).filter(|bits| !only_trees || bits.is_power_of_two())
+        {
+            let joined = rows
+                .iter()
+                .enumerate()
+                .map(|(index, row)| row | (neighbours >> index & 1) << rows.len());
+            let rows = canonical(&joined.chain([neighbours]).collect_vec());
+            larger.insert((rows.iter().map(|row| row.count_ones()).sum::<u32>(), rows));
+        }
+    }
+    larger.into_iter().map(|(_, rows)| rows).collect()
+}
+
+/// The numbering that keeps the root first, and links each process in turn to the lowest
+/// numbers possible. Isomorphic rooted networks get the same one.
+fn canonical(rows: &[u16]) -> Rows {
+    let linked = |a: usize, b: usize| rows[a] >> b & 1;
+    let mut orders = vec![vec![0]];
+    for _ in 1..rows.len() {
+        let mut extensions = Vec::new();
+        for order in &orders {
+            let free = || (0..rows.len()).filter(|next| !order.contains(next));
+            // Two processes with the same other neighbours can be swapped, so one is enough.
+            let is_twin = |a: usize, b: usize| (rows[a] ^ rows[b]) & !(1 << a | 1 << b) == 0;
+            for next in
+                free().filter(|&next| !free().any(|other| other < next && is_twin(other, next)))
+            {
+                let code = order.iter().fold(0, |code, &placed| code << 1 | linked(next, placed));
+                extensions.push((code, order, next));
+            }
+        }
+        let best = extensions.iter().map(|extension| extension.0).max();
+        let kept = extensions.into_iter().filter(|extension| Some(extension.0) == best);
+        orders = kept.map(|(_, order, next)| [order, &[next][..]].concat()).collect();
+    }
+    let row = |&old: &usize| {
+        orders[0].iter().enumerate().map(|(new, &other)| linked(old, other) << new).sum::<u16>()
+    };
+    orders[0].iter().map(row).collect()
+}
+
+fn network(rows: &[u16]) -> Network {
+    let links = (0..rows.len()).array_combinations().filter(|&[a, b]| rows[a] >> b & 1 == 1);
+    let links = links.map(|[a, b]| format!("{}-{}", a + 1, b + 1)).join(",");
+    links.parse().expect("these are links")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn counts(most: usize, only_trees: bool) -> Vec<usize> {
+        let networks = Family { most, only_trees }.networks(None).unwrap();
+        networks.map(|network| network.size()).dedup_with_count().map(|(count, _)| count).collect()
+    }
+
+    #[test]
+    fn there_are_as_many_as_rooted_graphs_and_trees() {
+        assert_eq!(counts(7, false), [1, 3, 11, 58, 407, 4306]);
+        assert_eq!(counts(10, true), [1, 2, 4, 9, 20, 48, 115, 286, 719]);
+    }
+}

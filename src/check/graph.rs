@@ -1,0 +1,98 @@
+//! The graph of the states found. Its edges are not stored, but worked out again when needed.
+
+use std::cell::RefCell;
+
+use super::Halt;
+use super::components::components;
+use super::explore::Exploration;
+use super::machine::{Expansion, Hop, changed};
+use super::store::StateId;
+use crate::model::limits::Watch;
+
+/// What a pass over the graph takes for each state, at most.
+const BYTES_PER_STATE: u64 = 48;
+
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    /// `None` if the search has not got that far.
+    pub(super) to: Option<StateId>,
+    pub(super) hop: u32,
+}
+
+pub(super) struct Graph<'a> {
+    pub(super) exploration: &'a Exploration<'a>,
+    /// With the number of times that it has been asked.
+    watch: RefCell<(&'a mut Watch, u32)>,
+}
+
+impl<'a> Graph<'a> {
+    pub(super) fn new(
+        exploration: &'a Exploration<'a>,
+        watch: &'a mut Watch,
+    ) -> Result<Self, Halt> {
+        if exploration.store.len() > 100_000 {
+            watch.has_room_for(exploration.store.len() * BYTES_PER_STATE)?;
+        }
+        Ok(Self { exploration, watch: RefCell::new((watch, 0)) })
+    }
+
+    pub(super) fn hop(&self, edge: Edge) -> &'a Hop {
+        &self.exploration.machine.hops[edge.hop as usize]
+    }
+
+    /// All the edges out of `state`, or none if the search cannot yet tell them all.
+    pub(super) fn edges(&self, state: StateId) -> Result<Vec<Edge>, Halt> {
+        let Exploration { machine, store, .. } = self.exploration;
+        let (watch, asked) = &mut *self.watch.borrow_mut();
+        *asked = asked.wrapping_add(1);
+        if asked.is_multiple_of(256) {
+            watch.look(store.len())?;
+        }
+        let (cells, mut edges) = (store.cells(state), Vec::new());
+        let expansion =
+            machine.expand(cells, machine.marks.is_some(), &mut Vec::new(), |hop, changes| {
+                edges.push(Edge { to: store.find(&changed(cells, changes)), hop });
+            });
+        Ok(if matches!(expansion, Some(Expansion::Full | Expansion::Reduced(_))) {
+            edges
+        } else {
+            Vec::new()
+        })
+    }
+
+    /// Calls `found` with each component among the states that pass `keep` and that `roots`
+    /// reach through them, after all those that it reaches, and says whether it holds a cycle.
+    pub(super) fn components(
+        &self,
+        roots: impl IntoIterator<Item = StateId>,
+        keep: impl Fn(StateId) -> bool,
+        found: impl FnMut(&[StateId], bool) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let successors = |state, out: &mut Vec<StateId>| {
+            out.extend(
+                self.edges(state)?.into_iter().filter_map(|edge| edge.to).filter(|&to| keep(to)),
+            );
+            Ok(())
+        };
+        components(
+            self.exploration.store.id_bound(),
+            roots.into_iter().filter(|&root| keep(root)),
+            successors,
+            found,
+        )
+    }
+
+    /// The states that lie on a cycle.
+    pub(super) fn cyclic_states(&self) -> Result<Vec<StateId>, Halt> {
+        let mut states = Vec::new();
+        self.components(
+            self.exploration.roots.iter().copied(),
+            |_| true,
+            |members, is_cyclic| {
+                states.extend(members.iter().filter(|_| is_cyclic));
+                Ok(())
+            },
+        )?;
+        Ok(states)
+    }
+}

@@ -1,0 +1,226 @@
+//! An algorithm's code behind numbers, so that the search is the same for every process type.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::Halt;
+use super::trail::{Goal, Trail};
+use crate::error::Result;
+use crate::model::choice::{Chooser, Options};
+use crate::model::context::{Effects, Timer};
+use crate::model::guard::abandon;
+use crate::model::limits::Limit;
+use crate::model::message::Label;
+use crate::model::step::{self, Factory, Step, not_deterministic};
+use crate::model::value::Value;
+use crate::model::{Announcement, Pid, Process, Site};
+use crate::simulate::Job;
+use crate::trace::Schedule;
+
+/// The most ways in which one step may choose, and the most choices in one of them.
+const MOST_WAYS: usize = 100_000;
+const MOST_CHOICES: usize = 1000;
+
+/// The number of a process's variables, taken together.
+pub(super) type Variables = u32;
+pub(super) type MessageId = u32;
+
+/// One way to take a step, or to create a process.
+#[derive(PartialEq)]
+pub(crate) struct Way {
+    /// The position of each option taken.
+    pub(super) choices: Vec<u32>,
+    /// `None` if the code failed.
+    pub(super) variables: Option<Variables>,
+    pub(super) sent: Vec<(Pid, MessageId)>,
+    pub(super) announced: Vec<Announcement>,
+    pub(super) timer: Option<Timer>,
+}
+
+/// Each question is put to the code twice, and two different answers are an error.
+pub(crate) trait Handlers: Sync {
+    fn create(&mut self, process: Pid) -> Result<Vec<Way>, Halt>;
+    fn take(
+        &mut self,
+        process: Pid,
+        variables: Variables,
+        step: &Step<MessageId>,
+    ) -> Result<Vec<Way>, Halt>;
+    /// `None` if a guard failed.
+    fn actions(&self, process: Pid, variables: Variables) -> Result<Option<Vec<u32>>, Halt>;
+    /// The positions of those of `letters` that are declined; each is a sender and a message.
+    fn declined(
+        &self,
+        process: Pid,
+        variables: Variables,
+        letters: &[(Pid, MessageId)],
+    ) -> Result<Vec<usize>, Halt>;
+    fn value(&self, variables: Variables) -> Value;
+    fn label(&self, message: MessageId) -> Label;
+    /// The schedule of `trail`, shrunk where its goal allows.
+    fn schedule(&self, trail: &Trail<MessageId>, goal: Goal) -> Result<Schedule>;
+}
+
+pub(crate) struct Interned<'a, P: Process> {
+    job: &'a Job,
+    factory: &'a Factory<P>,
+    variables: IndexSet<P, FxBuildHasher>,
+    messages: IndexSet<P::Message, FxBuildHasher>,
+}
+
+impl<'a, P: Process> Interned<'a, P> {
+    pub(crate) fn new(job: &'a Job, factory: &'a Factory<P>) -> Self {
+        Self { job, factory, variables: IndexSet::default(), messages: IndexSet::default() }
+    }
+
+    fn site(&self, process: Pid) -> Site<'a> {
+        Site::new(&self.job.task.system, process)
+    }
+
+    /// Runs `code` under every combination of choices. It returns `None` if it failed.
+    fn ways(
+        &mut self,
+        process: Pid,
+        code: impl Fn(&Self, &mut Effects<P::Message>, &mut Odometer) -> Option<P>,
+    ) -> Result<Vec<Way>, Halt> {
+        let (mut odometer, mut effects, mut ways) =
+            (Odometer::default(), Effects::default(), Vec::new());
+        loop {
+            let [first, second] = [(); 2].map(|()| {
+                odometer.used = 0;
+                let after = code(self, &mut effects, &mut odometer);
+                odometer.wavered |= odometer.used != odometer.digits.len();
+                let sent = effects.sent.drain(..);
+                Way {
+                    choices: odometer.digits.iter().map(|&(taken, _)| taken).collect(),
+                    variables: after.map(|after| self.variables.insert_full(after).0 as Variables),
+                    sent: sent
+                        .map(|s| (s.to, self.messages.insert_full(s.message).0 as MessageId))
+                        .collect(),
+                    announced: std::mem::take(&mut effects.announced),
+                    timer: effects.timer,
+                }
+            });
+            if odometer.overrun || ways.len() == MOST_WAYS {
+                return Err(Limit::Choices(MOST_WAYS).into());
+            }
+            self.agree(process, first == second && !odometer.wavered)?;
+            ways.push(first);
+            if !odometer.advance() {
+                return Ok(ways);
+            }
+        }
+    }
+
+    fn agree(&self, process: Pid, agreed: bool) -> Result<(), Halt> {
+        if agreed {
+            return Ok(());
+        }
+        let process = self.job.task.system.shown(process);
+        Err(not_deterministic(&format!(
+            "process {process} behaved in two ways from the same state"
+        ))
+        .into())
+    }
+}
+
+impl<P: Process> Handlers for Interned<'_, P> {
+    fn create(&mut self, process: Pid) -> Result<Vec<Way>, Halt> {
+        self.ways(process, |this, _, chooser| {
+            step::create(this.factory, this.site(process), chooser).ok()
+        })
+    }
+
+    fn take(
+        &mut self,
+        process: Pid,
+        variables: Variables,
+        step: &Step<MessageId>,
+    ) -> Result<Vec<Way>, Halt> {
+        self.ways(process, |this, effects, chooser| {
+            let mut state = this.variables[variables as usize].clone();
+            let step = step.map(|&message| this.messages[message as usize].clone());
+            step::take(&mut state, this.site(process), step, effects, chooser);
+            effects.failure.is_none().then_some(state)
+        })
+    }
+
+    fn actions(&self, process: Pid, variables: Variables) -> Result<Option<Vec<u32>>, Halt> {
+        let ask = || step::actions(&self.variables[variables as usize], self.site(process)).ok();
+        let actions = ask();
+        self.agree(process, actions == ask()).map(|()| actions)
+    }
+
+    fn declined(
+        &self,
+        process: Pid,
+        variables: Variables,
+        letters: &[(Pid, MessageId)],
+    ) -> Result<Vec<usize>, Halt> {
+        let (state, site) = (&self.variables[variables as usize], self.site(process));
+        let declines = |&position: &usize| {
+            let (from, message) = letters[position];
+            self.messages
+                .get_index(message as usize)
+                .is_some_and(|m| !step::accepts(state, site, from, m))
+        };
+        let ask = || (0..letters.len()).filter(declines).collect::<Vec<_>>();
+        let declined = ask();
+        self.agree(process, declined == ask()).map(|()| declined)
+    }
+
+    fn value(&self, variables: Variables) -> Value {
+        Value::of(&self.variables[variables as usize])
+    }
+
+    fn label(&self, message: MessageId) -> Label {
+        self.job.vocabulary.label(&self.messages[message as usize])
+    }
+
+    fn schedule(&self, trail: &Trail<MessageId>, goal: Goal) -> Result<Schedule> {
+        trail.map(|&message| self.messages[message as usize].clone()).schedule(
+            self.job,
+            self.factory,
+            goal,
+        )
+    }
+}
+
+/// Counts through every combination of a handler's choices, the last choice turning fastest.
+#[derive(Default)]
+struct Odometer {
+    /// As (option taken, options).
+    digits: Vec<(u32, usize)>,
+    used: usize,
+    /// The same choices led to another number of options, or of choices.
+    wavered: bool,
+    overrun: bool,
+}
+
+impl Odometer {
+    fn advance(&mut self) -> bool {
+        while let Some((taken, options)) = self.digits.pop() {
+            if taken as usize + 1 < options {
+                self.digits.push((taken + 1, options));
+                return true;
+            }
+        }
+        false
+    }
+}
+
+impl Chooser for Odometer {
+    fn pick(&mut self, options: &dyn Options) -> usize {
+        if self.used == MOST_CHOICES {
+            self.overrun = true;
+            abandon("made too many choices");
+        }
+        if self.used == self.digits.len() {
+            self.digits.push((0, options.count()));
+        }
+        let (taken, expected) = self.digits[self.used];
+        self.used += 1;
+        self.wavered |= expected != options.count();
+        (taken as usize).min(options.count() - 1)
+    }
+}

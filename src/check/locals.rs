@@ -1,0 +1,278 @@
+//! The states of single processes, and their steps. Each handler runs once per state and event.
+//!
+//! A system has millions of states where a process has thousands, so this is where an
+//! algorithm's code, fast or slow, stops mattering.
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use super::Halt;
+use super::handlers::{Handlers, MessageId, Variables, Way};
+use super::judge::{self, Judge, StatusId};
+use crate::model::context::Timer;
+use crate::model::step::Step;
+use crate::model::{Announcement, Input, Load, Pid, System};
+use crate::problem::Task;
+
+pub(super) type LocalId = u32;
+/// The number of a process and one of its steps. A message in flight is the event that receives it.
+pub(super) type EventId = u32;
+pub(super) type EffectId = u32;
+
+/// All that a process is, but for its inbox.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Local {
+    pub(super) process: Pid,
+    pub(super) variables: Variables,
+    pub(super) status: StatusId,
+    /// Counted only under a sequential load, where the sum says whose turn it is.
+    pub(super) releases: u32,
+    pub(super) unstarted: bool,
+    timer: bool,
+}
+
+/// What is known of a local state.
+#[derive(Default)]
+pub(super) struct Facts {
+    /// The events that are possible here, but for deliveries.
+    pub(super) spontaneous: SmallVec<[EventId; 2]>,
+    /// The events that leave it in the local graph: those that some run may take here.
+    pub(super) edges: Vec<EventId>,
+    /// Those that it declines among the first `letters_tried` letters to its process.
+    declined: Vec<EventId>,
+    letters_tried: usize,
+}
+
+/// One result of an event.
+pub(super) struct Effect {
+    /// `None` if the step is a violation in itself.
+    pub(super) next: Option<LocalId>,
+    /// In the order of [`Locals::channel_order`].
+    pub(super) sent: SmallVec<[EventId; 4]>,
+    pub(super) enters: bool,
+    pub(super) choices: Box<[u32]>,
+}
+
+/// Every message to one process that has been met, in two forms.
+#[derive(Clone, Default)]
+struct Letters {
+    events: Vec<EventId>,
+    contents: Vec<(Pid, MessageId)>,
+}
+
+struct Memo {
+    effects: Range<EffectId>,
+    is_edge: bool,
+}
+
+pub(super) struct Locals<'a> {
+    pub(super) system: &'a System,
+    pub(super) handlers: Box<dyn Handlers + 'a>,
+    pub(super) judge: Box<dyn Judge>,
+    locals: IndexSet<Local, FxBuildHasher>,
+    pub(super) facts: Vec<Facts>,
+    events: IndexSet<(Pid, Step<MessageId>), FxBuildHasher>,
+    letters: Vec<Letters>,
+    memos: FxHashMap<(LocalId, EventId), Memo>,
+    pub(super) effects: Vec<Effect>,
+    /// Whether any status that has been met is alarming, or one is sure to come.
+    pub(super) alarmed: bool,
+}
+
+impl<'a> Locals<'a> {
+    pub(super) fn new(task: &'a Task, handlers: Box<dyn Handlers + 'a>) -> Self {
+        Self {
+            system: &task.system,
+            handlers,
+            judge: judge::judge(task),
+            locals: IndexSet::default(),
+            facts: Vec::new(),
+            events: IndexSet::default(),
+            letters: vec![Letters::default(); task.system.network.size()],
+            memos: FxHashMap::default(),
+            effects: Vec::new(),
+            alarmed: task.promises_done,
+        }
+    }
+
+    pub(super) fn local(&self, local: LocalId) -> Local {
+        self.locals[local as usize]
+    }
+
+    pub(super) fn event(&self, event: EventId) -> &(Pid, Step<MessageId>) {
+        &self.events[event as usize]
+    }
+
+    pub(super) fn event_count(&self) -> usize {
+        self.events.len()
+    }
+
+    /// The sender of `event`, if it is a delivery on a channel that keeps order.
+    pub(super) fn fifo_sender(&self, event: EventId) -> Option<Pid> {
+        let (to, step) = self.event(event);
+        step.sender().filter(|&from| self.system.is_fifo(from, *to))
+    }
+
+    /// A stable sort by this key gives equal lists to letters that fill the channels alike.
+    pub(super) fn channel_order(&self, letter: EventId) -> (Pid, Option<Pid>, EventId) {
+        let (to, step) = self.event(letter);
+        (*to, step.sender(), if self.fifo_sender(letter).is_some() { 0 } else { letter })
+    }
+
+    /// The first states of `process`, each with its choices; `None` where its factory failed.
+    ///
+    /// A start that changes nothing is taken here, since nobody can tell when it happens.
+    pub(super) fn first_states(
+        &mut self,
+        process: Pid,
+    ) -> Result<Vec<(Option<LocalId>, Vec<u32>)>, Halt> {
+        let mut states = Vec::new();
+        for way in self.handlers.create(process)? {
+            let mut first = None;
+            if let Some(variables) = way.variables {
+                let unstarted = self.system.initiators.contains(process);
+                let local =
+                    Local { process, variables, status: 0, releases: 0, unstarted, timer: false };
+                first = self.intern(local)?;
+                if let Some(waiting) = first.filter(|_| unstarted) {
+                    let start = self.facts[waiting as usize].spontaneous[0];
+                    let effects = self.take(waiting, start)?;
+                    if let [Effect { next: Some(next), sent, choices, .. }] = self.effects(effects)
+                        && sent.is_empty()
+                        && choices.is_empty()
+                        && self.local(*next) == (Local { unstarted: false, ..local })
+                    {
+                        first = Some(*next);
+                    }
+                }
+            }
+            states.push((first, way.choices));
+        }
+        Ok(states)
+    }
+
+    pub(super) fn effects(&self, effects: Range<EffectId>) -> &[Effect] {
+        &self.effects[effects.start as usize..effects.end as usize]
+    }
+
+    /// The results of `event` at `local`; none if it is not possible there.
+    pub(super) fn take(&mut self, local: LocalId, event: EventId) -> Result<Range<EffectId>, Halt> {
+        if let Some(memo) = self.memos.get(&(local, event)) {
+            return Ok(memo.effects.clone());
+        }
+        let start = self.effects.len() as EffectId;
+        if self.is_possible(local, event)? {
+            let (before, step) = (self.local(local), self.event(event).1.clone());
+            for way in self.handlers.take(before.process, before.variables, &step)? {
+                let effect = self.effect(before, &step, way)?;
+                self.effects.push(effect);
+            }
+        }
+        let effects = start..self.effects.len() as EffectId;
+        self.memos.insert((local, event), Memo { effects: effects.clone(), is_edge: false });
+        Ok(effects)
+    }
+
+    /// The results of an edge of the local graph.
+    pub(super) fn edge(&self, local: LocalId, event: EventId) -> &[Effect] {
+        self.effects(self.memos[&(local, event)].effects.clone())
+    }
+
+    /// Adds to the local graph a step that has been computed, and says whether it is new there.
+    pub(super) fn add_edge(&mut self, local: LocalId, event: EventId) -> bool {
+        let memo = self.memos.get_mut(&(local, event)).expect("the step has been computed");
+        let is_new = !std::mem::replace(&mut memo.is_edge, true);
+        if is_new {
+            self.facts[local as usize].edges.push(event);
+        }
+        is_new
+    }
+
+    pub(super) fn is_possible(&self, local: LocalId, event: EventId) -> Result<bool, Halt> {
+        let Local { process, variables, unstarted, .. } = self.local(local);
+        Ok(match self.event(event).1 {
+            Step::Receive { from, message } => {
+                !unstarted
+                    && self.handlers.declined(process, variables, &[(from, message)])?.is_empty()
+            }
+            _ => self.facts[local as usize].spontaneous.contains(&event),
+        })
+    }
+
+    /// Those that a started process declines at `local`, of all messages ever met on their way to it.
+    pub(super) fn declined(&mut self, local: LocalId) -> Result<&[EventId], Halt> {
+        let Local { process, variables, .. } = self.local(local);
+        let (facts, letters) = (&mut self.facts[local as usize], &self.letters[process.index()]);
+        let tried = std::mem::replace(&mut facts.letters_tried, letters.events.len());
+        if tried < letters.events.len() {
+            let declined =
+                self.handlers.declined(process, variables, &letters.contents[tried..])?;
+            facts
+                .declined
+                .extend(declined.into_iter().map(|position| letters.events[tried + position]));
+        }
+        Ok(&facts.declined)
+    }
+
+    fn effect(&mut self, before: Local, step: &Step<MessageId>, way: Way) -> Result<Effect, Halt> {
+        let process = before.process;
+        let input = if let Step::Input(input) = step { Some(*input) } else { None };
+        let status = self.judge.fold(process, before.status, input, &way.announced);
+        let counts = input == Some(Input::Release) && self.system.load == Load::Sequential;
+        let after = way.variables.zip(status).map(|(variables, status)| Local {
+            process,
+            variables,
+            status,
+            releases: before.releases + u32::from(counts),
+            unstarted: false,
+            timer: way
+                .timer
+                .map_or(before.timer && *step != Step::Timer, |set| set != Timer::Cancelled),
+        });
+        let letter =
+            |&(to, message)| self.intern_event(to, Step::Receive { from: process, message });
+        let mut sent: SmallVec<_> = way.sent.iter().map(letter).collect();
+        sent.sort_by_key(|&letter| self.channel_order(letter));
+        Ok(Effect {
+            next: after.map(|after| self.intern(after)).transpose()?.flatten(),
+            sent,
+            enters: way.announced.contains(&Announcement::Inside),
+            choices: way.choices.into(),
+        })
+    }
+
+    /// `None` if a guard fails in that state.
+    fn intern(&mut self, local: Local) -> Result<Option<LocalId>, Halt> {
+        if let Some(known) = self.locals.get_index_of(&local) {
+            return Ok(Some(known as LocalId));
+        }
+        let mut steps = vec![Step::Start];
+        if !local.unstarted {
+            let Some(actions) = self.handlers.actions(local.process, local.variables)? else {
+                return Ok(None);
+            };
+            steps.clear();
+            steps.extend(self.judge.next_input(local.process, local.status).map(Step::Input));
+            steps.extend(
+                actions.into_iter().map(Step::Action).chain(local.timer.then_some(Step::Timer)),
+            );
+        }
+        let spontaneous =
+            steps.into_iter().map(|step| self.intern_event(local.process, step)).collect();
+        self.facts.push(Facts { spontaneous, ..Facts::default() });
+        self.alarmed |= self.judge.is_alarming(local.status);
+        Ok(Some(self.locals.insert_full(local).0 as LocalId))
+    }
+
+    fn intern_event(&mut self, process: Pid, step: Step<MessageId>) -> EventId {
+        let (event, is_new) = self.events.insert_full((process, step.clone()));
+        if is_new && let Step::Receive { from, message } = step {
+            self.letters[process.index()].events.push(event as EventId);
+            self.letters[process.index()].contents.push((from, message));
+        }
+        event as EventId
+    }
+}

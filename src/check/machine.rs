@@ -1,0 +1,373 @@
+//! The next-state interface: a state is one cell per process, and a step a few table look-ups.
+//!
+//! A cell is a local state with its inbox. [`Machine::expand`] only reads, so threads share it;
+//! where a table lacks an entry it gives up, and [`Machine::prepare`] fills in what it needs.
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use super::Halt;
+use super::judge::StatusId;
+use super::locals::{EffectId, EventId, LocalId, Locals};
+use super::marks::{MarkId, Marks};
+use crate::model::limits::Limit;
+use crate::model::{Load, Pid};
+
+pub(super) type CellId = u32;
+type Inbox = SmallVec<[EventId; 6]>;
+
+/// Each longer inbox is stored whole, so one that keeps growing is stopped here.
+const MOST_WAITING: usize = 5000;
+
+/// What is known of a cell.
+struct Cell {
+    /// Every step that it can take; `None` until that is needed.
+    hops: Option<Range<u32>>,
+    lone: Lone,
+    status: StatusId,
+    is_alarming: bool,
+    /// Whether any of its hops is owed.
+    is_busy: bool,
+}
+
+/// Whether a cell has a step that may be taken alone.
+#[derive(Clone)]
+enum Lone {
+    Unknown,
+    None,
+    Marked(MarkId, Range<u32>),
+}
+
+/// A step out of a cell, with its choices made.
+pub(super) struct Hop {
+    pub(super) event: EventId,
+    pub(super) effect: EffectId,
+    /// With any messages to itself; `None` if the step is a violation.
+    next: Option<CellId>,
+    /// Its messages to others, in [`Machine::parcels`].
+    parcels: Range<u32>,
+    pub(super) is_optional: bool,
+}
+
+impl Hop {
+    pub(super) fn messages(&self) -> u64 {
+        self.parcels.len() as u64
+    }
+
+    /// Under a sequential load, only the process whose turn it is may ask.
+    #[inline]
+    fn is_allowed(&self, index: usize, turn: Option<Pid>) -> bool {
+        turn.is_none_or(|turn| !self.is_optional || turn.index() == index)
+    }
+}
+
+/// A cell that a step puts in a state, with the index of its process.
+pub(super) type Change = (u32, CellId);
+
+pub(super) fn changed(state: &[CellId], changes: &[Change]) -> SmallVec<[CellId; 16]> {
+    let mut state = SmallVec::from_slice(state);
+    changes.iter().for_each(|&(index, cell)| state[index as usize] = cell);
+    state
+}
+
+/// What expanding a state found out about it.
+pub(super) enum Expansion {
+    Full,
+    Reduced(MarkId),
+    /// The state breaks a property; `in_the_end` if only because nothing more is owed there.
+    Violating {
+        in_the_end: bool,
+    },
+    /// This hop breaks one.
+    Failing(u32),
+}
+
+pub(super) struct Machine<'a> {
+    pub(super) locals: Locals<'a>,
+    /// `None` for a plain search.
+    pub(super) marks: Option<Marks>,
+    contents: IndexSet<(LocalId, Inbox), FxBuildHasher>,
+    cells: Vec<Cell>,
+    pub(super) hops: Vec<Hop>,
+    /// As (index of the receiver, message), by receiver within each hop.
+    parcels: Vec<(u32, EventId)>,
+    /// The cell after a message has joined its inbox.
+    arrivals: FxHashMap<(CellId, EventId), CellId>,
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn new(locals: Locals<'a>, marks: Option<Marks>) -> Self {
+        Self {
+            locals,
+            marks,
+            contents: IndexSet::default(),
+            cells: Vec::new(),
+            hops: Vec::new(),
+            parcels: Vec::new(),
+            arrivals: FxHashMap::default(),
+        }
+    }
+
+    pub(super) fn cell_count(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// A cell's local state and its inbox, which is in the order of its channels.
+    pub(super) fn content(&self, cell: CellId) -> (LocalId, &[EventId]) {
+        let (local, inbox) = &self.contents[cell as usize];
+        (*local, inbox)
+    }
+
+    pub(super) fn statuses(&self, state: &[CellId]) -> SmallVec<[StatusId; 16]> {
+        state.iter().map(|&cell| self.cells[cell as usize].status).collect()
+    }
+
+    /// Calls `emit` with each hop that the search takes from `state`, and the cells it changes.
+    /// `None` means that the state must be prepared; all that was emitted is still true.
+    #[inline(always)]
+    pub(super) fn expand(
+        &self,
+        state: &[CellId],
+        reduce: bool,
+        changes: &mut Vec<Change>,
+        mut emit: impl FnMut(u32, &[Change]),
+    ) -> Option<Expansion> {
+        let cell = |cell: CellId| &self.cells[cell as usize];
+        let approves = |in_the_end| self.locals.judge.approves(&self.statuses(state), in_the_end);
+        if state.iter().any(|&number| cell(number).is_alarming) && !approves(false) {
+            return Some(Expansion::Violating { in_the_end: false });
+        }
+        for (index, &number) in state.iter().enumerate().filter(|_| reduce) {
+            match &cell(number).lone {
+                Lone::Unknown => return None,
+                Lone::None => {}
+                Lone::Marked(mark, hops) => {
+                    for hop in hops.clone() {
+                        self.apply(state, index, &self.hops[hop as usize], changes)?;
+                        emit(hop, changes);
+                    }
+                    return Some(Expansion::Reduced(*mark));
+                }
+            }
+        }
+        let (turn, mut is_busy) = (self.turn(state), false);
+        for (index, &number) in state.iter().enumerate() {
+            is_busy |= cell(number).is_busy;
+            for number in cell(number).hops.clone()? {
+                let hop = &self.hops[number as usize];
+                if !hop.is_allowed(index, turn) {
+                    continue;
+                }
+                if hop.next.is_none() {
+                    return Some(Expansion::Failing(number));
+                }
+                self.apply(state, index, hop, changes)?;
+                emit(number, changes);
+            }
+        }
+        Some(if is_busy || approves(true) {
+            Expansion::Full
+        } else {
+            Expansion::Violating { in_the_end: true }
+        })
+    }
+
+    #[inline(always)]
+    fn apply(
+        &self,
+        state: &[CellId],
+        index: usize,
+        hop: &Hop,
+        changes: &mut Vec<Change>,
+    ) -> Option<()> {
+        changes.clear();
+        changes.push((index as u32, hop.next?));
+        for &(to, letter) in &self.parcels[hop.parcels.start as usize..hop.parcels.end as usize] {
+            let before =
+                changes.pop_if(|last| last.0 == to).map_or(state[to as usize], |last| last.1);
+            changes.push((to, *self.arrivals.get(&(before, letter))?));
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn turn(&self, state: &[CellId]) -> Option<Pid> {
+        let system = self.locals.system;
+        if system.load != Load::Sequential {
+            return None;
+        }
+        let releases = |&cell: &CellId| u64::from(self.locals.local(self.content(cell).0).releases);
+        system.turn(state.iter().map(releases).sum())
+    }
+
+    /// Fills in the tables, so that `state` can be expanded.
+    pub(super) fn prepare(&mut self, state: &[CellId], reduce: bool) -> Result<(), Halt> {
+        for &cell in state.iter().filter(|_| reduce) {
+            if let Lone::Unknown = self.cells[cell as usize].lone {
+                self.cells[cell as usize].lone = self.find_lone(cell)?;
+            }
+            if let Lone::Marked(_, hops) = self.cells[cell as usize].lone.clone() {
+                return self.prepare_arrivals(state, hops);
+            }
+        }
+        for &cell in state {
+            if self.cells[cell as usize].hops.is_none() {
+                let events = self.possible(cell)?;
+                let hops = self.add_hops(cell, &events)?;
+                let known = &mut self.cells[cell as usize];
+                known.is_busy = hops.clone().any(|hop| !self.hops[hop as usize].is_optional);
+                known.hops = Some(hops);
+            }
+            self.prepare_arrivals(
+                state,
+                self.cells[cell as usize].hops.clone().unwrap_or_default(),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// A hop that the search has taken from one state to another.
+    pub(super) fn hop_between(&mut self, from: &[CellId], to: &[CellId]) -> Result<u32, Halt> {
+        // The mark that allowed it may have fallen since, so all hops are tried.
+        self.prepare(from, false)?;
+        let (turn, mut changes) = (self.turn(from), Vec::new());
+        let hops = from.iter().enumerate().flat_map(|(index, &cell)| {
+            self.cells[cell as usize].hops.clone().unwrap_or_default().map(move |hop| (index, hop))
+        });
+        let mut leading = hops.filter(|&(index, hop)| {
+            let hop = &self.hops[hop as usize];
+            hop.is_allowed(index, turn)
+                && self.apply(from, index, hop, &mut changes).is_some()
+                && changed(from, &changes)[..] == *to
+        });
+        Ok(leading.next().expect("a state is reached from its parent").1)
+    }
+
+    /// Has every cell whose mark was withdrawn look for another.
+    pub(super) fn forget_withdrawn(&mut self) {
+        let Some(marks) = &self.marks else { return };
+        for cell in &mut self.cells {
+            if matches!(cell.lone, Lone::Marked(mark, _) if marks.is_withdrawn(mark)) {
+                cell.lone = Lone::Unknown;
+            }
+        }
+    }
+
+    fn find_lone(&mut self, cell: CellId) -> Result<Lone, Halt> {
+        let local = self.content(cell).0;
+        for event in self.possible(cell)? {
+            if !self.locals.event(event).1.is_optional()
+                && let Some(marks) = &mut self.marks
+                && let Some(mark) = marks.guess(&mut self.locals, local, event)?
+            {
+                return Ok(Lone::Marked(mark, self.add_hops(cell, &[event])?));
+            }
+        }
+        Ok(Lone::None)
+    }
+
+    /// The distinct events that a cell can take.
+    fn possible(&mut self, cell: CellId) -> Result<Inbox, Halt> {
+        let (local, inbox) = &self.contents[cell as usize];
+        let mut events = Inbox::from_slice(&self.locals.facts[*local as usize].spontaneous);
+        let mut previous = None;
+        for &letter in inbox {
+            let place = Some(self.locals.channel_order(letter));
+            if std::mem::replace(&mut previous, place) != place
+                && self.locals.is_possible(*local, letter)?
+            {
+                events.push(letter);
+            }
+        }
+        Ok(events)
+    }
+
+    fn add_hops(&mut self, cell: CellId, events: &[EventId]) -> Result<Range<u32>, Halt> {
+        let first = self.hops.len() as u32;
+        for &event in events {
+            let (local, mut inbox) = self.contents[cell as usize].clone();
+            let effects = self.locals.take(local, event)?;
+            match &mut self.marks {
+                Some(marks) => marks.add_edge(&mut self.locals, local, event),
+                None => _ = self.locals.add_edge(local, event),
+            }
+            if let Some(position) = inbox.iter().position(|&letter| letter == event) {
+                inbox.remove(position);
+            }
+            let (process, is_optional) =
+                (self.locals.event(event).0, self.locals.event(event).1.is_optional());
+            for effect in effects {
+                let (mut inbox, start) = (inbox.clone(), self.parcels.len() as u32);
+                for &letter in &self.locals.effects[effect as usize].sent {
+                    match self.locals.event(letter).0 {
+                        to if to == process => post(&self.locals, &mut inbox, letter)?,
+                        to => self.parcels.push((to.index() as u32, letter)),
+                    }
+                }
+                let next =
+                    self.locals.effects[effect as usize].next.map(|next| self.cell(next, inbox));
+                self.hops.push(Hop {
+                    event,
+                    effect,
+                    next,
+                    parcels: start..self.parcels.len() as u32,
+                    is_optional,
+                });
+            }
+        }
+        Ok(first..self.hops.len() as u32)
+    }
+
+    fn prepare_arrivals(&mut self, state: &[CellId], hops: Range<u32>) -> Result<(), Halt> {
+        for hop in hops {
+            let mut last: Option<Change> = None;
+            for parcel in self.hops[hop as usize].parcels.clone() {
+                let (to, letter) = self.parcels[parcel as usize];
+                let before =
+                    last.filter(|last| last.0 == to).map_or(state[to as usize], |last| last.1);
+                last = Some((to, self.arrival(before, letter)?));
+            }
+        }
+        Ok(())
+    }
+
+    fn arrival(&mut self, before: CellId, letter: EventId) -> Result<CellId, Halt> {
+        if let Some(&after) = self.arrivals.get(&(before, letter)) {
+            return Ok(after);
+        }
+        let (local, mut inbox) = self.contents[before as usize].clone();
+        post(&self.locals, &mut inbox, letter)?;
+        let after = self.cell(local, inbox);
+        self.arrivals.insert((before, letter), after);
+        Ok(after)
+    }
+
+    pub(super) fn cell(&mut self, local: LocalId, inbox: Inbox) -> CellId {
+        let (cell, is_new) = self.contents.insert_full((local, inbox));
+        if is_new {
+            let status = self.locals.local(local).status;
+            let is_alarming = self.locals.judge.is_alarming(status);
+            self.cells.push(Cell {
+                hops: None,
+                lone: Lone::Unknown,
+                status,
+                is_alarming,
+                is_busy: false,
+            });
+        }
+        cell as CellId
+    }
+}
+
+/// Puts `letter` in its place in `inbox`.
+fn post(locals: &Locals, inbox: &mut Inbox, letter: EventId) -> Result<(), Limit> {
+    if inbox.len() == MOST_WAITING {
+        return Err(Limit::Inbox(MOST_WAITING));
+    }
+    let place = locals.channel_order(letter);
+    inbox.insert(inbox.partition_point(|&other| locals.channel_order(other) <= place), letter);
+    Ok(())
+}

@@ -1,0 +1,374 @@
+//! The reduction: learns which steps commute with all that their process can still do.
+//!
+//! A mark is a local state and an event that is owed there. While it stands, the search takes
+//! that event alone and postpones every other. Marks are guessed, verified against the local
+//! graph, and withdrawn for good if they fail. `docs/checker.md` has the argument for soundness.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+use super::Halt;
+use super::locals::{EffectId, EventId, LocalId, Locals};
+use crate::model::limits::Watch;
+
+pub(super) type MarkId = u32;
+
+/// The work that verification may do at first, and for each state that the search finds.
+/// Past that, whatever is not yet verified is withdrawn.
+const FIRST_BUDGET: u64 = 1_000_000;
+const BUDGET_PER_STATE: u64 = 200;
+
+/// The conditions that make the reduction sound. Tests leave out each, and must then fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Condition {
+    SameState,
+    SameMessages,
+    StaysPossible,
+    StaysAccepted,
+    HidesNothing,
+    Overtaking,
+    Closure,
+    NoCycle,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Standing {
+    /// Met on some walk, and relied on by nothing.
+    Untried,
+    /// Verified so far, and to be verified again whenever the local graph grows.
+    Kept,
+    Withdrawn,
+}
+
+struct Mark {
+    local: LocalId,
+    event: EventId,
+    standing: Standing,
+    /// Per result of the event, how many edges out of its state have been tried.
+    /// Empty until the event itself has been.
+    tried: SmallVec<[u32; 2]>,
+    /// Each event that may come first, with the mark for the state that it leads to.
+    onward: Vec<(EventId, MarkId)>,
+    /// How many of those are in the local graph.
+    closed: usize,
+    /// The marks that stand only if this one does.
+    dependants: Vec<MarkId>,
+    last_walk: u32,
+    is_stale: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Marks {
+    marks: Vec<Mark>,
+    numbers: FxHashMap<(LocalId, EventId), MarkId>,
+    /// Per local state, the kept marks whose event leads to it.
+    watchers: Vec<Vec<MarkId>>,
+    stale: Vec<MarkId>,
+    /// Marks that could hide a violation, were any status ever alarming.
+    hiding: Vec<MarkId>,
+    walks: u32,
+    work: u64,
+    /// How many states the search has found.
+    pub(super) states: u64,
+    /// Always `None` outside tests.
+    omitted: Option<Condition>,
+}
+
+impl Marks {
+    pub(super) fn new(omitted: Option<Condition>) -> Self {
+        Self { omitted, ..Self::default() }
+    }
+
+    pub(super) fn demands(&self, condition: Condition) -> bool {
+        !cfg!(test) || self.omitted != Some(condition)
+    }
+
+    pub(super) fn is_withdrawn(&self, mark: MarkId) -> bool {
+        self.marks[mark as usize].standing == Standing::Withdrawn
+    }
+
+    /// The mark for `event` at `local`, if it stands as far as the local graph yet tells.
+    pub(super) fn guess(
+        &mut self,
+        locals: &mut Locals,
+        local: LocalId,
+        event: EventId,
+    ) -> Result<Option<MarkId>, Halt> {
+        let mark = self.mark(local, event);
+        if self.marks[mark as usize].standing == Standing::Untried {
+            self.walk(locals, mark)?;
+        }
+        Ok((!self.is_withdrawn(mark)).then_some(mark))
+    }
+
+    /// Adds a step to the local graph.
+    pub(super) fn add_edge(&mut self, locals: &mut Locals, local: LocalId, event: EventId) {
+        if !locals.add_edge(local, event) {
+            return;
+        }
+        for &watcher in self.watchers.get(local as usize).into_iter().flatten() {
+            let mark = &mut self.marks[watcher as usize];
+            if mark.standing == Standing::Kept && !std::mem::replace(&mut mark.is_stale, true) {
+                self.stale.push(watcher);
+            }
+        }
+    }
+
+    /// Walks the marks that the local graph has outgrown, until it stops growing.
+    pub(super) fn catch_up(&mut self, locals: &mut Locals, watch: &mut Watch) -> Result<(), Halt> {
+        while !self.stale.is_empty() {
+            for (count, mark) in std::mem::take(&mut self.stale).into_iter().enumerate() {
+                if count % 256 == 0 {
+                    watch.look(self.states)?;
+                }
+                self.marks[mark as usize].is_stale = false;
+                self.walk(locals, mark)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Withdraws every mark that fails against all that is known. Those left are sound if the
+    /// search has nothing more to add.
+    pub(super) fn verify(&mut self, locals: &mut Locals, watch: &mut Watch) -> Result<(), Halt> {
+        self.catch_up(locals, watch)?;
+        if locals.alarmed {
+            std::mem::take(&mut self.hiding).into_iter().for_each(|mark| self.withdraw(mark));
+        }
+        for mark in 0..self.marks.len() as MarkId {
+            if mark % 256 == 0 {
+                watch.look(self.states)?;
+            }
+            if self.marks[mark as usize].standing == Standing::Kept
+                && !self.declines_no_more(locals, mark)?
+            {
+                self.withdraw(mark);
+            }
+        }
+        Ok(())
+    }
+
+    fn mark(&mut self, local: LocalId, event: EventId) -> MarkId {
+        *self.numbers.entry((local, event)).or_insert_with(|| {
+            self.marks.push(Mark {
+                local,
+                event,
+                standing: Standing::Untried,
+                tried: SmallVec::new(),
+                onward: Vec::new(),
+                closed: 0,
+                dependants: Vec::new(),
+                last_walk: 0,
+                is_stale: false,
+            });
+            self.marks.len() as MarkId - 1
+        })
+    }
+
+    /// Visits the states at which the event of `root` could still be waiting. If it commutes
+    /// at all of them, keeps their marks and adds the walk to the local graph.
+    fn walk(&mut self, locals: &mut Locals, root: MarkId) -> Result<(), Halt> {
+        self.walks += 1;
+        self.marks[root as usize].last_walk = self.walks;
+        let (mut visited, mut next): (SmallVec<[MarkId; 8]>, _) = (smallvec![root], 0);
+        while let Some(&mark) = visited.get(next) {
+            next += 1;
+            self.work += 1;
+            if self.work > FIRST_BUDGET + BUDGET_PER_STATE * self.states {
+                self.withdraw(root);
+            } else if !self.is_withdrawn(mark) && !self.examine(locals, mark)? {
+                self.withdraw(mark);
+            }
+            if self.is_withdrawn(root) {
+                return Ok(());
+            }
+            for position in self.marks[mark as usize].closed..self.marks[mark as usize].onward.len()
+            {
+                let onward = self.marks[mark as usize].onward[position].1;
+                let later = &mut self.marks[onward as usize];
+                if later.standing == Standing::Untried && later.last_walk != self.walks {
+                    later.last_walk = self.walks;
+                    visited.push(onward);
+                }
+            }
+        }
+        // All watch before any edge is added, so that none misses one.
+        visited.iter().try_for_each(|&mark| self.keep(locals, mark))?;
+        if self.demands(Condition::Closure) {
+            visited.into_iter().for_each(|mark| self.close(locals, mark));
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, locals: &mut Locals, number: MarkId) -> Result<(), Halt> {
+        let mark = &mut self.marks[number as usize];
+        if std::mem::replace(&mut mark.standing, Standing::Kept) == Standing::Untried {
+            let effects = locals.take(mark.local, mark.event)?;
+            self.watchers.resize_with(locals.facts.len(), Vec::new);
+            for after in locals.effects(effects).iter().filter_map(|effect| effect.next) {
+                self.watchers[after as usize].push(number);
+            }
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, locals: &mut Locals, number: MarkId) {
+        let mark = &mut self.marks[number as usize];
+        let (local, event) = (mark.local, mark.event);
+        let unclosed = std::mem::replace(&mut mark.closed, mark.onward.len())..mark.onward.len();
+        self.add_edge(locals, local, event);
+        for position in unclosed {
+            self.add_edge(locals, local, self.marks[number as usize].onward[position].0);
+        }
+    }
+
+    fn withdraw(&mut self, mark: MarkId) {
+        let mut fallen = vec![mark];
+        while let Some(mark) = fallen.pop() {
+            let mark = &mut self.marks[mark as usize];
+            (mark.standing, mark.onward, mark.closed) = (Standing::Withdrawn, Vec::new(), 0);
+            fallen.extend(std::mem::take(&mut mark.dependants));
+        }
+    }
+
+    /// Tries a mark against the edges that are new since it was last tried.
+    fn examine(&mut self, locals: &mut Locals, number: MarkId) -> Result<bool, Halt> {
+        let Mark { local, event, .. } = self.marks[number as usize];
+        let effects = locals.take(local, event)?;
+        if self.marks[number as usize].tried.is_empty() {
+            if !self.is_harmless(locals, number, effects.clone()) {
+                return Ok(false);
+            }
+            self.marks[number as usize].tried = smallvec![0; effects.len()];
+        }
+        for (result, effect) in effects.clone().enumerate() {
+            let after =
+                locals.effects[effect as usize].next.expect("a harmless event does not fail");
+            let edges = locals.facts[after as usize].edges.len() as u32;
+            for edge in
+                std::mem::replace(&mut self.marks[number as usize].tried[result], edges)..edges
+            {
+                let other = locals.facts[after as usize].edges[edge as usize];
+                if !self.may_precede(locals, other, event) {
+                    continue;
+                }
+                self.work += 1;
+                let others = locals.take(local, other)?;
+                if !others.is_empty()
+                    && !self.commute(locals, (event, effects.clone()), (other, others.clone()))?
+                {
+                    return Ok(false);
+                }
+                for later in locals.effects(others).iter().filter_map(|effect| effect.next) {
+                    let onward = self.mark(later, event);
+                    if self.is_withdrawn(onward) {
+                        return Ok(false);
+                    }
+                    self.marks[onward as usize].dependants.push(number);
+                    self.marks[number as usize].onward.push((other, onward));
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether `other` can be taken while `event` waits. Nothing passes the head of a FIFO channel.
+    fn may_precede(&self, locals: &Locals, other: EventId, event: EventId) -> bool {
+        let sender = match self.demands(Condition::Overtaking) {
+            true => locals.fifo_sender(event),
+            false => locals.event(event).1.sender(),
+        };
+        other != event && (sender.is_none() || locals.event(other).1.sender() != sender)
+    }
+
+    /// Whether the event is possible, cannot fail, disables nothing spontaneous, and hides no violation.
+    fn is_harmless(&mut self, locals: &Locals, number: MarkId, effects: Range<EffectId>) -> bool {
+        let Mark { local, event, .. } = self.marks[number as usize];
+        let spontaneous = |local: LocalId| &locals.facts[local as usize].spontaneous;
+        for effect in locals.effects(effects.clone()) {
+            let Some(after) = effect.next else { return false };
+            let disables = |other: &EventId| *other != event && !spontaneous(after).contains(other);
+            if self.demands(Condition::StaysPossible) && spontaneous(local).iter().any(disables) {
+                return false;
+            }
+            if self.demands(Condition::HidesNothing)
+                && locals.judge.may_hide(locals.local(local).status, locals.local(after).status)
+            {
+                if locals.alarmed {
+                    return false;
+                }
+                self.hiding.push(number);
+            }
+        }
+        !effects.is_empty()
+    }
+
+    /// Whether every known message that could come first is still accepted after the event.
+    fn declines_no_more(&self, locals: &mut Locals, number: MarkId) -> Result<bool, Halt> {
+        let Mark { local, event, .. } = self.marks[number as usize];
+        if locals.local(local).unstarted || !self.demands(Condition::StaysAccepted) {
+            return Ok(true);
+        }
+        for effect in locals.take(local, event)? {
+            let after =
+                locals.effects[effect as usize].next.expect("a harmless event does not fail");
+            let mut newly = locals.declined(after)?.to_vec();
+            if !newly.is_empty() {
+                // Both lists are in the order in which the messages were met.
+                let before = locals.declined(local)?;
+                newly.retain(|letter| before.binary_search(letter).is_err());
+            }
+            if newly.into_iter().any(|letter| self.may_precede(locals, letter, event)) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether both orders of two events, each given with its results, can end in the same ways.
+    fn commute(
+        &self,
+        locals: &mut Locals,
+        (a, results_of_a): (EventId, Range<EffectId>),
+        (b, results_of_b): (EventId, Range<EffectId>),
+    ) -> Result<bool, Halt> {
+        let Some(one_way) = self.ends(locals, results_of_a, b)? else { return Ok(false) };
+        Ok(Some(one_way) == self.ends(locals, results_of_b, a)?)
+    }
+
+    /// Each state and list of messages that `second` can give after one of `firsts`;
+    /// `None` if either can fail, or if `second` is not always possible.
+    fn ends(
+        &self,
+        locals: &mut Locals,
+        firsts: Range<EffectId>,
+        second: EventId,
+    ) -> Result<Option<Ends>, Halt> {
+        let mut ends = Ends::new();
+        for first in firsts {
+            let Some(between) = locals.effects[first as usize].next else { return Ok(None) };
+            let seconds = locals.take(between, second)?;
+            if seconds.is_empty() {
+                return Ok(None);
+            }
+            let first = &locals.effects[first as usize];
+            for second in locals.effects(seconds) {
+                let Some(end) = second.next else { return Ok(None) };
+                let mut sent: SmallVec<_> =
+                    first.sent.iter().chain(&second.sent).copied().collect();
+                if !first.sent.is_empty() && !second.sent.is_empty() {
+                    sent.sort_by_key(|&letter| locals.channel_order(letter));
+                }
+                sent.truncate(if self.demands(Condition::SameMessages) { usize::MAX } else { 0 });
+                ends.push((if self.demands(Condition::SameState) { end } else { 0 }, sent));
+            }
+        }
+        ends.sort_unstable();
+        ends.dedup();
+        Ok(Some(ends))
+    }
+}
+
+type Ends = SmallVec<[(LocalId, SmallVec<[EventId; 8]>); 1]>;

@@ -1,0 +1,83 @@
+//! Checks every schedule of one system, or many random ones. `docs/checker.md` has the design.
+
+mod acyclic;
+mod components;
+mod costs;
+mod exhaustive;
+mod explore;
+mod fairness;
+mod family;
+mod graph;
+mod growth;
+mod handlers;
+mod judge;
+mod locals;
+mod machine;
+mod marks;
+mod orders;
+mod sample;
+mod search;
+mod shrink;
+mod store;
+#[cfg(test)]
+mod tests;
+mod trail;
+mod workers;
+
+pub use costs::Costs;
+pub(crate) use exhaustive::Exhaustive;
+pub(crate) use family::Family;
+pub(crate) use handlers::{Handlers, Interned};
+pub(crate) use sample::sample;
+pub use search::Search;
+pub(crate) use workers::Workers;
+
+use crate::error::Error;
+use crate::model::limits::Limit;
+use crate::trace::Schedule;
+
+pub(crate) enum Answer {
+    Holds,
+    /// With a schedule that has yet to be replayed.
+    Violated(Box<Schedule>),
+    Unknown(Limit),
+}
+
+/// What the check of one system found.
+pub(crate) struct Finding {
+    pub(crate) answer: Answer,
+    /// The states stored or, in random runs, passed through.
+    pub(crate) states: u64,
+    pub(crate) costs: Option<Costs>,
+    /// A run that takes the most messages.
+    pub(crate) dearest: Option<Schedule>,
+    /// A sentence on what keeps growing.
+    pub(crate) growth: Option<String>,
+    /// How many random runs were cut off at the limit on steps.
+    pub(crate) cut_runs: u64,
+}
+
+impl Finding {
+    fn new(answer: Answer) -> Self {
+        Self { answer, states: 0, costs: None, dearest: None, growth: None, cut_runs: 0 }
+    }
+}
+
+/// Why a search cannot go on.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Limit(Limit),
+    Refused(Error),
+}
+
+impl From<Limit> for Halt {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}

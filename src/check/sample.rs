@@ -1,0 +1,136 @@
+//! Random schedules, for systems too large to search. Each run has a temper of its own.
+
+use std::hash::BuildHasher;
+
+use indexmap::IndexSet;
+use rand::{RngExt, SeedableRng};
+use rustc_hash::FxBuildHasher;
+
+use super::trail::{Goal, Walk};
+use super::{Answer, Finding};
+use crate::error::Result;
+use crate::model::limits::{Limit, Limits, Watch};
+use crate::model::random::{Random, Stream};
+use crate::model::step::{Factory, Step};
+use crate::model::{Input, Pid, Process};
+use crate::simulate::{Ending, Job};
+
+/// How a run leans. Even draws seldom hold a message back for long, and bugs often need that.
+struct Temper {
+    /// Each pick is the most favoured of this many draws.
+    draws: u32,
+    /// Decides who and which channels are favoured.
+    favour: u64,
+    /// The chance at each step that favour is dealt again, and that someone asks.
+    fickleness: f64,
+    eagerness: f64,
+}
+
+impl Temper {
+    fn draw(random: &mut Random) -> Self {
+        let mut among =
+            |options: &[f64]| options[random.random_range(0..options.len() as u32) as usize];
+        let (draws, fickleness) = (among(&[1.0, 2.0, 4.0, 16.0]) as u32, among(&[0.0, 0.01, 0.1]));
+        Self {
+            draws,
+            fickleness,
+            eagerness: among(&[0.0, 0.02, 0.2, 0.5, 1.0]),
+            favour: random.random(),
+        }
+    }
+
+    /// A position below `count`, where `key` says what stands at each.
+    fn pick<K: std::hash::Hash>(
+        &self,
+        random: &mut Random,
+        count: usize,
+        key: impl Fn(usize) -> K,
+    ) -> usize {
+        let draws = (0..self.draws).map(|_| random.random_range(0..count as u64) as usize);
+        draws
+            .max_by_key(|&at| {
+                FxBuildHasher.hash_one((self.favour, key(at))).wrapping_mul(self.favour | 1)
+            })
+            .unwrap_or(0)
+    }
+}
+
+/// Takes `runs` random runs, or fewer if one breaks a property.
+pub(crate) fn sample<P: Process>(
+    job: &Job,
+    factory: &Factory<P>,
+    runs: u64,
+    watch: &mut Watch,
+) -> Result<Finding> {
+    let (system, mut each) = (&job.task.system, job.clone());
+    let size = (system.network.size() + system.network.link_count()) as u64;
+    let by_default = (100 * size).saturating_mul(system.requests.unwrap_or(1).into()).max(10_000);
+    let most_steps = job.scenario.limits.steps.unwrap_or(by_default);
+    each.scenario.limits = Limits::steps_only(most_steps);
+    let mut seeds = Stream::Delays.seeded(job.scenario.seed);
+    let mut finding = Finding::new(Answer::Unknown(Limit::Runs(runs)));
+    for done in 0..runs {
+        let mut walk = Walk::new(&each, None);
+        let ended =
+            wander(&mut walk, factory, &mut Random::from_rng(&mut seeds), &mut || watch.look(done));
+        finding.states += walk.trail.steps.len() as u64;
+        let goal = if ended == Ok(()) { Goal::Deadlock } else { Goal::Safety };
+        let ended = ended.and_then(|()| walk.world.execution.in_the_end());
+        let goal = if ended == Ok(()) { Goal::Safety } else { goal };
+        if walk.violation(ended.clone()).is_some() {
+            finding.answer = Answer::Violated(walk.trail.schedule(job, factory, goal)?.into());
+            break;
+        }
+        match ended {
+            Err(Ending::Limit(Limit::Steps(_))) => finding.cut_runs += 1,
+            Err(Ending::Limit(limit)) => {
+                return Ok(Finding { answer: Answer::Unknown(limit), ..finding });
+            }
+            _ => {}
+        }
+    }
+    Ok(finding)
+}
+
+/// Runs until only optional steps remain, and either none does or that is a violation.
+fn wander<P: Process>(
+    walk: &mut Walk<P>,
+    factory: &Factory<P>,
+    random: &mut Random,
+    look: &mut dyn FnMut() -> Result<(), Limit>,
+) -> Result<(), Ending> {
+    let system = walk.world.execution.system;
+    let mut temper = Temper::draw(random);
+    walk.create(factory, |_| Random::from_rng(random))?;
+    // Those that may be owed a step, and those that may ask; both hold all that really do.
+    let mut busy: IndexSet<Pid, FxBuildHasher> = system.network.processes().collect();
+    let mut askers: IndexSet<Pid, FxBuildHasher> = system.requesters.iter().copied().collect();
+    loop {
+        if busy.is_empty() && (askers.is_empty() || walk.world.execution.in_the_end().is_err()) {
+            return Ok(());
+        }
+        let asks = !askers.is_empty() && (busy.is_empty() || random.random_bool(temper.eagerness));
+        let pool = if asks { &mut askers } else { &mut busy };
+        let process = pool[temper.pick(random, pool.len(), |at| pool[at])];
+        let mut steps = walk.world.possible(process)?;
+        steps.retain(|step| step.is_optional() == asks || *step == Step::Start);
+        if steps.is_empty() {
+            pool.swap_remove(&process);
+            continue;
+        }
+        if walk.trail.steps.len().is_multiple_of(64) {
+            look().map_err(Ending::Limit)?;
+        }
+        let step =
+            steps.swap_remove(temper.pick(random, steps.len(), |at| (process, steps[at].sender())));
+        let releases = step == Step::Input(Input::Release);
+        walk.take(process, step, random)?;
+        busy.extend(walk.world.addressed.iter().copied().chain([process]));
+        if releases {
+            askers.insert(walk.world.execution.turn().unwrap_or(process));
+        }
+        if random.random_bool(temper.fickleness) {
+            temper.favour = random.random();
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The options of a check.
+
+use super::family::Family;
+use super::marks::Condition;
+
+/// How to check an algorithm: by default every schedule of one scenario, on all cores.
+///
+/// Each method stands for an option of `jeton check`.
+///
+/// ```
+/// use jeton::{Algorithm, Scenario, Search};
+/// let scenario = Scenario::new("complete:4".parse()?);
+/// let check = Algorithm::named("echo")?.check_with(&scenario, &Search::new().costs())?;
+/// assert_eq!(check.costs().map(|costs| costs.outcomes()), Some(16));
+/// # Ok::<(), jeton::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Search {
+    pub(crate) costs: bool,
+    pub(crate) plain: bool,
+    pub(crate) threads: Option<usize>,
+    pub(crate) most_states: Option<u64>,
+    pub(crate) random_runs: Option<u64>,
+    pub(crate) family: Option<Family>,
+    pub(crate) all_ids: bool,
+    /// Always `None` outside tests.
+    pub(crate) omitted: Option<Condition>,
+}
+
+impl Search {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Also finds the least and most messages, and counts the outcomes.
+    pub fn costs(self) -> Self {
+        Self { costs: true, ..self }
+    }
+
+    /// Takes every step in every state, even those that are known to commute.
+    pub fn no_reduction(self) -> Self {
+        Self { plain: true, ..self }
+    }
+
+    /// How many threads to use. The result is the same for any number.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Gives up as incomplete past this many states. Time and memory are limited by the scenario.
+    pub fn max_states(self, states: u64) -> Self {
+        Self { most_states: Some(states), ..self }
+    }
+
+    /// Takes this many random schedules in place of all. Finding nothing is incomplete.
+    pub fn random(self, runs: u64) -> Self {
+        Self { random_runs: Some(runs), ..self }
+    }
+
+    /// In place of the scenario's network, checks every connected one of 2 to `most` processes
+    /// that suits the algorithm, smallest first, with process 1 at each place up to isomorphism.
+    pub fn all_networks(self, most: usize) -> Self {
+        Self { family: Some(Family { most, only_trees: false }), ..self }
+    }
+
+    /// The same as [`Search::all_networks`], for trees alone.
+    pub fn all_trees(self, most: usize) -> Self {
+        Self { family: Some(Family { most, only_trees: true }), ..self }
+    }
+
+    /// In place of the scenario's ids, checks every way to give out distinct ids from 1 to n + 1.
+    pub fn all_ids(self) -> Self {
+        Self { all_ids: true, ..self }
+    }
+}

@@ -1,0 +1,215 @@
+//! A run as a list of steps, which can be followed again, shrunk, and written as a schedule.
+
+use super::shrink::shrink;
+use crate::error::Result;
+use crate::model::choice::{Chooser, Options};
+use crate::model::limits::Limits;
+use crate::model::step::{Factory, Step};
+use crate::model::{Load, Pid, Process};
+use crate::problem::Violation;
+use crate::simulate::{Ending, Execution, Job, World};
+use crate::trace::schedule::ScheduleWriter;
+use crate::trace::{Observer, Schedule};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Taken<M> {
+    pub(super) process: Pid,
+    pub(super) step: Step<M>,
+    /// The position of each option taken.
+    pub(super) choices: Vec<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Trail<M> {
+    /// Per process, the choices made in creating it.
+    pub(super) first_choices: Vec<Vec<u32>>,
+    pub(super) steps: Vec<Taken<M>>,
+}
+
+/// What a trail shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// Its last step breaks a property.
+    Safety,
+    /// It ends where only optional steps remain, and that breaks a property.
+    Deadlock,
+    /// The steps from this one on are a fair cycle.
+    Cycle(usize),
+    /// Just this run.
+    Exact,
+}
+
+impl<M> Trail<M> {
+    pub(super) fn from_choices(first_choices: Vec<Vec<u32>>) -> Self {
+        Self { first_choices, steps: Vec::new() }
+    }
+
+    pub(super) fn map<N>(&self, convert: impl Fn(&M) -> N) -> Trail<N> {
+        let convert = |Taken { process, step, choices }: &Taken<M>| Taken {
+            process: *process,
+            step: step.map(&convert),
+            choices: choices.clone(),
+        };
+        Trail {
+            first_choices: self.first_choices.clone(),
+            steps: self.steps.iter().map(convert).collect(),
+        }
+    }
+}
+
+impl<M: Clone + PartialEq> Trail<M> {
+    pub(super) fn schedule<P: Process<Message = M>>(
+        self,
+        job: &Job,
+        factory: &Factory<P>,
+        goal: Goal,
+    ) -> Result<Schedule> {
+        let mut job = job.clone();
+        let limits = std::mem::replace(
+            &mut job.scenario.limits,
+            Limits::steps_only(self.steps.len() as u64 + 1),
+        );
+        let trail = match goal {
+            Goal::Safety | Goal::Deadlock => {
+                shrink(self, &limits, |trail| trail.follow(&job, factory, goal, None))
+            }
+            Goal::Cycle(_) | Goal::Exact => self,
+        };
+        let mut text = Vec::new();
+        let mut writer =
+            ScheduleWriter::new(&mut text, &job.algorithm, &job.scenario, &job.task.system);
+        trail.follow(&job, factory, goal, Some(&mut writer));
+        writer.finish().expect("memory can be written");
+        String::from_utf8_lossy(&text).parse()
+    }
+
+    /// Takes those of the steps that are possible, up to any violation. For a deadlock, goes
+    /// on with whatever is still owed. Returns the steps taken, and what they broke.
+    fn follow<'a, P: Process<Message = M>>(
+        &self,
+        job: &'a Job,
+        factory: &Factory<P>,
+        goal: Goal,
+        observer: Option<&'a mut dyn Observer>,
+    ) -> (Self, Option<Violation>) {
+        let mut walk = Walk::new(job, observer);
+        let mut follow = || {
+            let choices = |process: Pid| {
+                Given(self.first_choices.get(process.index()).map_or(&[], Vec::as_slice))
+            };
+            walk.create(factory, choices)?;
+            for (position, taken) in self.steps.iter().enumerate() {
+                if goal == Goal::Cycle(position) {
+                    walk.world.execution.begin_cycle();
+                }
+                if walk.world.possible(taken.process)?.contains(&taken.step) {
+                    walk.take(taken.process, taken.step.clone(), &mut Given(&taken.choices))?;
+                }
+            }
+            while goal == Goal::Deadlock {
+                let owed = walk.world.owed()?;
+                if owed.is_empty() {
+                    return walk.world.execution.in_the_end();
+                }
+                for (process, step) in owed {
+                    if walk.world.possible(process)?.contains(&step) {
+                        walk.take(process, step, &mut Given(&[]))?;
+                    }
+                }
+            }
+            Ok(())
+        };
+        let ended = follow();
+        let violation = walk.violation(ended);
+        (walk.trail, violation)
+    }
+}
+
+/// A run that notes its own trail.
+pub(super) struct Walk<'a, P: Process> {
+    pub(super) world: World<'a, P>,
+    pub(super) trail: Trail<P::Message>,
+}
+
+impl<'a, P: Process> Walk<'a, P> {
+    pub(super) fn new(job: &'a Job, observer: Option<&'a mut dyn Observer>) -> Self {
+        Self {
+            world: World::new(Execution::new(job, observer)),
+            trail: Trail::from_choices(Vec::new()),
+        }
+    }
+
+    pub(super) fn create<C: Chooser>(
+        &mut self,
+        factory: &Factory<P>,
+        mut chooser: impl FnMut(Pid) -> C,
+    ) -> Result<(), Ending> {
+        let processes = self.world.execution.system.network.processes();
+        for process in processes.clone() {
+            let choices = self.trail.first_choices.push_mut(Vec::new());
+            self.world.execution.create(
+                process,
+                factory,
+                &mut Counting(&mut chooser(process), choices),
+            )?;
+        }
+        processes.into_iter().try_for_each(|process| self.world.possible(process).map(drop))
+    }
+
+    /// Takes a step that is possible.
+    pub(super) fn take(
+        &mut self,
+        process: Pid,
+        step: Step<P::Message>,
+        chooser: &mut dyn Chooser,
+    ) -> Result<(), Ending> {
+        let position = match &step {
+            Step::Receive { from, message } => {
+                self.world.channel(*from, process).position(|held| held == message)
+            }
+            _ => None,
+        };
+        let time = self.trail.steps.len() as u64 + 1;
+        let taken =
+            self.trail.steps.push_mut(Taken { process, step: step.clone(), choices: Vec::new() });
+        self.world.take(
+            process,
+            step,
+            position.unwrap_or(0),
+            time,
+            &mut Counting(chooser, &mut taken.choices),
+        )
+    }
+
+    /// What the run broke. Where requesters take turns, a check does not judge causal exclusion.
+    pub(super) fn violation(&self, ended: Result<(), Ending>) -> Option<Violation> {
+        let execution = &self.world.execution;
+        match ended {
+            Err(Ending::Violated(violation)) => Some(violation),
+            _ => execution
+                .independence()
+                .filter(|_| execution.system.load != Load::Sequential)
+                .cloned(),
+        }
+    }
+}
+
+/// Picks these positions as far as they go and fit, and then the first option.
+struct Given<'a>(&'a [u32]);
+
+impl Chooser for Given<'_> {
+    fn pick(&mut self, options: &dyn Options) -> usize {
+        self.0.split_off_first().map_or(0, |&position| (position as usize).min(options.count() - 1))
+    }
+}
+
+/// Notes the positions that another chooser picks.
+struct Counting<'a>(&'a mut dyn Chooser, &'a mut Vec<u32>);
+
+impl Chooser for Counting<'_> {
+    fn pick(&mut self, options: &dyn Options) -> usize {
+        let position = self.0.pick(options);
+        self.1.push(position as u32);
+        position
+    }
+}

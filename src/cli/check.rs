@@ -1,0 +1,250 @@
+//! `jeton check`: every schedule.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use clap::Args;
+use serde_json::{Value as Json, json};
+use signal_hook::consts::SIGINT;
+
+use super::arguments::{self, Limiting, Reading, Setting, count};
+use super::output::{self, Spinner};
+use super::{Status, check_report};
+use crate::catalogue::{self, Algorithm};
+use crate::check::{Family, Search};
+use crate::error::{Error, Result, bail};
+use crate::model::Scenario;
+use crate::model::options::whole;
+use crate::trace::FORMAT;
+
+const EXAMPLES: &str = "\
+Examples:
+  jeton check echo --on complete:5 --costs
+  jeton check lamport-mutex --on complete:2 --channels unordered --save bug.schedule
+  jeton check central-mutex --requests unbounded
+  jeton check bfs-waves --on all:5
+  jeton check chang-roberts --on ring:4 --ids all --costs
+  jeton check suzuki-kasami --on complete:20 --random 1000";
+
+/// Check every schedule, and give a verdict on each property or a short counterexample
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Check {
+    /// Names from `jeton list`
+    #[arg(value_name = "ALGO", required = true)]
+    algorithms: Vec<String>,
+
+    /// As for `run`; also all:N and trees:N, for every network or tree of up to N processes
+    #[arg(long, value_name = "NETWORK")]
+    on: Option<String>,
+
+    /// Also find the least and most messages, and count the outcomes
+    #[arg(long)]
+    costs: bool,
+
+    /// Take N random schedules in place of all; finding nothing is "incomplete"
+    #[arg(long, value_name = "N", value_parser = count, conflicts_with_all = ["costs", "save_worst"])]
+    random: Option<u64>,
+
+    /// Write the counterexample's schedule, if there is one
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+
+    /// Write the counterexample's trace, if there is one
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+
+    /// Write a schedule that takes the most messages; implies --costs
+    #[arg(long, value_name = "FILE")]
+    save_worst: Option<PathBuf>,
+
+    /// Plain search: take every step in every state
+    #[arg(long)]
+    no_reduction: bool,
+
+    /// Threads to search with [default: one per core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    threads: Option<u16>,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    setting: Setting,
+
+    #[command(flatten)]
+    reading: Reading,
+
+    #[command(flatten)]
+    limiting: Limiting,
+
+    /// States stored [default: as many as memory allows]
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_states: Option<u64>,
+}
+
+/// A check, with the notes on how its options were read.
+pub(super) struct Checked {
+    pub(super) check: catalogue::Check,
+    pub(super) notes: Vec<String>,
+}
+
+impl Check {
+    pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
+        let outputs =
+            [("--save", &self.save), ("--trace", &self.trace), ("--save-worst", &self.save_worst)];
+        output::check_distinct(&[("--on", &self.on.as_ref().map(PathBuf::from))], &outputs)?;
+        let interrupted = interruption();
+        let [name] = self.algorithms.as_slice() else {
+            if let Some((flag, _)) = outputs.iter().find(|(_, path)| path.is_some()) {
+                bail!("{flag} writes one file, so it takes one algorithm");
+            }
+            return self.several(algorithms, &interrupted);
+        };
+        let mut checked = self.check(&Algorithm::find(algorithms, name)?, &interrupted)?;
+        self.write_files(&mut checked)?;
+        if self.json {
+            output::aside(&output::notes(&checked.notes));
+            output::json(&checked.check)?;
+        } else {
+            output::text(&check_report::report(
+                &checked,
+                &self.next_command(name, &checked.check),
+            )?)?;
+        }
+        Ok(checked.check.verdict().into())
+    }
+
+    fn several(&self, algorithms: &[Algorithm], interrupted: &Arc<AtomicBool>) -> Result<Status> {
+        let check = |name: &String| self.check(&Algorithm::find(algorithms, name)?, interrupted);
+        let results: Vec<_> =
+            self.algorithms.iter().map(|name| (name.as_str(), check(name))).collect();
+        if self.json {
+            let rows: Json = results.iter().map(|(name, result)| row(name, result)).collect();
+            output::json(&json!({ "format": FORMAT, "results": rows }))?;
+        } else {
+            output::text(&check_report::table(&results))?;
+        }
+        let status = |result: &Result<Checked>| {
+            result.as_ref().map_or(Status::BadInput, |c| c.check.verdict().into())
+        };
+        let occurs = |wanted: &Status| results.iter().any(|(_, result)| status(result) == *wanted);
+        Ok([Status::BadInput, Status::Violated, Status::Incomplete]
+            .into_iter()
+            .find(occurs)
+            .unwrap_or(Status::Holds))
+    }
+
+    fn check(&self, algorithm: &Algorithm, interrupted: &Arc<AtomicBool>) -> Result<Checked> {
+        let mut search = Search {
+            costs: self.costs || self.save_worst.is_some(),
+            plain: self.no_reduction,
+            threads: self.threads.map(usize::from),
+            most_states: self.max_states,
+            random_runs: self.random,
+            family: self.on.as_deref().map(family).transpose()?.flatten(),
+            ..Search::new()
+        };
+        // A family's processes are named by their numbers, as are those of a path.
+        let stand_in = search.family.map(|family| format!("path:{}", family.most.clamp(1, 1000)));
+        let description =
+            stand_in.as_deref().or(self.on.as_deref()).unwrap_or(algorithm.spec.default_network());
+        let loaded = self.reading.load(description, self.setting.seed()?)?;
+        let mut scenario = Scenario::new(loaded.network);
+        let mut setting = self.setting.clone();
+        search.all_ids =
+            setting.ids.take_if(|ids| ids.trim().eq_ignore_ascii_case("all")).is_some();
+        setting.apply(&mut scenario)?;
+        self.limiting.apply(&mut scenario);
+
+        let spinner = Spinner::new(if self.random.is_some() { "runs" } else { "states" });
+        scenario.limits.progress = Some(spinner.progress());
+        scenario.limits.interrupted = Some(interrupted.clone());
+        let check = algorithm.check_with(&scenario, &search)?;
+        let unused = self.setting.unused(algorithm.problem().needs().has_requests);
+        let notes = loaded.note.into_iter().chain(unused).chain(check.notes()).collect();
+        Ok(Checked { check, notes })
+    }
+
+    fn write_files(&self, Checked { check, notes }: &mut Checked) -> Result<()> {
+        let files = [
+            (&self.save, check.counterexample(), "counterexample"),
+            (&self.trace, check.counterexample(), "counterexample"),
+            (&self.save_worst, check.worst_run(), "run known to take the most messages"),
+        ];
+        for (path, run, wanted) in files {
+            match (path, run) {
+                (Some(file), Some(run)) if *path == self.trace => {
+                    output::file(file, |file| run.write_trace(file))?
+                }
+                (Some(file), Some(run)) => output::file(file, |file| run.write_schedule(file))?,
+                (Some(file), None) => {
+                    notes.push(format!("{} is not written: there is no {wanted}", file.display()))
+                }
+                (None, _) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The command that replays the saved counterexample, or that saves it.
+    fn next_command(&self, name: &str, check: &catalogue::Check) -> String {
+        let replay = |file: String| {
+            output::command(
+                &[
+                    vec!["run".to_owned(), name.to_owned()],
+                    arguments::typed([("schedule", &Some(file))]),
+                ]
+                .concat(),
+            )
+        };
+        if let Some(saved) = &self.save {
+            return format!("To replay it: {}", replay(saved.display().to_string()));
+        }
+        let random = self.random.map(|runs| runs.to_string());
+        let file = format!("{}.schedule", check.algorithm.name());
+        let words = [
+            vec!["check".to_owned(), name.to_owned()],
+            arguments::typed([("on", &self.on)]),
+            self.reading.words(),
+            self.setting.words(),
+            arguments::typed([("random", &random), ("save", &Some(file))]),
+        ];
+        format!("To save it: {}", output::command(&words.concat()))
+    }
+}
+
+/// The family that `description` names, if it names one.
+fn family(description: &str) -> Result<Option<Family>> {
+    let Some((name, most)) = description.split_once(':') else { return Ok(None) };
+    let only_trees = match name.trim().to_lowercase().as_str() {
+        "all" => false,
+        "trees" => true,
+        _ => return Ok(None),
+    };
+    let most = whole(most, u32::MAX.into()).map_err(|error: Error| error.at("--on"))? as usize;
+    Ok(Some(Family { most, only_trees }))
+}
+
+/// A flag that Ctrl-C sets. A second Ctrl-C ends the program, should a handler be looping.
+fn interruption() -> Arc<AtomicBool> {
+    let flag = Arc::new(AtomicBool::new(false));
+    // If the system refuses, Ctrl-C just keeps its usual effect.
+    let _ = signal_hook::flag::register_conditional_default(SIGINT, flag.clone())
+        .and_then(|_| signal_hook::flag::register(SIGINT, flag.clone()));
+    flag
+}
+
+fn row(name: &str, result: &Result<Checked>) -> Json {
+    let mut row = result
+        .as_ref()
+        .map_err(Error::clone)
+        .and_then(|checked| checked.check.json())
+        .unwrap_or_else(
+            |error| json!({ "format": FORMAT, "verdict": "error", "error": error.to_string() }),
+        );
+    row["file"] = name.into();
+    row
+}

@@ -1,0 +1,189 @@
+//! The report of a check, for a person.
+
+use super::check::Checked;
+use super::{output, report};
+use crate::catalogue::{Check, Run};
+use crate::check::Costs;
+use crate::draw::diagram::{self, diagram};
+use crate::draw::style::{BAD, FAINT, STRONG, UNSURE, paint};
+use crate::draw::{standing, table};
+use crate::error::Result;
+use crate::model::limits::Limit;
+use crate::model::{Load, System};
+use crate::problem::{Problem, Verdict};
+use crate::text::{self, count, grouped, printable};
+
+/// The longest counterexample that is drawn.
+const MOST_STEPS: u64 = 400;
+
+/// `next` is the line that says how to keep or replay a counterexample.
+pub(super) fn report(Checked { check, notes }: &Checked, next: &str) -> Result<String> {
+    let mut sections = vec![heading(check) + &output::notes(notes)];
+    if let Some(run) = check.counterexample() {
+        sections.extend(counterexample(check, run)?);
+    }
+    sections.push(verdicts(check));
+    sections.extend(check.costs().map(|costs| exact_costs(check, costs)));
+    sections.extend(
+        check.violation().map(|violation| format!("{}\n{next}\n", paint(BAD, violation.message()))),
+    );
+    Ok(sections.join("\n"))
+}
+
+fn heading(check: &Check) -> String {
+    let (name, system) = (check.algorithm.name(), check.system());
+    let subject = match check.search.family {
+        Some(family) => {
+            let title = paint(STRONG, printable(&format!("{name} on {}", family.title())));
+            format!("{title}: {}, {}", count(check.networks, "network"), report::channels(system))
+        }
+        None => report::subject(name, system),
+    };
+    format!("{subject}{}\n", conditions(check, system).concat())
+}
+
+/// All else that a verdict depends on, each after a comma.
+fn conditions(check: &Check, system: &System) -> Vec<String> {
+    let size = system.network.size();
+    let mut conditions = Vec::new();
+    if !system.requesters.is_empty() {
+        let requests =
+            system.requests.map_or("unbounded requests".to_owned(), |r| count(r, "request"));
+        let by = match system.requesters.len() {
+            all if all == size => "each".to_owned(),
+            _ => format!("by {}", system.shown_all(system.requesters.iter().copied())),
+        };
+        let turns = if system.load == Load::Sequential { " in turn" } else { "" };
+        conditions.push(format!(", {requests} {by}{turns}"));
+    }
+    if system.initiators.len() < size {
+        conditions.push(format!(", started by {}", system.shown_all(&system.initiators)));
+    }
+    if check.search.all_ids {
+        conditions.push(", all ids from 1 to n + 1".to_owned());
+    } else if matches!(check.algorithm.problem(), Problem::Election | Problem::Gather) {
+        conditions.push(format!(", ids {}", text::excerpt(&check.job.scenario.ids.to_string())));
+    }
+    conditions
+}
+
+fn verdicts(check: &Check) -> String {
+    let states = count(check.states(), "state");
+    let cases =
+        if check.cases > 1 { format!(" of {}", count(check.cases, "case")) } else { String::new() };
+    let scope = match check.limit {
+        None if check.verdict() == Verdict::Holds => {
+            format!(" on every schedule{cases} ({states})")
+        }
+        None => format!(" (after {states})"),
+        Some(Limit::Runs(runs)) => {
+            format!(
+                ". Nothing broke in {}{cases}, which proves nothing of the others.",
+                count(runs, "random schedule")
+            )
+        }
+        Some(limit) => {
+            format!(". Nothing broke in {states}{cases}. {}", report::stopped("search", limit))
+        }
+    };
+    let verdict = paint(report::style(check.verdict()), check.verdict());
+    let verdicts = check.verdicts();
+    let rows =
+        report::properties(verdicts.iter().map(|(property, verdict)| (property, Some(*verdict))));
+    let growth = check.growth.as_ref().map(|growth| paint(UNSURE, printable(growth)) + "\n");
+    format!("{} {verdict}{scope}\n{rows}{}", paint(STRONG, "Verdict:"), growth.unwrap_or_default())
+}
+
+/// The case and the length of a counterexample, in a few words.
+fn case(check: &Check, run: &Run) -> String {
+    let (system, mut case) = (run.system(), count(run.steps(), "step"));
+    if check.search.family.is_some() {
+        case += &format!(" on {}", system.network.title());
+    }
+    if check.search.all_ids {
+        case += &format!(", with ids {}", check.job.scenario.ids);
+    }
+    case
+}
+
+fn counterexample(check: &Check, run: &Run) -> Result<Vec<String>> {
+    let (system, history) = (run.system(), run.history()?);
+    let drawing = match run.steps() {
+        0 => String::new(),
+        steps if steps <= MOST_STEPS && diagram::fits(&history) => diagram(system, &history, false),
+        _ => format!("  {}\n", paint(FAINT, "too large to draw; --save writes its steps")),
+    };
+    let title = format!("{} {}\n", paint(STRONG, "Counterexample:"), case(check, run));
+    Ok([Some(title + &drawing), standing::standing(system, &history)]
+        .into_iter()
+        .flatten()
+        .collect())
+}
+
+fn messages(costs: Costs) -> String {
+    match costs.max_messages() {
+        Some(most) if most == costs.min_messages() => grouped(most),
+        Some(most) => format!("{} to {}", grouped(costs.min_messages()), grouped(most)),
+        None => format!("{} or more, without bound", grouped(costs.min_messages())),
+    }
+}
+
+fn exact_costs(check: &Check, costs: Costs) -> String {
+    let beside = check.textbook().map(|bounds| {
+        let within = bounds.contains(costs.min_messages())
+            && bounds.contains(costs.max_messages().unwrap_or(u64::MAX));
+        report::textbook(&bounds, within)
+    });
+    let formula = || check.algorithm.cost().map(|cost| format!("textbook: {cost}"));
+    let kind = match check.algorithm.problem() {
+        Problem::MutualExclusion => "distinct orders of entry",
+        Problem::Election => "distinct leaders",
+        problem if !problem.needs().gives_tree => "distinct trees",
+        _ => "distinct",
+    };
+    let scope = if check.cases > 1 { ", at most, in one case" } else { "" };
+    let rows = [
+        ["messages".to_owned(), messages(costs), beside.or_else(formula).unwrap_or_default()],
+        ["outcomes".to_owned(), grouped(costs.outcomes()), paint(FAINT, format!("{kind}{scope}"))],
+    ];
+    format!("{}\n{}", paint(STRONG, "Cost over all complete runs"), table::aligned(rows))
+}
+
+/// A row for each of several algorithms.
+pub(super) fn table(results: &[(&str, Result<Checked>)]) -> String {
+    let row = |(name, result): &(&str, Result<Checked>)| {
+        let (verdict, detail) = match result {
+            Err(error) => (paint(BAD, "error"), error.to_string()),
+            Ok(Checked { check, .. }) => {
+                let detail = match (check.counterexample(), check.limit) {
+                    (Some(run), _) => {
+                        format!(
+                            "{}, in {}",
+                            run.violation().map_or("", |v| v.property()),
+                            case(check, run)
+                        )
+                    }
+                    (None, Some(limit)) => format!("came to {limit}"),
+                    (None, None) => {
+                        check.costs().map(|costs| messages(costs) + " messages").unwrap_or_default()
+                    }
+                };
+                (paint(report::style(check.verdict()), check.verdict()), detail)
+            }
+        };
+        let covered = result.as_ref().map_or(String::new(), |Checked { check, .. }| {
+            let network = check
+                .search
+                .family
+                .map_or(check.system().network.title().to_owned(), |f| f.title());
+            format!(
+                "{}, {}{}",
+                printable(&network),
+                report::channels(check.system()),
+                conditions(check, check.system()).concat()
+            )
+        });
+        [printable(name).into_owned(), verdict, paint(FAINT, covered), detail]
+    };
+    table::aligned(results.iter().map(row))
+}

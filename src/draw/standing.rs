@@ -1,0 +1,67 @@
+//! Where each process stands at the end of a run: what it waits for, and its variables.
+
+use super::style::{FAINT, STRONG, UNSURE, clipped, paint};
+use super::table;
+use crate::model::{Announcement, Input, Pid, System};
+use crate::text::{self, printable};
+use crate::trace::{Cause, History};
+
+const MOST_PROCESSES: usize = 12;
+const WIDEST_VALUE: usize = 60;
+
+/// `None` if there is nothing to say of any process.
+pub(crate) fn standing(system: &System, history: &History) -> Option<String> {
+    let mut stages = vec![""; history.variables.len()];
+    for event in &history.events {
+        stages[event.process.index()] = match event.cause {
+            _ if event.announced.contains(&Announcement::Inside) => "is inside",
+            Cause::Input(Input::Request) => "waits to enter",
+            Cause::Input(Input::Release) => "",
+            _ => continue,
+        };
+    }
+    let naming = |process| system.shown(process);
+    let mut unread = vec![Vec::new(); stages.len()];
+    for transfer in history.undelivered.values() {
+        let label = clipped(&transfer.label.text(&naming), WIDEST_VALUE);
+        unread[transfer.to.index()].push(format!("{label} from {}", system.shown(transfer.from)));
+    }
+    // On a large network, those that wait or hold messages come before the last to move.
+    let last = history.events.last().map(|event| event.process);
+    let mut processes: Vec<Pid> = system.network.processes().take(stages.len()).collect();
+    processes.sort_by_key(|&p| {
+        (stages[p.index()].is_empty(), Some(p) != last, unread[p.index()].is_empty())
+    });
+    let hidden = processes.split_off(processes.len().min(MOST_PROCESSES)).len();
+    processes.sort_unstable();
+
+    let mut rows = Vec::new();
+    for process in processes {
+        let variables = history.variables[process.index()].fields().into_iter();
+        let variables = variables.map(|(name, value)| {
+            format!("{name} = {}", clipped(&value.text(&naming), WIDEST_VALUE))
+        });
+        let unread = &unread[process.index()];
+        let verb = if history.is_stuck { "declines" } else { "has yet to receive" };
+        let lines = [
+            paint(UNSURE, stages[process.index()]),
+            printable(&variables.collect::<Vec<_>>().join(", ")).into_owned(),
+            if unread.is_empty() {
+                String::new()
+            } else {
+                format!("{verb} {}", printable(&text::list(unread, 4)))
+            },
+        ];
+        let lines = lines.into_iter().filter(|line| super::style::width(line) > 0);
+        let names = std::iter::once(system.shown(process)).chain(std::iter::repeat(String::new()));
+        rows.extend(names.zip(lines).map(|(name, line)| [name, line]));
+    }
+    if rows.is_empty() {
+        return None;
+    }
+    rows.extend(
+        (hidden > 0)
+            .then(|| ["…".to_owned(), paint(FAINT, format!("and {} more", text::grouped(hidden)))]),
+    );
+    Some(format!("{}\n{}", paint(STRONG, "After the last step"), table::aligned(rows)))
+}

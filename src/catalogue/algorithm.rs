@@ -26,11 +26,11 @@ use crate::trace::{Observer, Schedule};
 #[derive(Clone)]
 pub struct Algorithm {
     pub(crate) spec: Spec,
-    pub(super) engines: Arc<dyn Engines>,
+    pub(crate) engines: Arc<dyn Engines>,
 }
 
 /// The engines, each compiled for one process type.
-pub(super) trait Engines: Send + Sync {
+pub(crate) trait Engines: Send + Sync {
     fn vocabulary(&self) -> Vocabulary;
 
     fn handlers<'a>(&'a self, job: &'a Job) -> Box<dyn Handlers + 'a>;

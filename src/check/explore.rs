@@ -7,7 +7,7 @@ use super::Halt;
 use super::handlers::MessageId;
 use super::machine::{CellId, Change, Expansion, Machine};
 use super::marks::MarkId;
-use super::store::{self, NO_PARENT, Outbox, StateId, Store};
+use super::store::{self, NO_PARENT, Outbox, StateId, Store, with_constant};
 use super::trail::{Goal, Taken, Trail};
 use super::workers::Workers;
 use crate::model::limits::{Limit, Watch};
@@ -34,18 +34,42 @@ pub(super) enum Progress {
 struct Desk {
     outbox: Outbox,
     changes: Vec<Change>,
-    unprepared: Vec<StateId>,
+    /// Places in the batch.
+    unprepared: Vec<usize>,
     reduced: Vec<(StateId, MarkId)>,
     violation: Option<(StateId, Expansion)>,
 }
 
 impl Desk {
-    fn expand(&mut self, machine: &Machine, store: &Store, state: StateId) {
-        let cells = store.cells(state);
+    fn expand(&mut self, machine: &Machine, store: &Store, batch: &[StateId], place: usize) {
+        let cells = store.cells(batch[place]);
+        if let Some(&soon) = batch.get(place + 8) {
+            store.prefetch(soon);
+        }
+        with_constant!(
+            width = cells.len(),
+            self.post_successors(machine, batch[place], &cells[..width], place)
+        );
+    }
+
+    #[inline(always)]
+    fn post_successors(
+        &mut self,
+        machine: &Machine,
+        state: StateId,
+        cells: &[CellId],
+        place: usize,
+    ) {
         let (outbox, hash) = (&mut self.outbox, store::hash(cells));
-        let emit = |_, changes: &[Change]| outbox.post(state, cells, hash, changes);
-        match machine.expand(cells, machine.marks.is_some(), &mut self.changes, emit) {
-            None => self.unprepared.push(state),
+        let expansion = machine.expand(
+            cells,
+            machine.marks.is_some(),
+            &mut self.changes,
+            #[inline(always)]
+            |_, changes| outbox.post(place as u32, cells, hash, changes),
+        );
+        match expansion {
+            None => self.unprepared.push(place),
             Some(Expansion::Full) => {}
             Some(Expansion::Reduced(mark)) => self.reduced.push((state, mark)),
             Some(violation) => _ = self.violation.get_or_insert((state, violation)),
@@ -59,8 +83,9 @@ pub(super) struct Exploration<'a> {
     /// Per process, its first cells, each with the choices that give it.
     firsts: Vec<Vec<(CellId, Vec<u32>)>>,
     pub(super) roots: Vec<StateId>,
-    /// The states to expand before any found since, last first.
+    /// The states left to expand on this level.
     frontier: Vec<StateId>,
+    next_level: Vec<StateId>,
     /// Each state that took a marked step alone.
     reduced: Vec<(StateId, MarkId)>,
     desks: Vec<Desk>,
@@ -76,6 +101,7 @@ impl<'a> Exploration<'a> {
             firsts: Vec::new(),
             roots: Vec::new(),
             frontier: Vec::new(),
+            next_level: Vec::new(),
             reduced: Vec::new(),
             desks: Vec::new(),
             cells_by_level: Vec::new(),
@@ -106,14 +132,14 @@ impl<'a> Exploration<'a> {
         let cells = self.firsts.iter().map(|firsts| firsts.iter().map(|&(cell, _)| cell));
         for batch in &cells.multi_cartesian_product().chunks(1024) {
             let mut outbox = Outbox::default();
-            batch.for_each(|state| outbox.post(NO_PARENT, &state, store::hash(&state), &[]));
-            self.store.shards.iter_mut().for_each(|shard| shard.absorb([&outbox].into_iter()));
+            batch.for_each(|state| outbox.post(0, &state, store::hash(&state), &[]));
+            self.store.shards.iter_mut().for_each(|shard| shard.absorb(&[&outbox], &[NO_PARENT]));
+            self.store.take_new(1, &mut self.roots);
             watch.look(self.store.len())?;
             if self.store.len() > most_states {
                 return Err(Limit::States(most_states).into());
             }
         }
-        self.roots = self.store.take_new();
         self.frontier = self.roots.clone();
         Ok(None)
     }
@@ -135,7 +161,7 @@ impl<'a> Exploration<'a> {
             }
             if self.frontier.is_empty() {
                 self.cells_by_level.push(self.machine.cell_count());
-                self.frontier = self.store.take_new();
+                std::mem::swap(&mut self.frontier, &mut self.next_level);
             }
             if self.frontier.is_empty() && !self.repair(watch)? {
                 return Ok(Progress::Exhausted);
@@ -172,27 +198,26 @@ impl<'a> Exploration<'a> {
         let (desks, machine, store) = (&mut self.desks[..used], &mut self.machine, &mut self.store);
         let pool = if used > 1 { workers.pool() } else { None };
 
-        let work = |(desk, states): (&mut Desk, &[StateId])| {
+        let work = |(number, desk): (usize, &mut Desk)| {
             desk.outbox.clear();
-            states.iter().for_each(|&state| desk.expand(machine, store, state));
+            let places = number * chunk..batch.len().min((number + 1) * chunk);
+            places.for_each(|place| desk.expand(machine, store, batch, place));
         };
         match pool {
-            Some(pool) => {
-                pool.install(|| desks.par_iter_mut().zip(batch.par_chunks(chunk)).for_each(work))
-            }
-            None => desks.iter_mut().zip(batch.chunks(chunk)).for_each(work),
+            Some(pool) => pool.install(|| desks.par_iter_mut().enumerate().for_each(work)),
+            None => desks.iter_mut().enumerate().for_each(work),
         }
 
         let states = store.len();
         machine.marks.iter_mut().for_each(|marks| marks.states = states);
         for desk in desks.iter_mut() {
-            for state in std::mem::take(&mut desk.unprepared) {
+            for place in std::mem::take(&mut desk.unprepared) {
                 // Preparing an earlier state has often done for this one.
-                desk.expand(machine, store, state);
+                desk.expand(machine, store, batch, place);
                 if desk.unprepared.pop().is_some() {
                     watch.look(states)?;
-                    machine.prepare(store.cells(state), machine.marks.is_some())?;
-                    desk.expand(machine, store, state);
+                    machine.prepare(store.cells(batch[place]), machine.marks.is_some())?;
+                    desk.expand(machine, store, batch, place);
                     assert!(desk.unprepared.is_empty(), "a prepared state can be expanded");
                 }
             }
@@ -203,15 +228,16 @@ impl<'a> Exploration<'a> {
         }
 
         let outboxes = desks.iter().map(|desk| &desk.outbox).collect_vec();
-        let growth = store.growth_bytes(outboxes.iter().copied());
+        let growth = store.growth_bytes(&outboxes);
         if growth > NOTABLE_BYTES {
             watch.has_room_for(growth)?;
         }
-        let absorb = |shard: &mut store::Shard| shard.absorb(outboxes.iter().copied());
+        let absorb = |shard: &mut store::Shard| shard.absorb(&outboxes, batch);
         match pool {
             Some(pool) => pool.install(|| store.shards.par_iter_mut().for_each(absorb)),
             None => store.shards.iter_mut().for_each(absorb),
         }
+        store.take_new(batch.len(), &mut self.next_level);
         Ok(None)
     }
 

@@ -14,8 +14,26 @@ const SHARD_BITS: u32 = 4;
 const SHARDS: usize = 1 << SHARD_BITS;
 /// Shards fill evenly, so this leaves each well within the bits that a [`StateId`] has for it.
 pub(super) const MOST_STATES: u64 = 3_000_000_000;
-/// How many records ahead a slot is prefetched; the state in that slot is, half as far ahead.
+/// How many records ahead a slot is prefetched.
 const AHEAD: usize = 16;
+
+/// Evaluates `$code` with `$name` bound to `$width`, which is a constant for the usual widths.
+/// Copying and comparing states then takes no loop.
+macro_rules! with_constant {
+    ($name:ident = $width:expr, $code:expr) => {
+        with_constant!($name = $width, $code, 3 4 5 6)
+    };
+    ($name:ident = $width:expr, $code:expr, $($usual:literal)*) => {
+        match $width {
+            $($usual => {
+                let $name = $usual;
+                $code
+            })*
+            $name => $code,
+        }
+    };
+}
+pub(super) use with_constant;
 
 #[inline(always)]
 fn scramble(cell: CellId) -> u64 {
@@ -36,28 +54,24 @@ fn address(hash: u64) -> (usize, u32) {
     ((hash >> (64 - SHARD_BITS)) as usize, (hash >> 16) as u32)
 }
 
-/// States on their way to the store: per shard, records of a tag, a parent and the cells.
+/// States on their way to the store: per shard, records of a tag, the parent's place in its
+/// batch, and the cells.
 #[derive(Default)]
 pub(super) struct Outbox([Vec<u32>; SHARDS]);
 
 impl Outbox {
     /// Posts what `changes` make of `state`, whose hash is `hash`.
     #[inline(always)]
-    pub(super) fn post(
-        &mut self,
-        parent: StateId,
-        state: &[CellId],
-        hash: u64,
-        changes: &[Change],
-    ) {
+    pub(super) fn post(&mut self, parent: u32, state: &[CellId], hash: u64, changes: &[Change]) {
         let hash = changes.iter().fold(hash, |hash, &(index, cell)| {
             hash.wrapping_add(scramble(cell)).wrapping_sub(scramble(state[index as usize]))
         });
         let (shard, tag) = address(hash);
         let records = &mut self.0[shard];
-        records.extend_from_slice(&[tag, parent]);
-        let start = records.len();
-        records.extend_from_slice(state);
+        let start = records.len() + 2;
+        memory::prefetch(records, start + 48);
+records.extend_from_slice(&[tag, parent]);
+ records.extend_from_slice(state);
         changes.iter().for_each(|&(index, cell)| records[start + index as usize] = cell);
     }
 
@@ -75,12 +89,14 @@ pub(super) struct Shard {
     slots: Vec<u64>,
     /// Per state, its parent and then its cells.
     rows: Vec<u32>,
+    /// The states stored since [`Store::take_new`], each after its parent's place in its batch.
+    new: Vec<(u32, StateId)>,
 }
 
 impl Shard {
     #[inline(always)]
-    fn row(&self, position: usize) -> &[u32] {
-        &self.rows[position * (self.width + 1)..][..self.width + 1]
+    fn row(&self, position: usize, width: usize) -> &[u32] {
+        &self.rows[position * (width + 1)..][..width + 1]
     }
 
     #[inline(always)]
@@ -98,17 +114,15 @@ impl Shard {
                 return Err(slot);
             }
             let position = entry as u32 as usize - 1;
-            if (entry >> 32) as u32 == tag
-                && self.row(position)[1..].iter().zip(state).all(|(a, b)| a == b)
-            {
+            if (entry >> 32) as u32 == tag && self.row(position, state.len())[1..] == *state {
                 return Ok(position);
             }
             slot = (slot + 1) & (self.slots.len() - 1);
         }
     }
 
-    fn incoming<'a>(&self, outboxes: impl Iterator<Item = &'a Outbox>) -> usize {
-        outboxes.map(|outbox| outbox.0[self.number].len() / (self.width + 2)).sum()
+    fn incoming(&self, outboxes: &[&Outbox]) -> usize {
+        outboxes.iter().map(|outbox| outbox.0[self.number].len() / (self.width + 2)).sum()
     }
 
     /// The slots that keep the table at most three quarters full, whatever part of `incoming` is new.
@@ -132,39 +146,33 @@ impl Shard {
         }
         let words = (self.len + incoming) * (self.width + 1);
         if words > self.rows.capacity() {
-            let mut rows = memory::reserved(2 * words);
+            let mut rows = memory::reserved(4 * words);
             rows.extend_from_slice(&self.rows);
             self.rows = rows;
         }
     }
 
     /// Stores the states for this shard that are new, in the order of the outboxes.
-    pub(super) fn absorb<'a>(&mut self, outboxes: impl Iterator<Item = &'a Outbox> + Clone) {
-        self.make_room(self.incoming(outboxes.clone()));
-        let (stride, number) = (self.width + 2, self.number);
-        for records in outboxes.map(|outbox| &outbox.0[number]) {
-            for (count, record) in records.chunks_exact(stride).enumerate() {
-                if let Some(&tag) = records.get((count + AHEAD) * stride) {
-                    memory::prefetch(&self.slots, self.home(tag));
-                }
-                if let Some(&tag) = records.get((count + AHEAD / 2) * stride) {
-                    let home = self.home(tag);
-                    let [first, second] =
-                        [home, (home + 1) & (self.slots.len() - 1)].map(|slot| self.slots[slot]);
-                    let likely = if (first >> 32) as u32 == tag { first } else { second };
-                    let row = if (likely >> 32) as u32 == tag {
-                        likely as u32 as usize
-                    } else {
-                        self.len + 1
-                    };
-                    memory::prefetch(&self.rows, (row * (self.width + 1)).wrapping_sub(self.width));
-                    memory::prefetch(&self.rows, (row * (self.width + 1)).wrapping_sub(1));
-                }
-                if let Err(slot) = self.probe(record[0], &record[2..]) {
-                    self.len += 1;
-                    self.slots[slot] = u64::from(record[0]) << 32 | self.len as u64;
-                    self.rows.extend_from_slice(&record[1..]);
-                }
+    pub(super) fn absorb(&mut self, outboxes: &[&Outbox], batch: &[StateId]) {
+        self.make_room(self.incoming(outboxes));
+        for outbox in outboxes {
+            with_constant!(width = self.width, self.insert(&outbox.0[self.number], width, batch));
+        }
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, records: &[u32], width: usize, batch: &[StateId]) {
+        let stride = width + 2;
+        for (count, record) in records.chunks_exact(stride).enumerate() {
+            if let Some(&tag) = records.get((count + AHEAD) * stride) {
+                memory::prefetch(&self.slots, self.home(tag));
+            }
+            if let Err(slot) = self.probe(record[0], &record[2..]) {
+                self.new.push((record[1], (self.len * SHARDS + self.number) as StateId));
+                self.len += 1;
+                self.slots[slot] = u64::from(record[0]) << 32 | self.len as u64;
+                self.rows.push(batch[record[1] as usize]);
+                self.rows.extend_from_slice(&record[2..]);
             }
         }
     }
@@ -172,8 +180,6 @@ impl Shard {
 
 pub(super) struct Store {
     pub(super) shards: [Shard; SHARDS],
-    /// Per shard, how many states [`Store::take_new`] has handed out.
-    handed: [usize; SHARDS],
 }
 
 impl Store {
@@ -185,7 +191,7 @@ impl Store {
             slots: vec![0],
             ..Shard::default()
         });
-        Self { shards, handed: [0; SHARDS] }
+        Self { shards }
     }
 
     pub(super) fn len(&self) -> u64 {
@@ -199,12 +205,19 @@ impl Store {
 
     #[inline(always)]
     fn row(&self, state: StateId) -> &[u32] {
-        self.shards[state as usize % SHARDS].row(state as usize / SHARDS)
+        let shard = &self.shards[state as usize % SHARDS];
+        shard.row(state as usize / SHARDS, shard.width)
     }
 
     #[inline(always)]
     pub(super) fn cells(&self, state: StateId) -> &[CellId] {
         &self.row(state)[1..]
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, state: StateId) {
+        let shard = &self.shards[state as usize % SHARDS];
+        memory::prefetch(&shard.rows, state as usize / SHARDS * (shard.width + 1) + shard.width);
     }
 
     /// The states from a first one to `state`, each reached from the one before.
@@ -216,28 +229,40 @@ impl Store {
         path
     }
 
+    #[cfg(test)]
+    pub(super) fn states(&self) -> impl Iterator<Item = &[CellId]> {
+        self.shards
+            .iter()
+            .flat_map(|shard| (0..shard.len).map(|position| &shard.row(position, shard.width)[1..]))
+    }
+
     pub(super) fn find(&self, state: &[CellId]) -> Option<StateId> {
         let (shard, tag) = address(hash(state));
         Some((self.shards[shard].probe(tag, state).ok()? * SHARDS + shard) as StateId)
     }
 
-    /// The states stored since the last call.
-    pub(super) fn take_new(&mut self) -> Vec<StateId> {
-        let shards = self.shards.iter().zip(&mut self.handed);
-        let new = shards.flat_map(|(shard, handed)| {
-            (std::mem::replace(handed, shard.len)..shard.len)
-                .map(|position| (position * SHARDS + shard.number) as StateId)
-        });
-        new.collect()
+    /// Appends the states stored since the last call, in the order of their `parents`.
+    ///
+    /// Siblings then stay together. They share most cells and many successors, so expanding
+    /// them in a row finds both in the cache.
+    pub(super) fn take_new(&mut self, parents: usize, states: &mut Vec<StateId>) {
+        let mut places = vec![0; parents + 1];
+        self.shards
+            .iter()
+            .flat_map(|shard| &shard.new)
+            .for_each(|&(parent, _)| places[parent as usize + 1] += 1);
+        places[0] = states.len();
+        (0..parents).for_each(|parent| places[parent + 1] += places[parent]);
+        states.resize(places[parents], 0);
+        for (parent, state) in self.shards.iter_mut().flat_map(|shard| shard.new.drain(..)) {
+            states[places[parent as usize]] = state;
+            places[parent as usize] += 1;
+        }
     }
 
     /// The bytes by which the tables will grow to absorb `outboxes`.
-    pub(super) fn growth_bytes<'a>(
-        &self,
-        outboxes: impl Iterator<Item = &'a Outbox> + Clone,
-    ) -> u64 {
-        let slots =
-            |shard: &Shard| shard.slots_for(shard.incoming(outboxes.clone())) - shard.slots.len();
+    pub(super) fn growth_bytes(&self, outboxes: &[&Outbox]) -> u64 {
+        let slots = |shard: &Shard| shard.slots_for(shard.incoming(outboxes)) - shard.slots.len();
         self.shards.iter().map(|shard| (slots(shard) * size_of::<u64>()) as u64).sum()
     }
 }

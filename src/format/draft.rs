@@ -138,6 +138,7 @@ impl<'a> Draft<'a> {
         }
         self.notes.extend(self.directed.then(|| "ignored link directions".to_owned()));
         let (network, cleanup) = self.builder.finish(title)?;
+        self.notes.extend(look_alikes(&network));
         Ok((network, cleanup, self.notes))
     }
 }
@@ -162,4 +163,16 @@ pub(super) fn whole_number(written: &str) -> Option<&str> {
     let digits = whole.strip_prefix('-').unwrap_or(whole);
     let is_whole = !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
     (is_whole && fraction == "0").then_some(whole)
+}
+
+/// A phrase for the first two names that differ only in letter case, which may be a slip.
+fn look_alikes(network: &Network) -> Option<String> {
+    let mut seen = std::collections::HashMap::new();
+    let names = network.processes().map(|process| network.name(process));
+    names.filter(|name| name.chars().count() > 1 && name.contains(char::is_alphabetic)).find_map(
+        |name| {
+            let first = seen.insert(name.to_lowercase(), name.clone())?;
+            Some(format!("kept `{}` and `{}` apart", text::excerpt(&first), text::excerpt(&name)))
+        },
+    )
 }

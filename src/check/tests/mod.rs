@@ -1,1 +1,148 @@
-//! x
+//! The reduction and the threads, against plain search on one thread.
+
+mod protocol;
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::exhaustive::Conclusion;
+use super::marks::Condition;
+use super::{Costs, Exhaustive, Search, Workers};
+use crate::catalogue::Algorithm;
+use crate::model::Scenario;
+use crate::model::limits::Watch;
+use crate::problem::Verdict;
+
+const MOST_STATES: u64 = 3000;
+
+#[derive(Debug, PartialEq)]
+struct Seen {
+    verdict: Verdict,
+    costs: Option<Costs>,
+    /// If all holds: every state in which only optional steps remain, written out.
+    ends: BTreeSet<String>,
+}
+
+/// What a search concludes, and how many states it takes. It runs no plain probe, which would
+/// make up for a reduction that hides a violation.
+fn seen(algorithm: &Algorithm, scenario: &Scenario, search: &Search) -> (Seen, u64) {
+    let job = algorithm.job(scenario).unwrap();
+    let (handlers, workers) = (&|| algorithm.engines.handlers(&job), &Workers::new(Some(1)));
+    let exhaustive =
+        Exhaustive { job: &job, handlers, search, workers, most_states: 10 * MOST_STATES };
+    let mut exploration = exhaustive.exploration(!search.plain);
+    let mut ends = BTreeSet::new();
+    if let Ok(Conclusion::Holds) =
+        exhaustive.conclude(&mut exploration, &mut Watch::start(&scenario.limits))
+    {
+        let (machine, locals) = (&exploration.machine, &exploration.machine.locals);
+        for cells in exploration.store.states() {
+            let mut is_owed = false;
+            machine.expand(cells, !search.plain, &mut Vec::new(), |hop, _| {
+                is_owed |= !machine.hops[hop as usize].is_optional
+            });
+            let written = cells.iter().map(|&cell| {
+                let (local, inbox) = machine.content(cell);
+                let letters = inbox
+                    .iter()
+                    .map(|&letter| locals.event(letter).1.map(|&m| locals.handlers.label(m)));
+                let mut letters: Vec<String> =
+                    letters.map(|letter| format!("{letter:?}")).collect();
+                letters.sort();
+                format!("{:?} {letters:?}", locals.handlers.value(locals.local(local).variables))
+            });
+            ends.extend((!is_owed).then(|| written.collect::<String>()));
+        }
+    }
+    let check = algorithm
+        .check_with(scenario, &search.clone().costs().max_states(10 * MOST_STATES))
+        .unwrap();
+    (Seen { verdict: check.verdict(), costs: check.costs(), ends }, check.states())
+}
+
+/// Both searches of a random protocol, unless it is too large for a quick test.
+fn both(seed: u64, omitted: Option<Condition>) -> Option<[(Seen, u64); 2]> {
+    let (algorithm, scenario) = protocol::random(seed);
+    let plain = Search::new().no_reduction();
+    let fits =
+        algorithm.check_with(&scenario, &plain.clone().max_states(MOST_STATES)).unwrap().verdict()
+            != Verdict::Incomplete;
+    fits.then(|| {
+        [plain, Search { omitted, ..Search::new() }]
+            .map(|search| seen(&algorithm, &scenario, &search))
+    })
+}
+
+/// `JETON_SOAK=1000000 cargo test --release reduction` tries that many protocols.
+fn protocols() -> u64 {
+    std::env::var("JETON_SOAK").map_or(4000, |count| count.parse().unwrap())
+}
+
+#[test]
+fn the_reduction_changes_no_verdict_cost_outcome_or_end() {
+    let (mut held, mut violated, mut reduced, mut unbounded) = (0, 0, 0, 0);
+    for seed in 0..protocols() {
+        let Some([(plain, all), (clever, fewer)]) = both(seed, None) else { continue };
+        assert_eq!(clever, plain, "protocol {seed}");
+        held += u64::from(plain.verdict == Verdict::Holds);
+        violated += u64::from(plain.verdict == Verdict::Violated);
+        reduced += u64::from(plain.verdict == Verdict::Holds && fewer < all);
+        unbounded += u64::from(plain.costs.is_some_and(|costs| costs.max_messages().is_none()));
+    }
+    println!(
+        "{held} held, {violated} were violated, {reduced} were reduced, {unbounded} had no most"
+    );
+    let tenth = protocols() / 10;
+    assert!(held > tenth && violated > tenth && reduced > tenth && unbounded > 0);
+}
+
+#[test]
+fn without_any_one_condition_that_comparison_fails() {
+    use Condition::*;
+    let conditions = [
+        SameState,
+        SameMessages,
+        StaysPossible,
+        StaysAccepted,
+        HidesNothing,
+        Overtaking,
+        Closure,
+        NoCycle,
+    ];
+    let differs = |condition, seed| {
+        both(seed, Some(condition)).is_some_and(|[plain, clever]| plain.0 != clever.0)
+    };
+    let caught = conditions
+        .map(|condition| (condition, (0..protocols()).find(|&seed| differs(condition, seed))));
+    println!("{caught:?}");
+    assert!(caught.iter().all(|(_, seed)| seed.is_some()));
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn threads_change_nothing(seed: u64, plain: bool) {
+        let (algorithm, scenario) = protocol::random(seed);
+        let search = Search { plain, ..Search::new().costs().max_states(60_000) };
+        let report = |threads| algorithm.check_with(&scenario, &search.clone().threads(threads)).unwrap().json().unwrap();
+        prop_assert_eq!(report(1), report(3));
+    }
+
+    /// The simulator shares only the step with the search.
+    #[test]
+    fn no_run_contradicts_a_check(seed: u64) {
+        let (algorithm, scenario) = protocol::random(seed);
+        let check = algorithm.check_with(&scenario, &Search::new().costs().max_states(MOST_STATES)).unwrap();
+        let Some(costs) = check.costs() else { return Ok(()) };
+        let sampled = algorithm.check_with(&scenario, &Search::new().random(20)).unwrap();
+        prop_assert_eq!(sampled.violation(), None);
+        for seed in 0..20 {
+            let run = algorithm.run(&scenario.clone().seed(seed)).unwrap();
+            prop_assert!(run.is_complete());
+            prop_assert!((costs.min_messages()..=costs.max_messages().unwrap_or(u64::MAX)).contains(&run.messages()));
+        }
+    }
+}

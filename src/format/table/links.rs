@@ -15,6 +15,12 @@ pub(super) fn read(body: Table, layout: &Layout, draft: &mut Draft) -> Result<()
     let source = body.source;
     let top = layout.header.unwrap_or(&layout.body[0]);
     let column = weight_column(layout, draft).map_err(|error| source.place(top.offset, error))?;
+    if let Some(column) = column.filter(|&column| is_number(layout.body[0].cell(column)))
+        && layout.header.is_none()
+        && draft.asked_weight().is_none()
+    {
+        draft.note(format!("took column {} as the weights", column + 1));
+    }
     let is_whole = |row: &Row| layout.ends.iter().all(|&end| whole_name(row.cell(end)).is_some());
     let widest = layout.body.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     let reader = Reader {

@@ -1,0 +1,283 @@
+//! Random protocols: small tables of guarded rules, made so that many steps commute and some do not.
+
+use std::sync::Arc;
+
+use rand::RngExt;
+use serde::Serialize;
+
+use crate::algorithm::Spec;
+use crate::catalogue::Algorithm;
+use crate::model::random::{Random, Stream};
+use crate::model::{Announcement, Channels, Context, Load, Pid, Process, Scenario, Site};
+use crate::problem::Problem;
+
+const KINDS: u8 = 3;
+const FLAGS: u8 = 4;
+
+/// A test of flags: those that must be set, and those that must be clear.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+struct Guard(u8, u8);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Deed {
+    Set(u8),
+    Clear(u8),
+    Flip(u8),
+    /// A message of this kind; one that is free costs no fuel, and so can make a cycle.
+    Send {
+        to: Pid,
+        kind: u8,
+        is_free: bool,
+    },
+    Reply {
+        kind: u8,
+        is_free: bool,
+    },
+    Either(Box<[Deed; 2]>),
+    SetTimer,
+    CancelTimer,
+    /// The problem's announcements: what makes progress, and what claims it.
+    Progress,
+    Claim,
+    Fail,
+}
+
+type Rule = Vec<(Guard, Deed)>;
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Table {
+    problem: u8,
+    start: Rule,
+    request: Rule,
+    release: Rule,
+    timer: Rule,
+    /// Each clears the flags that its guard needs set.
+    actions: Vec<(Guard, Rule)>,
+    /// Per kind: when it is accepted, and what it does.
+    messages: Vec<(Guard, Rule)>,
+}
+
+const PROBLEMS: [Problem; 5] = [
+    Problem::None,
+    Problem::MutualExclusion,
+    Problem::Broadcast,
+    Problem::SpanningTree,
+    Problem::Election,
+];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+struct Tabled {
+    flags: u8,
+    fuel: u8,
+    trying: bool,
+    #[serde(skip)]
+    table: Arc<Table>,
+}
+
+impl std::hash::Hash for Tabled {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        (self.flags, self.fuel, self.trying).hash(hasher);
+    }
+}
+
+impl Tabled {
+    fn passes(&self, Guard(set, clear): Guard) -> bool {
+        self.flags & set == set && self.flags & clear == 0
+    }
+
+    fn follow(&mut self, rule: impl Fn(&Table) -> &Rule, from: Pid, cx: &mut Context<u8>) {
+        for (guard, deed) in rule(&self.table.clone()) {
+            if self.passes(*guard) {
+                self.perform(deed, from, cx);
+            }
+        }
+    }
+
+    fn perform(&mut self, deed: &Deed, from: Pid, cx: &mut Context<u8>) {
+        match (deed, PROBLEMS[self.table.problem as usize]) {
+            (Deed::Set(flag), _) => self.flags |= flag,
+            (Deed::Clear(flag), _) => self.flags &= !flag,
+            (Deed::Flip(flag), _) => self.flags ^= flag,
+            (&Deed::Send { to, kind, is_free }, _) if is_free || self.fuel > 0 => {
+                self.fuel -= u8::from(!is_free);
+                cx.send(to, kind);
+            }
+            (&Deed::Reply { kind, is_free }, _) => {
+                self.perform(&Deed::Send { to: from, kind, is_free }, from, cx)
+            }
+            (Deed::Either(deeds), _) => self.perform(&deeds[cx.choose(0..2)], from, cx),
+            (Deed::SetTimer, _) => cx.set_timer(1),
+            (Deed::CancelTimer, _) => cx.cancel_timer(),
+            (Deed::Progress, Problem::MutualExclusion) if std::mem::take(&mut self.trying) => {
+                cx.announce(Announcement::Inside)
+            }
+            (Deed::Progress, Problem::Broadcast) => cx.announce(Announcement::Informed),
+            (Deed::Progress, Problem::SpanningTree) if !cx.is_initiator() => {
+                cx.announce(Announcement::Parent(from))
+            }
+            (Deed::Progress, Problem::Election) => cx.announce(Announcement::Leader(1)),
+            (Deed::Claim, Problem::Broadcast | Problem::SpanningTree) if cx.is_initiator() => {
+                cx.announce(Announcement::Done)
+            }
+            (Deed::Claim, Problem::Election) => cx.announce(Announcement::Leader(cx.id())),
+            (Deed::Fail, _) => panic!("the table says so"),
+            _ => {}
+        }
+    }
+}
+
+impl Process for Tabled {
+    type Message = u8;
+
+    fn on_start(&mut self, cx: &mut Context<u8>) {
+        self.follow(|table| &table.start, cx.me(), cx);
+    }
+
+    fn on_request(&mut self, cx: &mut Context<u8>) {
+        self.trying = true;
+        self.follow(|table| &table.request, cx.me(), cx);
+    }
+
+    fn on_release(&mut self, cx: &mut Context<u8>) {
+        self.follow(|table| &table.release, cx.me(), cx);
+    }
+
+    fn on_timer(&mut self, cx: &mut Context<u8>) {
+        self.follow(|table| &table.timer, cx.me(), cx);
+    }
+
+    fn accepts(&self, _: Pid, &kind: &u8, _: &Site) -> bool {
+        self.passes(self.table.messages[kind as usize].0)
+    }
+
+    fn on_message(&mut self, from: Pid, kind: u8, cx: &mut Context<u8>) {
+        self.follow(|table| &table.messages[kind as usize].1, from, cx);
+    }
+
+    fn actions(&self, _: &Site) -> Vec<u32> {
+        (0..)
+            .zip(&self.table.actions)
+            .filter(|(_, action)| self.passes(action.0))
+            .map(|(number, _)| number)
+            .collect()
+    }
+
+    fn on_action(&mut self, action: u32, cx: &mut Context<u8>) {
+        self.flags &= !self.table.actions[action as usize].0.0;
+        self.follow(|table| &table.actions[action as usize].1, cx.me(), cx);
+    }
+}
+
+struct Dice {
+    random: Random,
+    size: u32,
+    /// In hundredths: how often a guard tests anything, and how often a send may close a cycle.
+    picky: u32,
+    looping: u32,
+}
+
+impl Dice {
+    fn chance(&mut self, hundredths: u32) -> bool {
+        self.random.random_ratio(hundredths, 100)
+    }
+
+    fn flag(&mut self) -> u8 {
+        1 << self.random.random_range(0..FLAGS)
+    }
+
+    fn guard(&mut self, hundredths: u32) -> Guard {
+        let [set, clear] = [(); 2].map(|()| if self.chance(hundredths) { self.flag() } else { 0 });
+        Guard(set, clear & !set)
+    }
+
+    /// A message of a kind from `rank` on is free, since such sends cannot go on for ever.
+    fn deed(&mut self, rank: u8) -> Deed {
+        let kind = self.random.random_range(0..KINDS);
+        let is_free = kind >= rank || self.chance(self.looping);
+        match self.random.random_range(0..100) {
+            0..22 => Deed::Set(self.flag()),
+            22..27 => Deed::Clear(self.flag()),
+            27..32 => Deed::Flip(self.flag()),
+            32..60 => {
+                Deed::Send { to: Pid::new(self.random.random_range(1..=self.size)), kind, is_free }
+            }
+            60..72 => Deed::Reply { kind, is_free },
+            72..79 => Deed::Either(Box::new([self.deed(rank), self.deed(rank)])),
+            79..81 => Deed::SetTimer,
+            81..84 => Deed::CancelTimer,
+            84..93 => Deed::Progress,
+            93..99 => Deed::Claim,
+            _ => Deed::Fail,
+        }
+    }
+
+    fn rule(&mut self, most: u32, rank: u8) -> Rule {
+        (0..self.random.random_range(0..=most))
+            .map(|_| (self.guard(self.picky), self.deed(rank)))
+            .collect()
+    }
+
+    /// A table that leans towards solving its problem, or nearly all would fail at once.
+    fn table(&mut self, problem: u8, me: u32) -> Table {
+        let declining = if self.chance(40) { 30 } else { 0 };
+        let mut table = Table {
+            problem,
+            start: self.rule(3, 0),
+            request: self.rule(1, 0),
+            release: self.rule(1, 0),
+            timer: self.rule(1, KINDS),
+            actions: (0..u32::from(self.chance(30)))
+                .map(|_| (Guard(self.flag(), self.guard(70).1), self.rule(2, KINDS)))
+                .collect(),
+            messages: (1..=KINDS)
+                .map(|rank| (self.guard(declining), self.rule(3 - u32::from(rank) / 2, rank)))
+                .collect(),
+        };
+        let (always, next) = (Guard::default(), Pid::new(me % self.size + 1));
+        let send = |to, kind| (always, Deed::Send { to, kind, is_free: true });
+        match PROBLEMS[problem as usize] {
+            Problem::MutualExclusion => table.request.push(send(next, KINDS - 1)),
+            Problem::Election => table.start.push((always, Deed::Progress)),
+            Problem::None => {}
+            _ => table.start.extend((2..=self.size).map(|to| send(Pid::new(to), KINDS - 1))),
+        }
+        if self.looping > 0 && me == 1 && self.chance(30) {
+            // A rally with the next process, which fairness ends, after any number of messages.
+            table.start.extend([send(next, 0), send(Pid::FIRST, 1)]);
+            table.messages[0].1 = vec![(Guard(0, 1), Deed::Reply { kind: 0, is_free: true })];
+            table.messages[1].1 = vec![(always, Deed::Set(1))];
+        }
+        if self.looping > 0 && me == 2 && self.chance(30) {
+            table.messages[0].1 = vec![(always, Deed::Reply { kind: 0, is_free: true })];
+        }
+        if self.chance(60) {
+            table.request.push((always, Deed::Progress));
+        }
+        table.messages[KINDS as usize - 1].1.push((always, Deed::Progress));
+        table
+    }
+}
+
+pub(super) fn random(seed: u64) -> (Algorithm, Scenario) {
+    let mut random = Stream::Network.seeded(seed);
+    let size = random.random_range(2..=4);
+    let [picky, looping] =
+        [[0, 15, 40], [0, 0, 50]].map(|among| among[random.random_range(0..3u8) as usize]);
+    let mut dice = Dice { random, size, picky, looping };
+    let problem = dice.random.random_range(0..PROBLEMS.len() as u8 + 2).saturating_sub(2);
+    let tables: Vec<_> = (1..=size).map(|me| Arc::new(dice.table(problem, me))).collect();
+    let (fuel, undecided) = (dice.random.random_range(0..3), u8::from(dice.chance(10)));
+    let algorithm =
+        Algorithm::new(Spec::new("random", PROBLEMS[problem as usize]), move |init| Tabled {
+            flags: init.choose(0..=undecided),
+            fuel,
+            trying: false,
+            table: tables[init.me().index()].clone(),
+        });
+    let scenario = Scenario::new(format!("complete:{size}").parse().unwrap())
+        .channels(if dice.chance(50) { Channels::Unordered } else { Channels::Fifo })
+        .load(if dice.chance(50) { Load::Sequential } else { Load::Concurrent })
+        .requesters((1..=dice.random.random_range(1..=size)).map(Pid::new))
+        .requests(dice.random.random_range(1..=2));
+    (algorithm, scenario)
+}

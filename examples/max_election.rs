@@ -67,12 +67,9 @@ fn main() -> ExitCode {
 }
 
 #[test]
-fn elects_a_leader_on_random_trees() -> Result<(), jeton::Error> {
-    for seed in 0..100 {
-        let tree = jeton::Network::generate("tree:12", seed)?;
-        let run =
-            max_election().run(&jeton::Scenario::new(tree).ids(jeton::Ids::Random).seed(seed))?;
-        assert_eq!((run.violation(), run.is_within_cost()), (None, Some(true)));
-    }
+fn elects_a_leader_on_every_small_tree_whatever_the_ids() -> Result<(), jeton::Error> {
+    let scenario = jeton::Scenario::new("path:2".parse()?);
+    let search = jeton::Search::new().all_trees(5).all_ids();
+    max_election().check_with(&scenario, &search)?.assert_holds();
     Ok(())
 }

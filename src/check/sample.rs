@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use indexmap::IndexSet;
+use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rustc_hash::FxBuildHasher;
 
@@ -15,6 +16,10 @@ use crate::model::step::{Factory, Step};
 use crate::model::{Input, Pid, Process};
 use crate::simulate::{Ending, Job};
 
+/// After a violation, this many more runs look for a shorter one, within this many steps.
+const FURTHER_RUNS: u64 = 200;
+const FURTHER_STEPS: u64 = 1_000_000;
+
 /// How a run leans. Even draws seldom hold a message back for long, and bugs often need that.
 struct Temper {
     /// Each pick is the most favoured of this many draws.
@@ -24,6 +29,8 @@ struct Temper {
     /// The chance at each step that favour is dealt again, and that someone asks.
     fickleness: f64,
     eagerness: f64,
+    /// At most this many ask at all, since a few rivals make a shorter counterexample.
+    rivals: usize,
 }
 
 impl Temper {
@@ -32,6 +39,7 @@ impl Temper {
             |options: &[f64]| options[random.random_range(0..options.len() as u32) as usize];
         let (draws, fickleness) = (among(&[1.0, 2.0, 4.0, 16.0]) as u32, among(&[0.0, 0.01, 0.1]));
         Self {
+            rivals: among(&[2.0, 3.0, f64::MAX, f64::MAX]) as usize,
             draws,
             fickleness,
             eagerness: among(&[0.0, 0.02, 0.2, 0.5, 1.0]),
@@ -55,7 +63,7 @@ impl Temper {
     }
 }
 
-/// Takes `runs` random runs, or fewer if one breaks a property.
+/// Takes random runs until one breaks a property, or `runs` have not.
 pub(crate) fn sample<P: Process>(
     job: &Job,
     factory: &Factory<P>,
@@ -69,25 +77,34 @@ pub(crate) fn sample<P: Process>(
     each.scenario.limits = Limits::steps_only(most_steps);
     let mut seeds = Stream::Delays.seeded(job.scenario.seed);
     let mut finding = Finding::new(Answer::Unknown(Limit::Runs(runs)));
-    for done in 0..runs {
+    let (mut shortest, mut last_run) = (None, runs);
+    for done in 0.. {
+        if done == last_run {
+            break;
+        }
         let mut walk = Walk::new(&each, None);
         let ended =
             wander(&mut walk, factory, &mut Random::from_rng(&mut seeds), &mut || watch.look(done));
-        finding.states += walk.trail.steps.len() as u64;
-        let goal = if ended == Ok(()) { Goal::Deadlock } else { Goal::Safety };
+        let steps = walk.trail.steps.len() as u64;
+        finding.states += steps;
+        let is_stuck = ended.is_ok();
         let ended = ended.and_then(|()| walk.world.execution.in_the_end());
-        let goal = if ended == Ok(()) { Goal::Safety } else { goal };
         if walk.violation(ended.clone()).is_some() {
-            finding.answer = Answer::Violated(walk.trail.schedule(job, factory, goal)?.into());
-            break;
-        }
-        match ended {
-            Err(Ending::Limit(Limit::Steps(_))) => finding.cut_runs += 1,
-            Err(Ending::Limit(limit)) => {
-                return Ok(Finding { answer: Answer::Unknown(limit), ..finding });
+            let goal = if is_stuck && ended.is_err() { Goal::Deadlock } else { Goal::Safety };
+            if shortest.replace((walk.trail, goal)).is_none() {
+                last_run = done + 1 + FURTHER_RUNS.min(FURTHER_STEPS / (steps + size));
             }
-            _ => {}
+            each.scenario.limits.steps = Some(steps.saturating_sub(1));
+        } else if let Err(Ending::Limit(limit)) = ended {
+            if !matches!(limit, Limit::Steps(_)) {
+                finding.answer = Answer::Unknown(limit);
+                break;
+            }
+            finding.cut_runs += u64::from(shortest.is_none());
         }
+    }
+    if let Some((trail, goal)) = shortest {
+        finding.answer = Answer::Violated(trail.schedule(job, factory, goal)?.into());
     }
     Ok(finding)
 }
@@ -104,7 +121,14 @@ fn wander<P: Process>(
     walk.create(factory, |_| Random::from_rng(random))?;
     // Those that may be owed a step, and those that may ask; both hold all that really do.
     let mut busy: IndexSet<Pid, FxBuildHasher> = system.network.processes().collect();
-    let mut askers: IndexSet<Pid, FxBuildHasher> = system.requesters.iter().copied().collect();
+    let mut askers: IndexSet<Pid, FxBuildHasher> = match walk.world.execution.turn() {
+        Some(first) => IndexSet::from_iter([first]),
+        None => {
+            let mut requesters = system.requesters.clone();
+            requesters.shuffle(random);
+            requesters.into_iter().take(temper.rivals).collect()
+        }
+    };
     loop {
         if busy.is_empty() && (askers.is_empty() || walk.world.execution.in_the_end().is_err()) {
             return Ok(());

@@ -1,9 +1,10 @@
 //! Makes a counterexample shorter, by leaving out steps for as long as it still fails.
 
-use super::trail::Trail;
+use itertools::Itertools;
+
+use super::trail::{Taken, Trail};
 use crate::model::limits::{Limits, Watch};
 use crate::problem::Violation;
-use crate::problem::mutual_exclusion::CAUSAL;
 
 /// How many steps all attempts may take together.
 const BUDGET: usize = 5_000_000;
@@ -14,32 +15,63 @@ pub(super) fn shrink<M: Clone>(
     limits: &Limits,
     follow: impl Fn(&Trail<M>) -> (Trail<M>, Option<Violation>),
 ) -> Trail<M> {
-    let (mut best, Some(mut broken)) = follow(&trail) else { return trail };
-    let (mut watch, mut work, mut span) = (Watch::start(limits), 0, best.steps.len().div_ceil(2));
-    while span > 0 {
-        let (before, mut start) = (best.steps.len(), 0);
-        while start < best.steps.len() {
-            work += best.steps.len() + best.first_choices.len();
-            if work > BUDGET || watch.look(0).is_err() {
-                return best;
+    let (best, Some(_)) = follow(&trail) else { return trail };
+    let mut shrinker = Shrinker { best, follow, watch: Watch::start(limits), work: 0 };
+    // It stops early only when its budget or its time is spent.
+    let _ = shrinker.run();
+    shrinker.best
+}
+
+struct Shrinker<M, F> {
+    best: Trail<M>,
+    follow: F,
+    watch: Watch,
+    work: usize,
+}
+
+impl<M: Clone, F: Fn(&Trail<M>) -> (Trail<M>, Option<Violation>)> Shrinker<M, F> {
+    fn run(&mut self) -> Option<()> {
+        loop {
+            let before = self.best.steps.len();
+            for process in self.best.steps.iter().map(|taken| taken.process).unique().collect_vec()
+            {
+                self.try_without(|_, taken| taken.process == process)?;
+                self.try_without(|_, taken| taken.process == process && taken.step.is_optional())?;
             }
-            let mut attempt = best.clone();
-            attempt.steps.drain(start..(start + span).min(best.steps.len()));
-            // Independent critical sections may turn into the plainer sight of two inside.
-            let is_same =
-                |other: &Violation| [other.property(), CAUSAL.name].contains(&broken.property());
-            match follow(&attempt) {
-                (shorter, Some(other))
-                    if shorter.steps.len() < best.steps.len() && is_same(&other) =>
-                {
-                    (best, broken) = (shorter, other);
+            let halves = std::iter::successors(Some(before / 2), |span| Some(span / 2));
+            for span in halves.take_while(|&span| span > 0) {
+                let mut start = 0;
+                while start < self.best.steps.len() {
+                    if !self.try_without(|position, _| (start..start + span).contains(&position))? {
+                        start += span;
+                    }
                 }
-                _ => start += span,
             }
-        }
-        if span > 1 || best.steps.len() == before {
-            span /= 2;
+            if self.best.steps.len() == before {
+                return Some(());
+            }
         }
     }
-    best
+
+    /// Whether leaving out the `unwanted` steps gave a shorter run that breaks any property.
+    fn try_without(&mut self, unwanted: impl Fn(usize, &Taken<M>) -> bool) -> Option<bool> {
+        self.work += self.best.steps.len() + self.best.first_choices.len();
+        if self.work > BUDGET || self.watch.look(0).is_err() {
+            return None;
+        }
+        let kept = self
+            .best
+            .steps
+            .iter()
+            .enumerate()
+            .filter(|(position, taken)| !unwanted(*position, taken));
+        let steps = kept.map(|(_, taken)| taken.clone()).collect();
+        let (taken, broken) =
+            (self.follow)(&Trail { first_choices: self.best.first_choices.clone(), steps });
+        let is_better = broken.is_some() && taken.steps.len() < self.best.steps.len();
+        if is_better {
+            self.best = taken;
+        }
+        Some(is_better)
+    }
 }

@@ -70,8 +70,8 @@ impl Outbox {
         let records = &mut self.0[shard];
         let start = records.len() + 2;
         memory::prefetch(records, start + 48);
-records.extend_from_slice(&[tag, parent]);
- records.extend_from_slice(state);
+        records.extend_from_slice(&[tag, parent]);
+        records.extend_from_slice(state);
         changes.iter().for_each(|&(index, cell)| records[start + index as usize] = cell);
     }
 

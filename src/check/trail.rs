@@ -57,7 +57,7 @@ impl<M> Trail<M> {
     }
 }
 
-impl<M: Clone + PartialEq> Trail<M> {
+impl<M: Clone + PartialEq + serde::Serialize> Trail<M> {
     pub(super) fn schedule<P: Process<Message = M>>(
         self,
         job: &Job,
@@ -102,8 +102,13 @@ impl<M: Clone + PartialEq> Trail<M> {
                 if goal == Goal::Cycle(position) {
                     walk.world.execution.begin_cycle();
                 }
-                if walk.world.possible(taken.process)?.contains(&taken.step) {
-                    walk.take(taken.process, taken.step.clone(), &mut Given(&taken.choices))?;
+                // Once earlier steps are left out, a message may carry other numbers than it did.
+                let kind = |step: &Step<M>| step.map(|message| job.vocabulary.measure(message).0);
+                let possible = walk.world.possible(taken.process)?;
+                let alike = || possible.iter().find(|step| kind(step) == kind(&taken.step));
+                if let Some(step) = possible.iter().find(|&step| *step == taken.step).or_else(alike)
+                {
+                    walk.take(taken.process, step.clone(), &mut Given(&taken.choices))?;
                 }
             }
             while goal == Goal::Deadlock {

@@ -75,16 +75,14 @@ fn verdicts(check: &Check) -> String {
         None if check.verdict() == Verdict::Holds => {
             format!(" on every schedule{cases} ({states})")
         }
-        None => format!(" (after {states})"),
+        None => String::new(),
         Some(Limit::Runs(runs)) => {
             format!(
                 ". Nothing broke in {}{cases}, which proves nothing of the others.",
                 count(runs, "random schedule")
             )
         }
-        Some(limit) => {
-            format!(". Nothing broke in {states}{cases}. {}", report::stopped("search", limit))
-        }
+        Some(limit) => format!(", after {states}{cases}. {}", report::stopped("search", limit)),
     };
     let verdict = paint(report::style(check.verdict()), check.verdict());
     let verdicts = check.verdicts();
@@ -153,7 +151,7 @@ fn exact_costs(check: &Check, costs: Costs) -> String {
 pub(super) fn table(results: &[(&str, Result<Checked>)]) -> String {
     let row = |(name, result): &(&str, Result<Checked>)| {
         let (verdict, detail) = match result {
-            Err(error) => (paint(BAD, "error"), error.to_string()),
+            Err(error) => (paint(BAD, "error"), error.message().to_owned()),
             Ok(Checked { check, .. }) => {
                 let detail = match (check.counterexample(), check.limit) {
                     (Some(run), _) => {

@@ -2,6 +2,9 @@
 
 mod catalogue;
 #[cfg(feature = "cli")]
+mod check_command;
+mod checker;
+#[cfg(feature = "cli")]
 mod commands;
 mod problems;
 mod schedules;

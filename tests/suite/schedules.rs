@@ -63,7 +63,7 @@ fn impossible_steps_name_their_line_and_cause() {
         (
             "central-mutex",
             "1 request\n1 release\n1 request",
-            "the 1 request that --requests allows",
+            "made the 1 request that --requests allows",
         ),
         ("lamport-mutex", &format!("{unordered}2 receive 1 Request(2)"), "which holds Request(1)"),
     ] {

@@ -25,8 +25,7 @@ struct Seen {
     ends: BTreeSet<String>,
 }
 
-/// What a search concludes, and how many states it takes. It runs no plain probe, which would
-/// make up for a reduction that hides a violation.
+/// What a search concludes, and how many states it takes.
 fn seen(algorithm: &Algorithm, scenario: &Scenario, search: &Search) -> (Seen, u64) {
     let job = algorithm.job(scenario).unwrap();
     let (handlers, workers) = (&|| algorithm.engines.handlers(&job), &Workers::new(Some(1)));
@@ -34,9 +33,11 @@ fn seen(algorithm: &Algorithm, scenario: &Scenario, search: &Search) -> (Seen, u
         Exhaustive { job: &job, handlers, search, workers, most_states: 10 * MOST_STATES };
     let mut exploration = exhaustive.exploration(!search.plain);
     let mut ends = BTreeSet::new();
-    if let Ok(Conclusion::Holds) =
-        exhaustive.conclude(&mut exploration, &mut Watch::start(&scenario.limits))
-    {
+    let concluded = exhaustive.conclude(&mut exploration, &mut Watch::start(&scenario.limits));
+    if let Ok(Conclusion::NeedsPlainSearch) = concluded {
+        return seen(algorithm, scenario, &Search { plain: true, ..search.clone() });
+    }
+    if let Ok(Conclusion::Holds) = concluded {
         let (machine, locals) = (&exploration.machine, &exploration.machine.locals);
         for cells in exploration.store.states() {
             let mut is_owed = false;
@@ -56,22 +57,22 @@ fn seen(algorithm: &Algorithm, scenario: &Scenario, search: &Search) -> (Seen, u
             ends.extend((!is_owed).then(|| written.collect::<String>()));
         }
     }
-    let check = algorithm
-        .check_with(scenario, &search.clone().costs().max_states(10 * MOST_STATES))
-        .unwrap();
+    let check =
+        algorithm.check_with(scenario, &search.clone().max_states(10 * MOST_STATES)).unwrap();
     (Seen { verdict: check.verdict(), costs: check.costs(), ends }, check.states())
 }
 
 /// Both searches of a random protocol, unless it is too large for a quick test.
 fn both(seed: u64, omitted: Option<Condition>) -> Option<[(Seen, u64); 2]> {
     let (algorithm, scenario) = protocol::random(seed);
-    let plain = Search::new().no_reduction();
+    // Costs rely on the verdict on cycles.
+    let search = Search { costs: omitted != Some(Condition::NoCycle), ..Search::new() };
+    let plain = search.clone().no_reduction();
     let fits =
         algorithm.check_with(&scenario, &plain.clone().max_states(MOST_STATES)).unwrap().verdict()
             != Verdict::Incomplete;
     fits.then(|| {
-        [plain, Search { omitted, ..Search::new() }]
-            .map(|search| seen(&algorithm, &scenario, &search))
+        [plain, Search { omitted, ..search }].map(|search| seen(&algorithm, &scenario, &search))
     })
 }
 

@@ -1,18 +1,16 @@
 //! The check of an algorithm over one case or many, and its result.
 
-use std::sync::Arc;
-
-use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
+use super::cases::{id_assignments, scenarios};
 use super::{Algorithm, Run};
-use crate::algorithm::{Assumption, Bounds};
-use crate::check::{Answer, Costs, Exhaustive, Family, Finding, Search, Workers};
+use crate::algorithm::Bounds;
+use crate::check::{Answer, Costs, Exhaustive, Finding, Search, Workers};
 use crate::error::{Error, Result, bail};
 use crate::model::limits::{Limit, Limits, Watch};
 use crate::model::step::not_deterministic;
-use crate::model::{Ids, Network, Scenario, System};
+use crate::model::{Scenario, System};
 use crate::problem::mutual_exclusion::CAUSAL;
 use crate::problem::{Property, Verdict, Violation};
 use crate::simulate::Job;
@@ -58,13 +56,9 @@ impl Check {
         let (workers, mut watch) = (Workers::new(search.threads), Watch::start(&scenario.limits));
         let mut check: Option<Self> = None;
         let mut misfit = None;
-        'cases: for network in networks(algorithm, scenario, search.family)? {
-            for (position, ids) in id_assignments(scenario, &network, search.all_ids).enumerate() {
-                let job = match algorithm.job(&Scenario {
-                    network: network.clone(),
-                    ids,
-                    ..scenario.clone()
-                }) {
+        'cases: for scenario in scenarios(algorithm, scenario, search.family)? {
+            for (position, ids) in id_assignments(&scenario, search.all_ids).enumerate() {
+                let job = match algorithm.job(&Scenario { ids, ..scenario.clone() }) {
                     Ok(job) => job,
                     Err(error) => {
                         misfit = Some(error);
@@ -308,34 +302,4 @@ fn counterexample(run: &Run) -> Result<Json> {
         "steps": steps,
         "cycle_from": run.summary.cycle_from.map(|steps| steps + inits),
     }))
-}
-
-type Networks = Box<dyn Iterator<Item = Arc<Network>>>;
-
-fn networks(
-    algorithm: &Algorithm,
-    scenario: &Scenario,
-    family: Option<Family>,
-) -> Result<Networks> {
-    let Some(mut family) = family else {
-        return Ok(Box::new([scenario.network.clone()].into_iter()));
-    };
-    let assumes = |assumption| algorithm.assumptions().contains(&assumption);
-    family.only_trees |= assumes(Assumption::Tree);
-    let generators = [(Assumption::Complete, "complete"), (Assumption::Ring, "ring")];
-    let generator = generators.into_iter().find(|&(shape, _)| assumes(shape)).map(|(_, name)| name);
-    Ok(Box::new(family.networks(generator)?.map(Arc::new)))
-}
-
-fn id_assignments(
-    scenario: &Scenario,
-    network: &Network,
-    all: bool,
-) -> Box<dyn Iterator<Item = Ids>> {
-    match all {
-        true => {
-            Box::new((1..network.size() as u32 + 2).permutations(network.size()).map(Ids::Listed))
-        }
-        false => Box::new([scenario.ids.clone()].into_iter()),
-    }
 }

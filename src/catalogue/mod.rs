@@ -1,6 +1,7 @@
 //! Algorithms by name, with their types erased, and the results of running them.
 
 mod algorithm;
+mod cases;
 mod check;
 mod json;
 mod run;

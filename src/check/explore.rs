@@ -10,7 +10,7 @@ use super::marks::MarkId;
 use super::store::{self, NO_PARENT, Outbox, StateId, Store, with_constant};
 use super::trail::{Goal, Taken, Trail};
 use super::workers::Workers;
-use crate::model::limits::{Limit, Watch};
+use crate::model::limits::{Limit, Limits, Watch};
 use crate::model::step::Step;
 
 /// The chunks in one batch. It does not depend on the threads, so neither does the result.
@@ -151,9 +151,10 @@ impl<'a> Exploration<'a> {
         workers: &Workers,
         watch: &mut Watch,
     ) -> Result<Progress, Halt> {
-        // A state has about as many successors as cells, so a chunk's outbox stays in cache.
-        let chunk = (50_000 / self.firsts.len().pow(2)).clamp(1, 2048);
         loop {
+            // A chunk's outbox is to stay in cache, however many successors a state has.
+            let chunk =
+                (200_000 / self.firsts.len().pow(2) / self.machine.most_hops).clamp(1, 2048);
             let states = self.store.len();
             watch.look(states)?;
             if states > until {
@@ -212,11 +213,11 @@ impl<'a> Exploration<'a> {
         machine.marks.iter_mut().for_each(|marks| marks.states = states);
         for desk in desks.iter_mut() {
             for place in std::mem::take(&mut desk.unprepared) {
+                watch.look(states)?;
                 // Preparing an earlier state has often done for this one.
                 desk.expand(machine, store, batch, place);
                 if desk.unprepared.pop().is_some() {
-                    watch.look(states)?;
-                    machine.prepare(store.cells(batch[place]), machine.marks.is_some())?;
+                    machine.prepare(store.cells(batch[place]), machine.marks.is_some(), watch)?;
                     desk.expand(machine, store, batch, place);
                     assert!(desk.unprepared.is_empty(), "a prepared state can be expanded");
                 }
@@ -278,9 +279,14 @@ impl<'a> Exploration<'a> {
             step: Step::Start,
             choices: Vec::new(),
         }));
+        // What has been found is reported, even if a limit has come meanwhile.
+        let watch = &mut Watch::start(&Limits::steps_only(0));
         for pair in path.windows(2) {
-            let hop =
-                self.machine.hop_between(self.store.cells(pair[0]), self.store.cells(pair[1]))?;
+            let hop = self.machine.hop_between(
+                self.store.cells(pair[0]),
+                self.store.cells(pair[1]),
+                watch,
+            )?;
             trail.steps.push(self.taken(hop));
         }
         Ok(trail)

@@ -44,6 +44,8 @@ pub(super) struct Facts {
     /// Those that it declines among the first `letters_tried` letters to its process.
     declined: Vec<EventId>,
     letters_tried: usize,
+    /// How many steps it is beyond a state that the search has reached; 0 for such a state.
+    pub(super) remoteness: u32,
 }
 
 /// One result of an event.
@@ -80,6 +82,8 @@ pub(super) struct Locals<'a> {
     pub(super) effects: Vec<Effect>,
     /// Whether any status that has been met is alarming, or one is sure to come.
     pub(super) alarmed: bool,
+    /// How many local states the search has reached. Verifying marks invents the others.
+    pub(super) reached: usize,
 }
 
 impl<'a> Locals<'a> {
@@ -95,6 +99,7 @@ impl<'a> Locals<'a> {
             memos: FxHashMap::default(),
             effects: Vec::new(),
             alarmed: task.promises_done,
+            reached: 0,
         }
     }
 
@@ -104,6 +109,10 @@ impl<'a> Locals<'a> {
 
     pub(super) fn event(&self, event: EventId) -> &(Pid, Step<MessageId>) {
         &self.events[event as usize]
+    }
+
+    pub(super) fn reach(&mut self, local: LocalId) {
+        self.reached += usize::from(std::mem::take(&mut self.facts[local as usize].remoteness) > 0);
     }
 
     pub(super) fn event_count(&self) -> usize {
@@ -136,7 +145,7 @@ impl<'a> Locals<'a> {
                 let unstarted = self.system.initiators.contains(process);
                 let local =
                     Local { process, variables, status: 0, releases: 0, unstarted, timer: false };
-                first = self.intern(local)?;
+                first = self.intern(local, 1)?;
                 if let Some(waiting) = first.filter(|_| unstarted) {
                     let start = self.facts[waiting as usize].spontaneous[0];
                     let effects = self.take(waiting, start)?;
@@ -167,7 +176,7 @@ impl<'a> Locals<'a> {
         if self.is_possible(local, event)? {
             let (before, step) = (self.local(local), self.event(event).1.clone());
             for way in self.handlers.take(before.process, before.variables, &step)? {
-                let effect = self.effect(before, &step, way)?;
+                let effect = self.effect(local, &step, way)?;
                 self.effects.push(effect);
             }
         }
@@ -217,7 +226,8 @@ impl<'a> Locals<'a> {
         Ok(&facts.declined)
     }
 
-    fn effect(&mut self, before: Local, step: &Step<MessageId>, way: Way) -> Result<Effect, Halt> {
+    fn effect(&mut self, local: LocalId, step: &Step<MessageId>, way: Way) -> Result<Effect, Halt> {
+        let (before, remoteness) = (self.local(local), self.facts[local as usize].remoteness + 1);
         let process = before.process;
         let input = if let Step::Input(input) = step { Some(*input) } else { None };
         let status = self.judge.fold(process, before.status, input, &way.announced);
@@ -237,7 +247,7 @@ impl<'a> Locals<'a> {
         let mut sent: SmallVec<_> = way.sent.iter().map(letter).collect();
         sent.sort_by_key(|&letter| self.channel_order(letter));
         Ok(Effect {
-            next: after.map(|after| self.intern(after)).transpose()?.flatten(),
+            next: after.map(|after| self.intern(after, remoteness)).transpose()?.flatten(),
             sent,
             enters: way.announced.contains(&Announcement::Inside),
             choices: way.choices.into(),
@@ -245,7 +255,7 @@ impl<'a> Locals<'a> {
     }
 
     /// `None` if a guard fails in that state.
-    fn intern(&mut self, local: Local) -> Result<Option<LocalId>, Halt> {
+    fn intern(&mut self, local: Local, remoteness: u32) -> Result<Option<LocalId>, Halt> {
         if let Some(known) = self.locals.get_index_of(&local) {
             return Ok(Some(known as LocalId));
         }
@@ -262,7 +272,7 @@ impl<'a> Locals<'a> {
         }
         let spontaneous =
             steps.into_iter().map(|step| self.intern_event(local.process, step)).collect();
-        self.facts.push(Facts { spontaneous, ..Facts::default() });
+        self.facts.push(Facts { spontaneous, remoteness, ..Facts::default() });
         self.alarmed |= self.judge.is_alarming(local.status);
         Ok(Some(self.locals.insert_full(local).0 as LocalId))
     }

@@ -13,7 +13,7 @@ use super::Halt;
 use super::judge::StatusId;
 use super::locals::{EffectId, EventId, LocalId, Locals};
 use super::marks::{MarkId, Marks};
-use crate::model::limits::Limit;
+use crate::model::limits::{Limit, Watch};
 use crate::model::{Load, Pid};
 
 pub(super) type CellId = u32;
@@ -92,6 +92,8 @@ pub(super) struct Machine<'a> {
     contents: IndexSet<(LocalId, Inbox), FxBuildHasher>,
     cells: Vec<Cell>,
     pub(super) hops: Vec<Hop>,
+    /// Of any one cell.
+    pub(super) most_hops: usize,
     /// As (index of the receiver, message), by receiver within each hop.
     parcels: Vec<(u32, EventId)>,
     /// The cell after a message has joined its inbox.
@@ -106,6 +108,7 @@ impl<'a> Machine<'a> {
             contents: IndexSet::default(),
             cells: Vec::new(),
             hops: Vec::new(),
+            most_hops: 1,
             parcels: Vec::new(),
             arrivals: FxHashMap::default(),
         }
@@ -204,10 +207,15 @@ impl<'a> Machine<'a> {
     }
 
     /// Fills in the tables, so that `state` can be expanded.
-    pub(super) fn prepare(&mut self, state: &[CellId], reduce: bool) -> Result<(), Halt> {
+    pub(super) fn prepare(
+        &mut self,
+        state: &[CellId],
+        reduce: bool,
+        watch: &mut Watch,
+    ) -> Result<(), Halt> {
         for &cell in state.iter().filter(|_| reduce) {
             if let Lone::Unknown = self.cells[cell as usize].lone {
-                self.cells[cell as usize].lone = self.find_lone(cell)?;
+                self.cells[cell as usize].lone = self.find_lone(cell, watch)?;
             }
             if let Lone::Marked(_, hops) = self.cells[cell as usize].lone.clone() {
                 return self.prepare_arrivals(state, hops);
@@ -215,6 +223,7 @@ impl<'a> Machine<'a> {
         }
         for &cell in state {
             if self.cells[cell as usize].hops.is_none() {
+                watch.look_again()?;
                 let events = self.possible(cell)?;
                 let hops = self.add_hops(cell, &events)?;
                 let known = &mut self.cells[cell as usize];
@@ -230,9 +239,14 @@ impl<'a> Machine<'a> {
     }
 
     /// A hop that the search has taken from one state to another.
-    pub(super) fn hop_between(&mut self, from: &[CellId], to: &[CellId]) -> Result<u32, Halt> {
+    pub(super) fn hop_between(
+        &mut self,
+        from: &[CellId],
+        to: &[CellId],
+        watch: &mut Watch,
+    ) -> Result<u32, Halt> {
         // The mark that allowed it may have fallen since, so all hops are tried.
-        self.prepare(from, false)?;
+        self.prepare(from, false, watch)?;
         let (turn, mut changes) = (self.turn(from), Vec::new());
         let hops = from.iter().enumerate().flat_map(|(index, &cell)| {
             self.cells[cell as usize].hops.clone().unwrap_or_default().map(move |hop| (index, hop))
@@ -256,12 +270,12 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn find_lone(&mut self, cell: CellId) -> Result<Lone, Halt> {
+    fn find_lone(&mut self, cell: CellId, watch: &mut Watch) -> Result<Lone, Halt> {
         let local = self.content(cell).0;
         for event in self.possible(cell)? {
             if !self.locals.event(event).1.is_optional()
                 && let Some(marks) = &mut self.marks
-                && let Some(mark) = marks.guess(&mut self.locals, local, event)?
+                && let Some(mark) = marks.guess(&mut self.locals, local, event, watch)?
             {
                 return Ok(Lone::Marked(mark, self.add_hops(cell, &[event])?));
             }
@@ -318,6 +332,7 @@ impl<'a> Machine<'a> {
                 });
             }
         }
+        self.most_hops = self.most_hops.max(self.hops.len() - first as usize);
         Ok(first..self.hops.len() as u32)
     }
 
@@ -348,6 +363,7 @@ impl<'a> Machine<'a> {
     pub(super) fn cell(&mut self, local: LocalId, inbox: Inbox) -> CellId {
         let (cell, is_new) = self.contents.insert_full((local, inbox));
         if is_new {
+            self.locals.reach(local);
             let status = self.locals.local(local).status;
             let is_alarming = self.locals.judge.is_alarming(status);
             self.cells.push(Cell {

@@ -17,8 +17,15 @@ pub(super) type MarkId = u32;
 
 /// The work that verification may do at first, and for each state that the search finds.
 /// Past that, whatever is not yet verified is withdrawn.
-const FIRST_BUDGET: u64 = 1_000_000;
+const FIRST_BUDGET: u64 = 200_000;
 const BUDGET_PER_STATE: u64 = 200;
+/// A walk can invent local states without end, by delivering one message again and again into a
+/// queue. These bound how many there may be, at first and per state reached, and how remote.
+const FIRST_INVENTIONS: usize = 300;
+const INVENTIONS_PER_STATE: usize = 8;
+const MOST_REMOTE: u32 = 24;
+/// Two events that can end in more ways than this together are not compared.
+const MOST_PAIRS: u64 = 1024;
 
 /// The conditions that make the reduction sound. Tests leave out each, and must then fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +77,7 @@ pub(super) struct Marks {
     hiding: Vec<MarkId>,
     walks: u32,
     work: u64,
+    next_look: u64,
     /// How many states the search has found.
     pub(super) states: u64,
     /// Always `None` outside tests.
@@ -95,10 +103,11 @@ impl Marks {
         locals: &mut Locals,
         local: LocalId,
         event: EventId,
+        watch: &mut Watch,
     ) -> Result<Option<MarkId>, Halt> {
         let mark = self.mark(local, event);
         if self.marks[mark as usize].standing == Standing::Untried {
-            self.walk(locals, mark)?;
+            self.walk(locals, mark, watch)?;
         }
         Ok((!self.is_withdrawn(mark)).then_some(mark))
     }
@@ -117,14 +126,11 @@ impl Marks {
     }
 
     /// Walks the marks that the local graph has outgrown, until it stops growing.
-    pub(super) fn catch_up(&mut self, locals: &mut Locals, watch: &mut Watch) -> Result<(), Halt> {
+    fn catch_up(&mut self, locals: &mut Locals, watch: &mut Watch) -> Result<(), Halt> {
         while !self.stale.is_empty() {
-            for (count, mark) in std::mem::take(&mut self.stale).into_iter().enumerate() {
-                if count % 256 == 0 {
-                    watch.look(self.states)?;
-                }
+            for mark in std::mem::take(&mut self.stale) {
                 self.marks[mark as usize].is_stale = false;
-                self.walk(locals, mark)?;
+                self.walk(locals, mark, watch)?;
             }
         }
         Ok(())
@@ -169,17 +175,26 @@ impl Marks {
 
     /// Visits the states at which the event of `root` could still be waiting. If it commutes
     /// at all of them, keeps their marks and adds the walk to the local graph.
-    fn walk(&mut self, locals: &mut Locals, root: MarkId) -> Result<(), Halt> {
+    fn walk(&mut self, locals: &mut Locals, root: MarkId, watch: &mut Watch) -> Result<(), Halt> {
         self.walks += 1;
         self.marks[root as usize].last_walk = self.walks;
         let (mut visited, mut next): (SmallVec<[MarkId; 8]>, _) = (smallvec![root], 0);
         while let Some(&mark) = visited.get(next) {
             next += 1;
             self.work += 1;
+            if self.work >= self.next_look {
+                self.next_look = self.work + 256;
+                watch.look(self.states)?;
+            }
             if self.work > FIRST_BUDGET + BUDGET_PER_STATE * self.states {
                 self.withdraw(root);
-            } else if !self.is_withdrawn(mark) && !self.examine(locals, mark)? {
-                self.withdraw(mark);
+            } else if !self.is_withdrawn(mark) {
+                match self.examine(locals, mark) {
+                    Ok(true) => {}
+                    // The step with too many choices may be one that no run takes.
+                    Ok(false) | Err(Halt::Limit(_)) => self.withdraw(mark),
+                    Err(refused) => return Err(refused),
+                }
             }
             if self.is_withdrawn(root) {
                 return Ok(());
@@ -236,6 +251,13 @@ impl Marks {
     /// Tries a mark against the edges that are new since it was last tried.
     fn examine(&mut self, locals: &mut Locals, number: MarkId) -> Result<bool, Halt> {
         let Mark { local, event, .. } = self.marks[number as usize];
+        let has_invented_enough =
+            locals.facts.len() > FIRST_INVENTIONS + INVENTIONS_PER_STATE * locals.reached;
+        if locals.facts[local as usize].remoteness
+            > if has_invented_enough { 0 } else { MOST_REMOTE }
+        {
+            return Ok(false);
+        }
         let effects = locals.take(local, event)?;
         if self.marks[number as usize].tried.is_empty() {
             if !self.is_harmless(locals, number, effects.clone()) {
@@ -254,8 +276,12 @@ impl Marks {
                 if !self.may_precede(locals, other, event) {
                     continue;
                 }
-                self.work += 1;
                 let others = locals.take(local, other)?;
+                let pairs = (effects.len() * others.len()) as u64;
+                self.work += pairs.max(1);
+                if pairs > MOST_PAIRS {
+                    return Ok(false);
+                }
                 if !others.is_empty()
                     && !self.commute(locals, (event, effects.clone()), (other, others.clone()))?
                 {

@@ -119,6 +119,7 @@ pub(crate) struct Watch {
     limits: Limits,
     /// What earlier jobs have added to the progress.
     pub(crate) done_before: u64,
+    done: u64,
     started: Instant,
     last_look: Instant,
     /// Made at the first look, so that a short run never pays for it.
@@ -128,11 +129,24 @@ pub(crate) struct Watch {
 impl Watch {
     pub(crate) fn start(limits: &Limits) -> Self {
         let now = Instant::now();
-        Self { limits: limits.clone(), done_before: 0, started: now, last_look: now, machine: None }
+        Self {
+            limits: limits.clone(),
+            done_before: 0,
+            done: 0,
+            started: now,
+            last_look: now,
+            machine: None,
+        }
     }
 
     /// Reports progress, and fails if time or memory has run out.
     pub(crate) fn look(&mut self, done: u64) -> Result<(), Limit> {
+        self.done = done;
+        self.look_again()
+    }
+
+    /// The same, with no news of progress.
+    pub(crate) fn look_again(&mut self) -> Result<(), Limit> {
         if self.limits.interrupted.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return Err(Limit::Interrupted);
         }
@@ -145,7 +159,7 @@ impl Watch {
             return Ok(());
         }
         self.last_look = now;
-        self.limits.progress.iter().for_each(|progress| progress(self.done_before + done));
+        self.limits.progress.iter().for_each(|progress| progress(self.done_before + self.done));
         self.has_room_for(0)
     }
 

@@ -104,6 +104,7 @@ fn bad_usage_gets_exit_2_with_its_cause() {
         ("check echo --on all:9", "N must be from 1 to 8"),
         ("check chang-roberts --on trees:5", "no network of that size suits"),
         ("check central-mutex --requests unbounded --costs", "unbounded requests"),
+        ("check echo --on all:4 --initiators 4", "name process 1"),
         ("check echo flooding --save s", "takes one algorithm"),
         ("check echo --on path:3000", "--random"),
         ("check echo --random 5 --costs", "cannot be used with"),

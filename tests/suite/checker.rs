@@ -67,6 +67,15 @@ fn the_catalogue_holds_at_the_same_costs_with_and_without_reduction() {
 }
 
 #[test]
+fn all_means_all_on_each_network_of_a_family() {
+    let scenario = on("path:5").initiators((1..=5).map(pid));
+    assert_eq!(
+        json!(check("chang-roberts", &scenario, Search::new().all_networks(5)))["networks"],
+        3
+    );
+}
+
+#[test]
 fn exact_costs_are_the_published_ones() {
     let exact = |name, scenario| costs(&check(name, &scenario, Search::new().costs()));
     assert_eq!(exact("echo", on("complete:5")), (32, Some(32), 125));

@@ -1,0 +1,56 @@
+//! The cases of a check: each network of a family, and each way to give out ids.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::Algorithm;
+use crate::algorithm::Assumption;
+use crate::check::Family;
+use crate::error::{Error, Result};
+use crate::model::{Ids, Network, Pid, PidSet, Scenario};
+
+/// `scenario` on each network of `family` that has the algorithm's shape, or else as it is.
+pub(super) fn scenarios<'a>(
+    algorithm: &Algorithm,
+    scenario: &'a Scenario,
+    family: Option<Family>,
+) -> Result<Box<dyn Iterator<Item = Scenario> + 'a>> {
+    let Some(mut family) = family else { return Ok(Box::new([scenario.clone()].into_iter())) };
+    let assumes = |assumption| algorithm.assumptions().contains(&assumption);
+    let generators = [(Assumption::Complete, "complete"), (Assumption::Ring, "ring")];
+    let generator = generators.into_iter().find(|&(shape, _)| assumes(shape)).map(|(_, name)| name);
+
+    // A family tries every place for process 1 alone, so a verdict on others would claim too much.
+    let is_everyone = |set: &PidSet| set.len() == scenario.network.size();
+    let is_placed = |set: &PidSet| is_everyone(set) || set.iter().eq([Pid::FIRST]);
+    let singles_out = [&scenario.initiators, &scenario.requesters]
+        .into_iter()
+        .flatten()
+        .any(|set| !is_placed(set));
+    if matches!(scenario.ids, Ids::Listed(_)) || singles_out && generator.is_none() {
+        return Err(Error::new(
+            "the networks differ, so a list of ids or of processes cannot fit them all",
+        )
+        .with_help("name process 1, which takes every place, or all; for ids, try --ids all")
+        .at(family.title()));
+    }
+    family.only_trees |= assumes(Assumption::Tree);
+    let moved = move |network: Network| {
+        let fit = |set: &PidSet| {
+            if is_everyone(set) { network.processes().collect() } else { set.clone() }
+        };
+        let (initiators, requesters) =
+            (scenario.initiators.as_ref().map(fit), scenario.requesters.as_ref().map(fit));
+        Scenario { network: Arc::new(network), initiators, requesters, ..scenario.clone() }
+    };
+    Ok(Box::new(family.networks(generator)?.map(moved)))
+}
+
+pub(super) fn id_assignments(scenario: &Scenario, all: bool) -> Box<dyn Iterator<Item = Ids>> {
+    let size = scenario.network.size();
+    match all {
+        true => Box::new((1..size as u32 + 2).permutations(size).map(Ids::Listed)),
+        false => Box::new([scenario.ids.clone()].into_iter()),
+    }
+}

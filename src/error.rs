@@ -11,18 +11,32 @@ use crate::text;
 pub struct Error {
     message: String,
     help: Option<String>,
+    /// For a listing, every diagnostic with its excerpt. The first is the message.
+    details: Vec<String>,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn new(message: impl AsRef<str>) -> Self {
-        Self { message: text::printable(message.as_ref()).into_owned(), help: None }
+        Self {
+            message: text::printable(message.as_ref()).into_owned(),
+            help: None,
+            details: Vec::new(),
+        }
     }
 
     pub(crate) fn with_help(mut self, help: impl AsRef<str>) -> Self {
         self.help = Some(text::printable(help.as_ref()).into_owned());
         self
+    }
+
+    pub(crate) fn with_details(self, details: Vec<String>) -> Self {
+        Self { details, ..self }
+    }
+
+    pub(crate) fn details(&self) -> &[String] {
+        &self.details
     }
 
     /// Prefixes the place: a file, `file:line`, or an option.
@@ -62,6 +76,9 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.details.is_empty() {
+            return f.write_str(&self.details.join("\n\n"));
+        }
         f.write_str(&self.message)?;
         self.help.iter().try_for_each(|help| write!(f, "; {help}"))
     }

@@ -56,6 +56,7 @@ mod error;
 mod file;
 #[cfg(feature = "formats")]
 mod format;
+mod listing;
 mod memory;
 mod model;
 mod problem;
@@ -64,7 +65,7 @@ mod text;
 mod trace;
 
 pub use algorithm::{Assumption, Cost, Spec};
-pub use catalogue::{Algorithm, Check, Run};
+pub use catalogue::{Algorithm, Check, Listing, Run};
 pub use check::{Costs, Search};
 #[cfg(feature = "cli")]
 pub use cli::main;

@@ -64,6 +64,9 @@ pub struct Spec {
     pub(crate) idea: String,
     pub(crate) assumptions: Vec<Assumption>,
     pub(crate) promises_done: bool,
+    must_end: bool,
+    /// The header lines by which a schedule finds the algorithm again.
+    pub(crate) origin: Vec<(&'static str, String)>,
     pub(crate) cost: Option<Cost>,
     special_cost: fn(&System) -> Option<Cost>,
 }
@@ -78,6 +81,8 @@ impl Spec {
             idea: String::new(),
             assumptions: Vec::new(),
             promises_done: false,
+            must_end: problem != Problem::None,
+            origin: vec![("algorithm", name.to_owned())],
             cost: None,
             special_cost: |_| None,
         }
@@ -97,6 +102,11 @@ impl Spec {
     /// It announces `Done`, so a run in which that never comes is a violation.
     pub fn announces_done(self) -> Self {
         Self { promises_done: true, ..self }
+    }
+
+    /// Every fair run must end. Any problem but [`Problem::None`] demands this anyway.
+    pub fn terminates(self) -> Self {
+        Self { must_end: true, ..self }
     }
 
     /// Its messages, which reports print beside those of the run.
@@ -144,6 +154,7 @@ impl Spec {
             problem: self.problem,
             system: Arc::new(system),
             promises_done: self.promises_done,
+            must_end: self.must_end,
         })
     }
 
@@ -166,6 +177,8 @@ impl Spec {
             unit => (unit.decimals > 0)
                 .then(|| format!("messages and variables count weights in units of {unit}")),
         };
-        dropped.then_some(note).into_iter().chain(weights).collect()
+        let little = (self.problem == Problem::None)
+            .then(|| "no problem is named, so only the properties below are judged".to_owned());
+        dropped.then_some(note).into_iter().chain(weights).chain(little).collect()
     }
 }

@@ -7,10 +7,11 @@ use super::{Check, Run, table};
 use crate::algorithm::{Assumption, Cost, Spec};
 use crate::check::{self, Finding, Handlers, Interned, Search};
 use crate::error::{Error, Result};
+use crate::listing::Claims;
 use crate::model::limits::Watch;
 use crate::model::message::Vocabulary;
 use crate::model::step::Factory;
-use crate::model::{Init, Process, Scenario, guard};
+use crate::model::{Init, Process, Scenario, System, guard};
 use crate::problem::Problem;
 use crate::simulate::{self, Job, Summary};
 use crate::trace::{Observer, Schedule};
@@ -27,12 +28,15 @@ use crate::trace::{Observer, Schedule};
 pub struct Algorithm {
     pub(crate) spec: Spec,
     pub(crate) engines: Arc<dyn Engines>,
+    pub(super) vocabulary: Vocabulary,
+    pub(super) claims: Option<Claims>,
+    pub(super) is_listing: bool,
+    /// The same algorithm as pseudo-code.
+    pub(super) twin: Option<&'static str>,
 }
 
 /// The engines, each compiled for one process type.
 pub(crate) trait Engines: Send + Sync {
-    fn vocabulary(&self) -> Vocabulary;
-
     fn handlers<'a>(&'a self, job: &'a Job) -> Box<dyn Handlers + 'a>;
 
     fn sample(&self, job: &Job, runs: u64, watch: &mut Watch) -> Result<Finding>;
@@ -46,10 +50,6 @@ pub(crate) trait Engines: Send + Sync {
 }
 
 impl<P: Process> Engines for Box<Factory<P>> {
-    fn vocabulary(&self) -> Vocabulary {
-        Vocabulary::of::<P::Message>()
-    }
-
     fn handlers<'a>(&'a self, job: &'a Job) -> Box<dyn Handlers + 'a> {
         Box::new(Interned::new(job, self))
     }
@@ -82,7 +82,31 @@ impl Algorithm {
     ) -> Self {
         guard::silence_guarded_panics();
         let factory: Box<Factory<P>> = Box::new(factory);
-        Self { spec, engines: Arc::new(factory) }
+        let (engines, vocabulary) = (Arc::new(factory), Vocabulary::of::<P::Message>());
+        Self { spec, engines, vocabulary, claims: None, is_listing: false, twin: None }
+    }
+
+    pub(super) fn with_twin(self, listing: &'static str) -> Self {
+        Self { twin: Some(listing), ..self }
+    }
+
+    /// For an algorithm of the catalogue, the text of its twin in pseudo-code.
+    pub fn listing(&self) -> Option<&str> {
+        self.twin
+    }
+
+    /// What a reader should know about running it on `system`.
+    pub(crate) fn notes(&self, system: &System) -> Vec<String> {
+        let (mut notes, network) = (self.spec.notes(system), &system.network);
+        if self.is_listing
+            && let Some(named) = network.processes().find(|&p| network.shown(p) != p.to_string())
+        {
+            notes.push(format!(
+                "to the listing a process is its number: {} is {named}",
+                network.shown(named)
+            ));
+        }
+        notes
     }
 
     /// Every algorithm that Jeton ships.
@@ -148,10 +172,11 @@ impl Algorithm {
 
     pub(crate) fn job(&self, scenario: &Scenario) -> Result<Job> {
         Ok(Job {
-            algorithm: self.spec.name.clone(),
+            origin: self.spec.origin.clone(),
+            claims: self.claims.clone(),
             task: self.spec.task(scenario)?,
             scenario: scenario.clone(),
-            vocabulary: self.engines.vocabulary(),
+            vocabulary: self.vocabulary.clone(),
         })
     }
 }

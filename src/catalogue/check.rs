@@ -171,7 +171,7 @@ impl Check {
             Verdict::Violated if broken != Some(property.name) => (property, Verdict::Incomplete),
             verdict => (property, verdict),
         };
-        let properties = self.job.task.monitor().properties().into_iter();
+        let properties = self.job.properties(self.job.task.monitor().properties()).into_iter();
         properties
             .filter(|property| *property != CAUSAL || broken == Some(CAUSAL.name))
             .map(verdict)
@@ -233,7 +233,10 @@ impl Check {
 
     /// What a reader should know, beyond the verdict.
     pub(crate) fn notes(&self) -> Vec<String> {
-        let mut notes = self.algorithm.spec.notes(self.system());
+        let mut notes = self.algorithm.notes(self.system());
+        if self.search.costs && self.verdict() == Verdict::Holds && self.costs.is_none() {
+            notes.push("no run ends, so there are no costs".to_owned());
+        }
         if self.cut_runs > 0 && !self.system().is_unbounded() {
             notes.push(format!(
                 "{} had not ended at --max-steps",
@@ -259,6 +262,7 @@ impl Check {
                 _ if system.requesters.is_empty() => Json::Null,
                 requests => requests.map_or("unbounded".into(), Json::from),
             },
+            "covered": self.covered(),
             "verdict": self.verdict(),
             "properties": properties.collect::<Json>(),
             "states": self.states,
@@ -294,12 +298,21 @@ fn counterexample(run: &Run) -> Result<Json> {
     let network = &system.network;
     let steps: Vec<&str> = schedule.steps().collect();
     let inits = steps.len() as u64 - run.steps();
+    let events = if run.algorithm.is_listing { Some(run.history()?.events) } else { None };
+    let lines = events.map(|events| {
+        (0..inits)
+            .map(|_| None)
+            .chain(events.iter().map(|event| event.lines.first().copied()))
+            .collect::<Vec<_>>()
+    });
     Ok(json!({
         "property": run.violation().map(Violation::property),
         "message": run.violation().map(Violation::message),
         "network": network.typed_links(),
+        "on": network.title(),
         "ids": network.processes().map(|process| system.id(process)).collect::<Json>(),
         "steps": steps,
+        "lines": lines,
         "cycle_from": run.summary.cycle_from.map(|steps| steps + inits),
     }))
 }

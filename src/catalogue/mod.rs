@@ -4,9 +4,12 @@ mod algorithm;
 mod cases;
 mod check;
 mod json;
+mod listing;
 mod run;
+mod scope;
 mod table;
 
 pub use algorithm::Algorithm;
 pub use check::Check;
+pub use listing::Listing;
 pub use run::Run;

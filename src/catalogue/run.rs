@@ -140,7 +140,7 @@ impl Run {
 
     pub(crate) fn write_schedule(&self, output: &mut dyn Write) -> Result<()> {
         let mut writer =
-            ScheduleWriter::new(output, self.algorithm.name(), &self.job.scenario, self.system());
+            ScheduleWriter::new(output, &self.job.origin, &self.job.scenario, self.system());
         self.repeat(&mut writer)?;
         writer.finish().map_err(cannot_write)
     }
@@ -167,7 +167,7 @@ impl Run {
 
     /// What a reader should know, beyond the verdict.
     pub(crate) fn notes(&self) -> Vec<String> {
-        let mut notes = self.algorithm.spec.notes(self.system());
+        let mut notes = self.algorithm.notes(self.system());
         if self.summary.ending == Ending::Finished && self.summary.undelivered > 0 {
             notes.push(format!(
                 "{} never accepted",

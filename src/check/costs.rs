@@ -54,17 +54,19 @@ impl Costs {
 struct Ahead {
     least: u64,
     most: u64,
+    /// [`orders::NONE`] if no run from it ends.
     orders: orders::Set,
+    is_known: bool,
 }
 
 /// The root and the hops of a run that takes the most messages.
 pub(super) type Dearest = (StateId, Vec<u32>);
 
-/// For a whole graph in which every fair run ends, so that every state leads to an end.
-pub(super) fn costs(graph: &Graph) -> Result<(Costs, Option<Dearest>), Halt> {
+/// For a graph that has been found whole; `None` if no run ends.
+pub(super) fn costs(graph: &Graph) -> Result<Option<(Costs, Option<Dearest>)>, Halt> {
     let (machine, store, roots) =
         (&graph.exploration.machine, &graph.exploration.store, &graph.exploration.roots);
-    let unknown = Ahead { least: UNBOUNDED, most: 0, orders: orders::NONE };
+    let unknown = Ahead { least: UNBOUNDED, most: 0, orders: orders::NONE, is_known: false };
     let mut ahead = vec![unknown; store.id_bound()];
     let (mut orders, mut outcomes) = (Orders::new(), FxHashSet::default());
     graph.components(
@@ -85,9 +87,12 @@ pub(super) fn costs(graph: &Graph) -> Result<(Costs, Option<Dearest>), Halt> {
                 for edge in edges {
                     let (hop, to) = (graph.hop(edge), target(edge));
                     let further = ahead[to as usize];
-                    if further.orders == orders::NONE {
+                    if !further.is_known {
                         inner.push((state, to, hop.messages()));
                         shared.most = if hop.messages() > 0 { UNBOUNDED } else { shared.most };
+                        continue;
+                    }
+                    if further.orders == orders::NONE {
                         continue;
                     }
                     least = least.min(further.least + hop.messages());
@@ -100,10 +105,7 @@ pub(super) fn costs(graph: &Graph) -> Result<(Costs, Option<Dearest>), Halt> {
                 }
                 ahead[state as usize].least = least;
             }
-            assert!(
-                shared.orders != orders::NONE,
-                "a component with no way out is an end or a fair cycle"
-            );
+            shared.is_known = true;
             members.iter().for_each(|&state| {
                 ahead[state as usize] = Ahead { least: ahead[state as usize].least, ..shared }
             });
@@ -112,19 +114,18 @@ pub(super) fn costs(graph: &Graph) -> Result<(Costs, Option<Dearest>), Halt> {
         },
     )?;
 
-    let firsts = || roots.iter().map(|&root| ahead[root as usize]);
-    let root = roots
-        .iter()
-        .copied()
-        .max_by_key(|&root| ahead[root as usize].most)
-        .expect("there is a root");
+    let roots = roots.iter().copied().filter(|&root| ahead[root as usize].orders != orders::NONE);
+    let firsts = || roots.clone().map(|root| ahead[root as usize]);
+    let Some(root) = roots.clone().max_by_key(|&root| ahead[root as usize].most) else {
+        return Ok(None);
+    };
     let most = Some(ahead[root as usize].most).filter(|&most| most != UNBOUNDED);
     let all_orders = firsts().fold(orders::NONE, |all, first| orders.union(all, first.orders));
     let counts_orders = outcomes.iter().any(|outcome| matches!(outcome, Outcome::Entries(_)));
     let outcomes = if counts_orders { orders.count(all_orders) } else { outcomes.len() as u128 };
     let least = firsts().map(|first| first.least).min().expect("there is a root");
     let dearest = most.map(|_| dearest(graph, &ahead, root)).transpose()?;
-    Ok((Costs { least, most, outcomes }, dearest))
+    Ok(Some((Costs { least, most, outcomes }, dearest)))
 }
 
 fn target(edge: Edge) -> StateId {
@@ -153,8 +154,9 @@ fn dearest(graph: &Graph, ahead: &[Ahead], root: StateId) -> Result<Dearest, Hal
             return Ok((root, path[1..].iter().map(|&(_, hop)| hop).collect()));
         }
         let is_tight = |&edge: &Edge| {
-            ahead[target(edge) as usize].most + graph.hop(edge).messages()
-                == ahead[state as usize].most
+            let further = ahead[target(edge) as usize];
+            further.orders != orders::NONE
+                && further.most + graph.hop(edge).messages() == ahead[state as usize].most
         };
         match edges.into_iter().filter(is_tight).find(|&edge| seen.insert(target(edge))) {
             Some(edge) => path.push((target(edge), edge.hop)),

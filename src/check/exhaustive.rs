@@ -59,7 +59,7 @@ impl<'a> Exhaustive<'a> {
 
     pub(super) fn exploration(&self, reduce: bool) -> Exploration<'a> {
         let marks = reduce.then(|| Marks::new(self.search.omitted));
-        Exploration::new(Machine::new(Locals::new(&self.job.task, (self.handlers)()), marks))
+        Exploration::new(Machine::new(Locals::new(self.job, (self.handlers)()), marks))
     }
 
     /// `None` if the search must be done again without reduction.
@@ -171,7 +171,9 @@ impl<'a> Exhaustive<'a> {
         watch: &mut Watch,
         finding: &mut Finding,
     ) -> Result<(), Halt> {
-        let (costs, dearest) = costs::costs(&Graph::new(exploration, watch)?)?;
+        let Some((costs, dearest)) = costs::costs(&Graph::new(exploration, watch)?)? else {
+            return Ok(());
+        };
         if let Some((root, hops)) = dearest {
             let mut trail = exploration.trail_to(root)?;
             trail.steps.extend(hops.into_iter().map(|hop| exploration.taken(hop)));

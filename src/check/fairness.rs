@@ -5,12 +5,14 @@
 
 use std::collections::VecDeque;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Halt;
 use super::graph::{Edge, Graph};
 use super::locals::EventId;
 use super::store::StateId;
+use crate::listing::Moment;
 use crate::model::Pid;
 
 /// A state, and the hops of a fair cycle from it and back.
@@ -19,42 +21,66 @@ pub(super) struct Lasso {
     pub(super) hops: Vec<u32>,
 }
 
-/// The fair cycle nearest the start that breaks a property: any at all if requests are
-/// bounded, and else one on which some process waits throughout.
+/// What makes a fair cycle a violation.
+#[derive(Clone, Copy)]
+enum Wrong {
+    Endless,
+    /// This process waits in all its states.
+    Starving(Pid),
+    /// An `eventually` is false in one of its states.
+    Unsettled,
+}
+
+/// The fair cycle nearest the start that breaks a property.
 pub(super) fn lasso(graph: &Graph, cyclic: &[StateId]) -> Result<Option<Lasso>, Halt> {
     let (machine, store) = (&graph.exploration.machine, &graph.exploration.store);
-    let system = machine.locals.system;
-    let victims: Vec<Option<Pid>> = if system.is_unbounded() {
-        system.requesters.iter().copied().map(Some).collect()
-    } else {
-        vec![None]
-    };
-    // Each shard holds its states in the order found, so a low id is near the start.
-    let mut nearest: Option<(StateId, FxHashSet<StateId>)> = None;
-    for victim in victims {
-        let waits = |state| {
-            victim.is_none_or(|victim| {
+    let (job, system) = (machine.locals.job, machine.locals.system);
+    let mut wrongs = vec![Wrong::Endless];
+    if job.broken_if_endless().is_none() {
+        wrongs = system
+            .requesters
+            .iter()
+            .filter(|_| system.is_unbounded())
+            .copied()
+            .map(Wrong::Starving)
+            .collect();
+        wrongs.extend(job.claim(Moment::Eventually).map(|_| Wrong::Unsettled));
+    }
+    // The states at which the cycle may begin, and its component. A low id is near the start.
+    let mut nearest: Option<(Vec<StateId>, FxHashSet<StateId>)> = None;
+    for wrong in wrongs {
+        let may_pass = |state| match wrong {
+            Wrong::Starving(victim) => {
                 let local =
                     machine.locals.local(machine.content(store.cells(state)[victim.index()]).0);
                 machine.locals.judge.next_input(victim, local.status).is_none()
-            })
+            }
+            _ => true,
         };
-        graph.components(cyclic.iter().copied(), waits, |members, is_cyclic| {
-            let entry = members.iter().copied().min().expect("a component is not empty");
-            if is_cyclic && nearest.as_ref().is_none_or(|&(best, _)| entry < best) {
+        let may_begin = |&state: &StateId| {
+            !matches!(wrong, Wrong::Unsettled)
+                || !machine.claims_hold(store.cells(state), Moment::Eventually)
+        };
+        graph.components(cyclic.iter().copied(), may_pass, |members, is_cyclic| {
+            let entries = members
+                .iter()
+                .copied()
+                .filter(|state| is_cyclic && may_begin(state))
+                .k_smallest(64)
+                .collect_vec();
+            if let Some(&entry) = entries.first()
+                && nearest.as_ref().is_none_or(|(best, _)| entry < best[0])
+            {
                 let members = members.iter().copied().collect();
                 if is_fair(graph, entry, &members)? {
-                    nearest = Some((entry, members));
+                    nearest = Some((entries, members));
                 }
             }
             Ok(())
         })?;
     }
-    let Some((_, members)) = nearest else { return Ok(None) };
-    let mut first_found: Vec<StateId> = members.iter().copied().collect();
-    first_found.sort_unstable();
-    first_found.truncate(64);
-    let entry = first_found.into_iter().min_by_key(|&state| store.path_to(state).len());
+    let Some((entries, members)) = nearest else { return Ok(None) };
+    let entry = entries.into_iter().min_by_key(|&state| store.path_to(state).len());
     entry.map(|entry| Ok(Lasso { entry, hops: tour(graph, entry, &members)? })).transpose()
 }
 

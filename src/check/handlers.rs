@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 use super::Halt;
 use super::trail::{Goal, Trail};
 use crate::error::Result;
+use crate::listing::{Moment, cast};
 use crate::model::choice::{Chooser, Options};
 use crate::model::context::{Effects, Timer};
 use crate::model::guard::abandon;
@@ -35,6 +36,8 @@ pub(crate) struct Way {
     pub(super) sent: Vec<(Pid, MessageId)>,
     pub(super) announced: Vec<Announcement>,
     pub(super) timer: Option<Timer>,
+    /// Whether an invariant about the whole system could notice the step.
+    pub(super) is_visible: bool,
 }
 
 /// Each question is put to the code twice, and two different answers are an error.
@@ -55,6 +58,13 @@ pub(crate) trait Handlers: Sync {
         variables: Variables,
         letters: &[(Pid, MessageId)],
     ) -> Result<Vec<usize>, Halt>;
+    /// Whether a listing's properties that are due at `moment` hold of a whole state.
+    fn claims_hold(
+        &self,
+        moment: Moment,
+        variables: &[Variables],
+        in_transit: &[MessageId],
+    ) -> bool;
     fn value(&self, variables: Variables) -> Value;
     fn label(&self, message: MessageId) -> Label;
     /// The schedule of `trail`, shrunk where its goal allows.
@@ -93,12 +103,15 @@ impl<'a, P: Process> Interned<'a, P> {
                 let sent = effects.sent.drain(..);
                 Way {
                     choices: odometer.digits.iter().map(|&(taken, _)| taken).collect(),
-                    variables: after.map(|after| self.variables.insert_full(after).0 as Variables),
+                    variables: after
+                        .filter(|after| self.is_sound(process, after))
+                        .map(|after| self.variables.insert_full(after).0 as Variables),
                     sent: sent
                         .map(|s| (s.to, self.messages.insert_full(s.message).0 as MessageId))
                         .collect(),
                     announced: std::mem::take(&mut effects.announced),
                     timer: effects.timer,
+                    is_visible: false,
                 }
             });
             if odometer.overrun || ways.len() == MOST_WAYS {
@@ -110,6 +123,23 @@ impl<'a, P: Process> Interned<'a, P> {
                 return Ok(ways);
             }
         }
+    }
+
+    /// Whether the invariants that a process can check alone hold of it.
+    fn is_sound(&self, process: Pid, state: &P) -> bool {
+        let listed = self.job.claims.as_ref().zip(cast(state));
+        listed.is_none_or(|(claims, listed)| claims.judge_alone(self.site(process), listed).is_ok())
+    }
+
+    fn is_visible(&self, before: Variables, step: &Step<MessageId>, way: &Way) -> Option<bool> {
+        let (claims, state) = (self.job.claims.as_ref()?, |variables: Variables| {
+            cast(&self.variables[variables as usize])
+        });
+        let received = if let Step::Receive { message, .. } = step { Some(message) } else { None };
+        let moved = way.sent.iter().map(|sent| &sent.1).chain(received);
+        let moved: Vec<_> =
+            moved.filter_map(|&message| cast(&self.messages[message as usize])).collect();
+        Some(claims.could_notice(state(before)?, state(way.variables?)?, &moved))
     }
 
     fn agree(&self, process: Pid, agreed: bool) -> Result<(), Halt> {
@@ -137,12 +167,15 @@ impl<P: Process> Handlers for Interned<'_, P> {
         variables: Variables,
         step: &Step<MessageId>,
     ) -> Result<Vec<Way>, Halt> {
-        self.ways(process, |this, effects, chooser| {
+        let mut ways = self.ways(process, |this, effects, chooser| {
             let mut state = this.variables[variables as usize].clone();
             let step = step.map(|&message| this.messages[message as usize].clone());
             step::take(&mut state, this.site(process), step, effects, chooser);
             effects.failure.is_none().then_some(state)
-        })
+        })?;
+        ways.iter_mut()
+            .for_each(|way| way.is_visible = self.is_visible(variables, step, way) == Some(true));
+        Ok(ways)
     }
 
     fn actions(&self, process: Pid, variables: Variables) -> Result<Option<Vec<u32>>, Halt> {
@@ -167,6 +200,25 @@ impl<P: Process> Handlers for Interned<'_, P> {
         let ask = || (0..letters.len()).filter(declines).collect::<Vec<_>>();
         let declined = ask();
         self.agree(process, declined == ask()).map(|()| declined)
+    }
+
+    fn claims_hold(
+        &self,
+        moment: Moment,
+        variables: &[Variables],
+        in_transit: &[MessageId],
+    ) -> bool {
+        let process = |p: Pid| {
+            cast(&self.variables[variables[p.index()] as usize])
+                .expect("only a listing has properties of its own")
+        };
+        let in_transit: Vec<_> = in_transit
+            .iter()
+            .filter_map(|&message| cast(&self.messages[message as usize]))
+            .collect();
+        self.job.claims.iter().all(|claims| {
+            claims.judge(moment, &self.job.task.system, &process, &in_transit).is_ok()
+        })
     }
 
     fn value(&self, variables: Variables) -> Value {

@@ -15,7 +15,7 @@ use super::judge::{self, Judge, StatusId};
 use crate::model::context::Timer;
 use crate::model::step::Step;
 use crate::model::{Announcement, Input, Load, Pid, System};
-use crate::problem::Task;
+use crate::simulate::Job;
 
 pub(super) type LocalId = u32;
 /// The number of a process and one of its steps. A message in flight is the event that receives it.
@@ -55,6 +55,8 @@ pub(super) struct Effect {
     /// In the order of [`Locals::channel_order`].
     pub(super) sent: SmallVec<[EventId; 4]>,
     pub(super) enters: bool,
+    /// Whether an invariant about the whole system could notice it.
+    pub(super) is_visible: bool,
     pub(super) choices: Box<[u32]>,
 }
 
@@ -71,6 +73,7 @@ struct Memo {
 }
 
 pub(super) struct Locals<'a> {
+    pub(super) job: &'a Job,
     pub(super) system: &'a System,
     pub(super) handlers: Box<dyn Handlers + 'a>,
     pub(super) judge: Box<dyn Judge>,
@@ -87,8 +90,10 @@ pub(super) struct Locals<'a> {
 }
 
 impl<'a> Locals<'a> {
-    pub(super) fn new(task: &'a Task, handlers: Box<dyn Handlers + 'a>) -> Self {
+    pub(super) fn new(job: &'a Job, handlers: Box<dyn Handlers + 'a>) -> Self {
+        let task = &job.task;
         Self {
+            job,
             system: &task.system,
             handlers,
             judge: judge::judge(task),
@@ -250,6 +255,7 @@ impl<'a> Locals<'a> {
             next: after.map(|after| self.intern(after, remoteness)).transpose()?.flatten(),
             sent,
             enters: way.announced.contains(&Announcement::Inside),
+            is_visible: way.is_visible,
             choices: way.choices.into(),
         })
     }

@@ -13,7 +13,9 @@ use super::Halt;
 use super::judge::StatusId;
 use super::locals::{EffectId, EventId, LocalId, Locals};
 use super::marks::{MarkId, Marks};
+use crate::listing::Moment;
 use crate::model::limits::{Limit, Watch};
+use crate::model::step::Step;
 use crate::model::{Load, Pid};
 
 pub(super) type CellId = u32;
@@ -89,6 +91,7 @@ pub(super) struct Machine<'a> {
     pub(super) locals: Locals<'a>,
     /// `None` for a plain search.
     pub(super) marks: Option<Marks>,
+    has_invariants: bool,
     contents: IndexSet<(LocalId, Inbox), FxBuildHasher>,
     cells: Vec<Cell>,
     pub(super) hops: Vec<Hop>,
@@ -103,6 +106,7 @@ pub(super) struct Machine<'a> {
 impl<'a> Machine<'a> {
     pub(super) fn new(locals: Locals<'a>, marks: Option<Marks>) -> Self {
         Self {
+            has_invariants: locals.job.claim(Moment::Always).is_some(),
             locals,
             marks,
             contents: IndexSet::default(),
@@ -128,6 +132,23 @@ impl<'a> Machine<'a> {
         state.iter().map(|&cell| self.cells[cell as usize].status).collect()
     }
 
+    /// Whether a listing's properties about the whole system that are due at `moment` hold.
+    pub(super) fn claims_hold(&self, state: &[CellId], moment: Moment) -> bool {
+        let (locals, contents) = (&self.locals, state.iter().map(|&cell| self.content(cell)));
+        if locals.job.claim(moment).is_none() {
+            return true;
+        }
+        let variables: SmallVec<[_; 16]> =
+            contents.clone().map(|(local, _)| locals.local(local).variables).collect();
+        let message = |&letter: &EventId| match locals.event(letter).1 {
+            Step::Receive { message, .. } => Some(message),
+            _ => None,
+        };
+        let in_transit: SmallVec<[_; 16]> =
+            contents.flat_map(|(_, inbox)| inbox).filter_map(message).collect();
+        locals.handlers.claims_hold(moment, &variables, &in_transit)
+    }
+
     /// Calls `emit` with each hop that the search takes from `state`, and the cells it changes.
     /// `None` means that the state must be prepared; all that was emitted is still true.
     #[inline(always)]
@@ -140,7 +161,9 @@ impl<'a> Machine<'a> {
     ) -> Option<Expansion> {
         let cell = |cell: CellId| &self.cells[cell as usize];
         let approves = |in_the_end| self.locals.judge.approves(&self.statuses(state), in_the_end);
-        if state.iter().any(|&number| cell(number).is_alarming) && !approves(false) {
+        if state.iter().any(|&number| cell(number).is_alarming) && !approves(false)
+            || self.has_invariants && !self.claims_hold(state, Moment::Always)
+        {
             return Some(Expansion::Violating { in_the_end: false });
         }
         for (index, &number) in state.iter().enumerate().filter(|_| reduce) {
@@ -171,7 +194,13 @@ impl<'a> Machine<'a> {
                 emit(number, changes);
             }
         }
-        Some(if is_busy || approves(true) {
+        let ends_well = || {
+            approves(true)
+                && [Moment::Finally, Moment::Eventually]
+                    .into_iter()
+                    .all(|moment| self.claims_hold(state, moment))
+        };
+        Some(if is_busy || ends_well() {
             Expansion::Full
         } else {
             Expansion::Violating { in_the_end: true }

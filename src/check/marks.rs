@@ -315,6 +315,9 @@ impl Marks {
         let spontaneous = |local: LocalId| &locals.facts[local as usize].spontaneous;
         for effect in locals.effects(effects.clone()) {
             let Some(after) = effect.next else { return false };
+            if effect.is_visible && self.demands(Condition::HidesNothing) {
+                return false;
+            }
             let disables = |other: &EventId| *other != event && !spontaneous(after).contains(other);
             if self.demands(Condition::StaysPossible) && spontaneous(local).iter().any(disables) {
                 return false;

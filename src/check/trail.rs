@@ -77,7 +77,7 @@ impl<M: Clone + PartialEq + serde::Serialize> Trail<M> {
         };
         let mut text = Vec::new();
         let mut writer =
-            ScheduleWriter::new(&mut text, &job.algorithm, &job.scenario, &job.task.system);
+            ScheduleWriter::new(&mut text, &job.origin, &job.scenario, &job.task.system);
         trail.follow(&job, factory, goal, Some(&mut writer));
         writer.finish().expect("memory can be written");
         String::from_utf8_lossy(&text).parse()

@@ -196,6 +196,17 @@ pub(super) struct Limiting {
 }
 
 impl Limiting {
+    /// These options as they would be typed, with the defaults for each of several checks.
+    pub(super) fn words_for_each(&self) -> Vec<String> {
+        let time = self.max_time.map_or("30".to_owned(), |time| time.as_secs_f64().to_string());
+        let memory = format!("{}B", self.max_memory.unwrap_or(1_000_000_000));
+        typed([
+            ("max-steps", &self.max_steps.map(|steps| steps.to_string())),
+            ("max-time", &Some(time)),
+            ("max-memory", &Some(memory)),
+        ])
+    }
+
     pub(super) fn apply(&self, scenario: &mut Scenario) {
         let limits = &mut scenario.limits;
         (limits.steps, limits.time, limits.memory_bytes) =

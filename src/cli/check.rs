@@ -1,16 +1,17 @@
 //! `jeton check`: every schedule.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use clap::Args;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use signal_hook::consts::SIGINT;
 
 use super::arguments::{self, Limiting, Reading, Setting, count};
+use super::choice::Choice;
 use super::output::{self, Spinner};
-use super::{Status, check_report};
+use super::{Status, check_report, grade};
 use crate::catalogue::{self, Algorithm};
 use crate::check::{Family, Search};
 use crate::error::{Error, Result, bail};
@@ -25,13 +26,14 @@ Examples:
   jeton check central-mutex --requests unbounded
   jeton check bfs-waves --on all:5
   jeton check chang-roberts --on ring:4 --ids all --costs
+  jeton check submissions/*.jeton --like ricart-agrawala --costs --csv
   jeton check suzuki-kasami --on complete:20 --random 1000";
 
 /// Check every schedule, and give a verdict on each property or a short counterexample
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Check {
-    /// Names from `jeton list`
+    /// Names from `jeton list`, or .jeton files. Several get a row each, and 30 s and 1 GB by default
     #[arg(value_name = "ALGO", required = true)]
     algorithms: Vec<String>,
 
@@ -71,6 +73,13 @@ pub(super) struct Check {
     #[arg(long)]
     json: bool,
 
+    /// Print a row for each algorithm, as CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+
+    #[command(flatten)]
+    choice: Choice,
+
     #[command(flatten)]
     setting: Setting,
 
@@ -95,46 +104,69 @@ impl Check {
     pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
         let outputs =
             [("--save", &self.save), ("--trace", &self.trace), ("--save-worst", &self.save_worst)];
-        output::check_distinct(&[("--on", &self.on.as_ref().map(PathBuf::from))], &outputs)?;
+        let inputs = [
+            ("--on", &self.on.as_ref().map(PathBuf::from)),
+            ("the listing", &self.algorithms.first().map(PathBuf::from)),
+        ];
+        output::check_distinct(&inputs, &outputs)?;
         let interrupted = interruption();
-        let [name] = self.algorithms.as_slice() else {
+        let ([name], false) = (self.algorithms.as_slice(), self.csv) else {
             if let Some((flag, _)) = outputs.iter().find(|(_, path)| path.is_some()) {
-                bail!("{flag} writes one file, so it takes one algorithm");
+                bail!("{flag} writes one file, so it takes one algorithm, and no --csv");
             }
-            return self.several(algorithms, &interrupted);
+            self.choice.model(algorithms)?;
+            return self.several(&interrupted);
         };
-        let mut checked = self.check(&Algorithm::find(algorithms, name)?, &interrupted)?;
+        let mut checked = self.check(&self.choice.algorithm(algorithms, name)?, &interrupted)?;
         self.write_files(&mut checked)?;
         if self.json {
             output::aside(&output::notes(&checked.notes));
             output::json(&checked.check)?;
         } else {
-            output::text(&check_report::report(
-                &checked,
-                &self.next_command(name, &checked.check),
-            )?)?;
+            output::text(&check_report::report(&checked, &self.next_command(name))?)?;
         }
         Ok(checked.check.verdict().into())
     }
 
-    fn several(&self, algorithms: &[Algorithm], interrupted: &Arc<AtomicBool>) -> Result<Status> {
-        let check = |name: &String| self.check(&Algorithm::find(algorithms, name)?, interrupted);
-        let results: Vec<_> =
-            self.algorithms.iter().map(|name| (name.as_str(), check(name))).collect();
-        if self.json {
-            let rows: Json = results.iter().map(|(name, result)| row(name, result)).collect();
-            output::json(&json!({ "format": FORMAT, "results": rows }))?;
-        } else {
-            output::text(&check_report::table(&results))?;
-        }
-        let status = |result: &Result<Checked>| {
-            result.as_ref().map_or(Status::BadInput, |c| c.check.verdict().into())
-        };
-        let occurs = |wanted: &Status| results.iter().any(|(_, result)| status(result) == *wanted);
-        Ok([Status::BadInput, Status::Violated, Status::Incomplete]
+    fn several(&self, interrupted: &AtomicBool) -> Result<Status> {
+        let cores = self
+            .threads
+            .map(usize::from)
+            .or(std::thread::available_parallelism().ok().map(usize::from))
+            .unwrap_or(1);
+        let jobs = cores.min(self.algorithms.len());
+        let (threads, states) =
+            (Some((cores / jobs).to_string()), self.max_states.map(|states| states.to_string()));
+        let flags = [("--costs", self.costs), ("--no-reduction", self.no_reduction)]
             .into_iter()
-            .find(occurs)
-            .unwrap_or(Status::Holds))
+            .filter(|flag| flag.1);
+        let options = [
+            self.words(),
+            self.limiting.words_for_each(),
+            arguments::typed([("threads", &threads), ("max-states", &states)]),
+            flags.map(|flag| flag.0.to_owned()).collect(),
+        ];
+        let results = grade::results(&self.algorithms, &options.concat(), jobs, interrupted)?;
+        match (self.json, self.csv) {
+            (true, _) => output::json(&json!({ "format": FORMAT, "results": results })),
+            (_, true) => grade::csv(&results),
+            _ => grade::table(&results),
+        }?;
+        Ok(grade::status(&results))
+    }
+
+    /// The options that say what is checked, as they would be typed.
+    fn words(&self) -> Vec<String> {
+        let random = self.random.map(|runs| runs.to_string());
+        let network = arguments::typed([("on", &self.on)]);
+        [
+            self.choice.words(),
+            network,
+            self.reading.words(),
+            self.setting.words(),
+            arguments::typed([("random", &random)]),
+        ]
+        .concat()
     }
 
     fn check(&self, algorithm: &Algorithm, interrupted: &Arc<AtomicBool>) -> Result<Checked> {
@@ -162,7 +194,14 @@ impl Check {
         let spinner = Spinner::new(if self.random.is_some() { "runs" } else { "states" });
         scenario.limits.progress = Some(spinner.progress());
         scenario.limits.interrupted = Some(interrupted.clone());
-        let check = algorithm.check_with(&scenario, &search)?;
+        let mut check = algorithm.check_with(&scenario, &search)?;
+        if self.choice.like.is_some() && self.on.is_none() && check.counterexample().is_some() {
+            // A grader who names no network wants the smallest that fails.
+            let smaller =
+                algorithm.check_with(&scenario, &search.all_networks(scenario.network.size() - 1));
+            check =
+                smaller.ok().filter(|smaller| smaller.counterexample().is_some()).unwrap_or(check);
+        }
         let unused = self.setting.unused(algorithm.problem().needs().has_requests);
         let notes = loaded.note.into_iter().chain(unused).chain(check.notes()).collect();
         Ok(Checked { check, notes })
@@ -190,7 +229,7 @@ impl Check {
     }
 
     /// The command that replays the saved counterexample, or that saves it.
-    fn next_command(&self, name: &str, check: &catalogue::Check) -> String {
+    fn next_command(&self, name: &str) -> String {
         let replay = |file: String| {
             output::command(
                 &[
@@ -203,14 +242,14 @@ impl Check {
         if let Some(saved) = &self.save {
             return format!("To replay it: {}", replay(saved.display().to_string()));
         }
-        let random = self.random.map(|runs| runs.to_string());
-        let file = format!("{}.schedule", check.algorithm.name());
+        let file = Path::new(name)
+            .with_extension("schedule")
+            .file_name()
+            .map(|file| file.to_string_lossy().into_owned());
         let words = [
             vec!["check".to_owned(), name.to_owned()],
-            arguments::typed([("on", &self.on)]),
-            self.reading.words(),
-            self.setting.words(),
-            arguments::typed([("random", &random), ("save", &Some(file))]),
+            self.words(),
+            arguments::typed([("save", &file)]),
         ];
         format!("To save it: {}", output::command(&words.concat()))
     }
@@ -235,16 +274,4 @@ fn interruption() -> Arc<AtomicBool> {
     let _ = signal_hook::flag::register_conditional_default(SIGINT, flag.clone())
         .and_then(|_| signal_hook::flag::register(SIGINT, flag.clone()));
     flag
-}
-
-fn row(name: &str, result: &Result<Checked>) -> Json {
-    let mut row = result
-        .as_ref()
-        .map_err(Error::clone)
-        .and_then(|checked| checked.check.json())
-        .unwrap_or_else(
-            |error| json!({ "format": FORMAT, "verdict": "error", "error": error.to_string() }),
-        );
-    row["file"] = name.into();
-    row
 }

@@ -9,9 +9,8 @@ use crate::draw::style::{BAD, FAINT, STRONG, UNSURE, paint};
 use crate::draw::{standing, table};
 use crate::error::Result;
 use crate::model::limits::Limit;
-use crate::model::{Load, System};
 use crate::problem::{Problem, Verdict};
-use crate::text::{self, count, grouped, printable};
+use crate::text::{count, grouped, printable};
 
 /// The longest counterexample that is drawn.
 const MOST_STEPS: u64 = 400;
@@ -39,32 +38,7 @@ fn heading(check: &Check) -> String {
         }
         None => report::subject(name, system),
     };
-    format!("{subject}{}\n", conditions(check, system).concat())
-}
-
-/// All else that a verdict depends on, each after a comma.
-fn conditions(check: &Check, system: &System) -> Vec<String> {
-    let size = system.network.size();
-    let mut conditions = Vec::new();
-    if !system.requesters.is_empty() {
-        let requests =
-            system.requests.map_or("unbounded requests".to_owned(), |r| count(r, "request"));
-        let by = match system.requesters.len() {
-            all if all == size => "each".to_owned(),
-            _ => format!("by {}", system.shown_all(system.requesters.iter().copied())),
-        };
-        let turns = if system.load == Load::Sequential { " in turn" } else { "" };
-        conditions.push(format!(", {requests} {by}{turns}"));
-    }
-    if system.initiators.len() < size {
-        conditions.push(format!(", started by {}", system.shown_all(&system.initiators)));
-    }
-    if check.search.all_ids {
-        conditions.push(", all ids from 1 to n + 1".to_owned());
-    } else if matches!(check.algorithm.problem(), Problem::Election | Problem::Gather) {
-        conditions.push(format!(", ids {}", text::excerpt(&check.job.scenario.ids.to_string())));
-    }
-    conditions
+    format!("{subject}{}\n", check.conditions())
 }
 
 fn verdicts(check: &Check) -> String {
@@ -145,43 +119,4 @@ fn exact_costs(check: &Check, costs: Costs) -> String {
         ["outcomes".to_owned(), grouped(costs.outcomes()), paint(FAINT, format!("{kind}{scope}"))],
     ];
     format!("{}\n{}", paint(STRONG, "Cost over all complete runs"), table::aligned(rows))
-}
-
-/// A row for each of several algorithms.
-pub(super) fn table(results: &[(&str, Result<Checked>)]) -> String {
-    let row = |(name, result): &(&str, Result<Checked>)| {
-        let (verdict, detail) = match result {
-            Err(error) => (paint(BAD, "error"), error.message().to_owned()),
-            Ok(Checked { check, .. }) => {
-                let detail = match (check.counterexample(), check.limit) {
-                    (Some(run), _) => {
-                        format!(
-                            "{}, in {}",
-                            run.violation().map_or("", |v| v.property()),
-                            case(check, run)
-                        )
-                    }
-                    (None, Some(limit)) => format!("came to {limit}"),
-                    (None, None) => {
-                        check.costs().map(|costs| messages(costs) + " messages").unwrap_or_default()
-                    }
-                };
-                (paint(report::style(check.verdict()), check.verdict()), detail)
-            }
-        };
-        let covered = result.as_ref().map_or(String::new(), |Checked { check, .. }| {
-            let network = check
-                .search
-                .family
-                .map_or(check.system().network.title().to_owned(), |f| f.title());
-            format!(
-                "{}, {}{}",
-                printable(&network),
-                report::channels(check.system()),
-                conditions(check, check.system()).concat()
-            )
-        });
-        [printable(name).into_owned(), verdict, paint(FAINT, covered), detail]
-    };
-    table::aligned(results.iter().map(row))
 }

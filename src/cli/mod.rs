@@ -3,11 +3,14 @@
 mod arguments;
 mod check;
 mod check_report;
+mod choice;
+mod grade;
 mod list;
 mod network;
 mod output;
 mod report;
 mod run;
+mod show;
 
 use std::process::ExitCode;
 
@@ -22,6 +25,7 @@ Examples:
   jeton run echo --on grid:2x3
   jeton run carvalho-roucairol --on complete:3 --requests 2
   jeton check ricart-agrawala --on complete:4 --costs
+  jeton show echo > mine.jeton && jeton check mine.jeton
   jeton network roads.graphml
 
 Exit codes:
@@ -39,6 +43,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     List(list::List),
+    Show(show::Show),
     Run(Box<run::Run>),
     Check(Box<check::Check>),
     Network(network::Network),
@@ -81,6 +86,7 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
 
     let status = match Cli::parse().command {
         Command::List(list) => list.execute(&algorithms),
+        Command::Show(show) => show.execute(&algorithms),
         Command::Run(run) => run.execute(&algorithms),
         Command::Check(check) => check.execute(&algorithms),
         Command::Network(network) => network.execute(),

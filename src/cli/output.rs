@@ -43,6 +43,11 @@ pub(super) fn aside(lines: &str) {
 }
 
 pub(super) fn error(error: &Error) {
+    if let details @ [_, ..] = error.details() {
+        let details: Vec<String> =
+            details.iter().map(|detail| format!("{} {detail}\n", paint(BAD, "error:"))).collect();
+        return aside(&details.join("\n"));
+    }
     let help = error.help().map(|help| format!("{} {help}\n", paint(STRONG, " help:")));
     aside(&format!("{} {}\n{}", paint(BAD, "error:"), error.message(), help.unwrap_or_default()));
 }

@@ -1,11 +1,12 @@
 //! `jeton run`: one run, simulated or along a schedule.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use itertools::Itertools;
 
 use super::arguments::{self, Limiting, Reading, Setting};
+use super::choice::Choice;
 use super::output::{self, Spinner};
 use super::{Status, report};
 use crate::catalogue::{self, Algorithm};
@@ -36,7 +37,7 @@ const MOST_SAVED_STEPS: u64 = 20_000_000;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Run {
-    /// A name from `jeton list`. A saved schedule knows its own
+    /// A name from `jeton list`, or a .jeton file. A saved schedule knows its own
     #[arg(value_name = "ALGO", required_unless_present = "schedule")]
     algorithm: Option<String>,
 
@@ -77,6 +78,9 @@ pub(super) struct Run {
     setting: Setting,
 
     #[command(flatten)]
+    choice: Choice,
+
+    #[command(flatten)]
     reading: Reading,
 
     #[command(flatten)]
@@ -85,16 +89,23 @@ pub(super) struct Run {
 
 impl Run {
     pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
-        let inputs =
-            [("--on", &self.on.as_ref().map(PathBuf::from)), ("--schedule", &self.schedule)];
-        output::check_distinct(&inputs, &[("--save", &self.save), ("--trace", &self.trace)])?;
         let schedule = self.schedule.as_ref().map(Schedule::read).transpose()?;
         let name = self.algorithm.as_deref().or(schedule.as_ref().and_then(Schedule::algorithm));
         let name = name.ok_or_else(|| {
             Error::new("the schedule does not name its algorithm")
                 .with_help("name it, as in `jeton run echo --schedule FILE`")
         })?;
-        let algorithm = Algorithm::find(algorithms, name)?;
+        let name = &self.locate(name);
+        let inputs = [
+            ("--on", &self.on.as_ref().map(PathBuf::from)),
+            ("--schedule", &self.schedule),
+            ("the listing", &Some(name.into())),
+        ];
+        output::check_distinct(&inputs, &[("--save", &self.save), ("--trace", &self.trace)])?;
+        let saved = schedule.as_ref().filter(|_| Algorithm::find(algorithms, name).is_err());
+        let algorithm = saved
+            .map_or(self.choice.clone(), |saved| self.choice.over(saved))
+            .algorithm(algorithms, name)?;
         let (mut scenario, mut notes) = self.scenario(&algorithm, schedule.as_ref())?;
 
         let spinner = Spinner::new("steps");
@@ -102,7 +113,7 @@ impl Run {
         let run = match &schedule {
             Some(schedule) => algorithm.replay(&scenario, schedule).map_err(|error| match schedule
                 .algorithm()
-                .filter(|&saved| saved != algorithm.name())
+                .filter(|&saved| saved != algorithm.spec.origin[0].1)
             {
                 Some(saved) => {
                     error.with_help(format!("the schedule and its options were saved for {saved}"))
@@ -118,7 +129,7 @@ impl Run {
         drop(spinner);
 
         notes.extend(run.notes());
-        let again = run.violation().map(|_| output::command(&self.words(&algorithm)));
+        let again = run.violation().map(|_| output::command(&self.words(name)));
         if self.json {
             output::aside(&output::notes(&notes));
             again.iter().for_each(|command| output::aside(&report::repeat(command)));
@@ -132,6 +143,20 @@ impl Run {
             output::text(&sections.join("\n"))?;
         }
         Ok(run.verdict().into())
+    }
+
+    /// A listing that a schedule names is looked for from here, and then beside the schedule.
+    fn locate(&self, name: &str) -> String {
+        let schedule = self
+            .schedule
+            .as_ref()
+            .filter(|_| self.algorithm.is_none() && !Path::new(name).exists());
+        let beside = schedule
+            .zip(Path::new(name).file_name())
+            .map(|(schedule, file)| schedule.with_file_name(file));
+        beside
+            .filter(|path| path.is_file() && name.contains('.'))
+            .map_or(name.to_owned(), |path| path.display().to_string())
     }
 
     /// The scenario, and notes on how it was read. Flags overrule the schedule's own options.
@@ -184,11 +209,12 @@ impl Run {
     }
 
     /// The arguments that repeat this run.
-    fn words(&self, algorithm: &Algorithm) -> Vec<String> {
+    fn words(&self, name: &str) -> Vec<String> {
         let schedule = self.schedule.as_ref().map(|path| path.display().to_string());
         let steps = self.limiting.max_steps.map(|steps| steps.to_string());
         [
-            vec!["run".to_owned(), algorithm.name().to_owned()],
+            vec!["run".to_owned(), name.to_owned()],
+            self.choice.words(),
             arguments::typed([("on", &self.on)]),
             self.reading.words(),
             self.setting.words(),

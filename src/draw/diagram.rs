@@ -58,6 +58,7 @@ pub(crate) fn diagram(system: &System, history: &History, stamped: bool) -> Stri
     let titles =
         if stamped { ["Lamport", "vector"] } else { ["", ""] }.map(|title| title.to_owned());
     let mut rows = vec![(String::new(), paint(STRONG, names.trim_end()), titles, String::new())];
+    let widest_lines = history.events.iter().map(|event| lines(event).len()).max().unwrap_or(0);
     for (position, event) in history.events.iter().enumerate() {
         if history.cycle_from == Some(position) {
             let mark = paint(UNSURE, "from here on, the steps repeat for ever");
@@ -72,6 +73,11 @@ pub(crate) fn diagram(system: &System, history: &History, stamped: bool) -> Stri
             ]
         });
         let (row, notes) = (diagram.row(event), diagram.notes(event));
+        let notes = if widest_lines == 0 {
+            notes
+        } else {
+            format!("{}  {notes}", paint(FAINT, padded(&lines(event), widest_lines)))
+        };
         rows.push(((position + 1).to_string(), row, stamps.unwrap_or_default(), notes));
     }
     let cells = rows.into_iter().map(|(step, row, [lamport, vector], notes)| {
@@ -83,6 +89,15 @@ pub(crate) fn diagram(system: &System, history: &History, stamped: bool) -> Stri
     };
     let key = format!("       {WAITING} waiting   {INSIDE} inside");
     if system.requesters.is_empty() { drawing } else { format!("{drawing}{}\n", paint(FAINT, key)) }
+}
+
+/// For a listing, the line of the step's handler, then of each `await` that it resumed.
+fn lines(event: &Event) -> String {
+    if event.lines.is_empty() {
+        String::new()
+    } else {
+        format!("line {}", event.lines.iter().take(4).join(", "))
+    }
 }
 
 impl<'a> Diagram<'a> {

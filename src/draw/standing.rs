@@ -37,7 +37,10 @@ pub(crate) fn standing(system: &System, history: &History) -> Option<String> {
 
     let mut rows = Vec::new();
     for process in processes {
-        let variables = history.variables[process.index()].fields().into_iter();
+        let variables = history.variables[process.index()]
+            .fields()
+            .into_iter()
+            .filter(|field| field.0 != "suspended at");
         let variables = variables.map(|(name, value)| {
             format!("{name} = {}", clipped(&value.text(&naming), WIDEST_VALUE))
         });
@@ -52,7 +55,9 @@ pub(crate) fn standing(system: &System, history: &History) -> Option<String> {
                 format!("{verb} {}", printable(&text::list(unread, 4)))
             },
         ];
-        let lines = lines.into_iter().filter(|line| super::style::width(line) > 0);
+        let obstacles = history.obstacles.get(process.index()).into_iter().flatten();
+        let obstacles = obstacles.take(6).map(|obstacle| paint(UNSURE, printable(obstacle)));
+        let lines = lines.into_iter().chain(obstacles).filter(|line| super::style::width(line) > 0);
         let names = std::iter::once(system.shown(process)).chain(std::iter::repeat(String::new()));
         rows.extend(names.zip(lines).map(|(name, line)| [name, line]));
     }

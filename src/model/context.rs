@@ -23,6 +23,8 @@ pub(crate) struct Effects<M> {
     pub(crate) timer: Option<Timer>,
     /// What the process did wrong, as the end of a sentence that starts with its name.
     pub(crate) failure: Option<String>,
+    /// Kept by a listing alone: the line of its handler, and of each `await` that it resumed.
+    pub(crate) lines: Vec<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -42,7 +44,13 @@ pub(crate) enum Timer {
 
 impl<M> Default for Effects<M> {
     fn default() -> Self {
-        Self { sent: Vec::new(), announced: Vec::new(), timer: None, failure: None }
+        Self {
+            sent: Vec::new(),
+            announced: Vec::new(),
+            timer: None,
+            failure: None,
+            lines: Vec::new(),
+        }
     }
 }
 
@@ -102,6 +110,10 @@ impl<'a, M> Context<'a, M> {
     /// A process has one timer: setting it again replaces it.
     pub fn set_timer(&mut self, delay_ticks: u64) {
         self.effects.timer = Some(Timer::Set { delay_ticks });
+    }
+
+    pub(crate) fn lines(&mut self) -> &mut Vec<u32> {
+        &mut self.effects.lines
     }
 
     /// Stops the timer, if it is set.

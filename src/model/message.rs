@@ -37,8 +37,12 @@ impl Vocabulary {
         let (single, is_enum) = ([probe.name.unwrap_or("Message")], probe.variants.is_some());
         let names: Vec<_> =
             probe.variants.unwrap_or(&single).iter().map(|&n| n.to_owned()).collect();
-        let type_bits = names.len().next_power_of_two().ilog2().into();
-        Self { names, is_enum, type_bits }
+        Self { is_enum, ..Self::named(names) }
+    }
+
+    /// For messages that serialise as the variants of an enum with these names.
+    pub(crate) fn named(names: Vec<String>) -> Self {
+        Self { type_bits: names.len().next_power_of_two().ilog2().into(), names, is_enum: true }
     }
 
     pub(crate) fn names(&self) -> &[String] {

@@ -1,5 +1,6 @@
 //! A scenario with every default and draw settled: what stays fixed during a run.
 
+use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use rand::seq::SliceRandom;
@@ -28,6 +29,7 @@ pub(crate) struct System {
     gives_tree: bool,
     successors: OnceLock<Option<Vec<Pid>>>,
     given_tree: OnceLock<Vec<Option<Pid>>>,
+    shared: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 /// What a problem settles about a system.
@@ -78,6 +80,7 @@ impl System {
             gives_tree: needs.gives_tree,
             successors: OnceLock::new(),
             given_tree: OnceLock::new(),
+            shared: OnceLock::new(),
         })
     }
 
@@ -124,6 +127,14 @@ impl System {
     /// Whether the channel from `from` to `to` keeps order. One to oneself always does.
     pub(crate) fn is_fifo(&self, from: Pid, to: Pid) -> bool {
         self.channels == Channels::Fifo || from == to
+    }
+
+    /// What the algorithm keeps once for all its processes, such as a listing's constants.
+    pub(crate) fn shared<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> &T {
+        self.shared
+            .get_or_init(|| Box::new(make()))
+            .downcast_ref()
+            .expect("a system serves one algorithm")
     }
 
     pub(crate) fn successors(&self) -> Option<&[Pid]> {

@@ -41,7 +41,7 @@ pub enum Problem {
     MutualExclusion,
     /// Every process announces the same `Leader`.
     Election,
-    /// No problem: everyone starts, no handler may fail, and the run must end.
+    /// No problem: everyone starts, and no handler may fail.
     None,
 }
 
@@ -83,6 +83,8 @@ pub(crate) struct Task {
     pub(crate) system: Arc<System>,
     /// Whether the algorithm has a `done`, which must then come.
     pub(crate) promises_done: bool,
+    /// Whether a fair run that never ends is a violation, unless requests are unbounded.
+    pub(crate) must_end: bool,
 }
 
 impl Task {

@@ -49,7 +49,8 @@ impl<R: Rules> Statuses<R> {
 impl<R: Rules> Monitor for Statuses<R> {
     fn properties(&self) -> Vec<Property> {
         let mut properties = self.rules.properties();
-        properties.extend((!self.rules.system().is_unbounded()).then_some(TERMINATION));
+        let must_end = self.rules.task().must_end && !self.rules.system().is_unbounded();
+        properties.extend(must_end.then_some(TERMINATION));
         properties.push(NO_ERROR);
         properties
     }
@@ -144,7 +145,7 @@ mod tests {
         ] {
             let scenario = Scenario::new("complete:3".parse().unwrap()).requests(3);
             let system = Arc::new(System::new(&scenario, problem.needs()).unwrap());
-            let task = Task { problem, system, promises_done: true };
+            let task = Task { problem, system, promises_done: true, must_end: true };
             let broken = |&seed: &u64| task.with_rules(AgainstPlain(Stream::Choices.seeded(seed)));
             assert!((0..500).filter(broken).count() > 50, "{problem}");
         }

@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 use super::Ending;
 use super::world::{Steps, World};
 use crate::error::{Error, Result, bail};
+use crate::listing::Moment;
 use crate::model::step::Step;
 use crate::model::{Input, Pid, PidSet, Process};
-use crate::problem::{TERMINATION, mutual_exclusion};
+use crate::problem::{Violation, mutual_exclusion};
 use crate::text;
 
 pub(super) struct Cycle<P: Process> {
@@ -18,6 +19,8 @@ pub(super) struct Cycle<P: Process> {
     waiting: Vec<Pid>,
     steps: u64,
     has_input: bool,
+    /// An `eventually` that is false somewhere on it.
+    unsettled: Option<Violation>,
 }
 
 /// All that decides what can happen next.
@@ -59,6 +62,7 @@ impl<P: Process> Cycle<P> {
             waiting,
             steps: 0,
             has_input: false,
+            unsettled: None,
         };
         cycle.keep_waiting(world);
         Ok(cycle)
@@ -77,6 +81,10 @@ impl<P: Process> Cycle<P> {
             .retain(|(owner, owed)| *owner != process || owed != step && possible.contains(owed));
         self.keep_waiting(world);
         self.steps += 1;
+        self.unsettled = self
+            .unsettled
+            .take()
+            .or_else(|| world.execution.judge_claims(Moment::Eventually).err());
         self.has_input |= matches!(step, Step::Input(_));
         Ok(())
     }
@@ -110,13 +118,17 @@ impl<P: Process> Cycle<P> {
                 describe(*process, step)
             );
         }
-        Ok(match self.waiting.first() {
-            _ if !unbounded => Ending::Violated(TERMINATION.broken(format!(
-                "The run never ends: a cycle of {} can repeat for ever, fairly.",
-                text::count(self.steps, "step")
-            ))),
-            Some(&starved) => Ending::Violated(mutual_exclusion::starvation(system, starved)),
-            None => Ending::Cycling,
-        })
+        let steps = text::count(self.steps, "step");
+        let endless = world.execution.job.broken_if_endless().map(|property| {
+            property.broken(format!(
+                "The run never ends: a cycle of {steps} can repeat for ever, fairly."
+            ))
+        });
+        let starved = self
+            .waiting
+            .first()
+            .filter(|_| unbounded)
+            .map(|&p| mutual_exclusion::starvation(system, p));
+        Ok(endless.or(starved).or(self.unsettled).map_or(Ending::Cycling, Ending::Violated))
     }
 }

@@ -4,7 +4,9 @@
 
 use std::collections::VecDeque;
 
+use super::claimed::Transit;
 use super::{Ending, Job, Summary, delays};
+use crate::listing::{self, Interpreter, Moment};
 use crate::memory;
 use crate::model::choice::{Chooser, Noting};
 use crate::model::context::Effects;
@@ -45,13 +47,14 @@ struct Slot<P> {
 }
 
 pub(crate) struct Execution<'a, P: Process> {
-    job: &'a Job,
+    pub(super) job: &'a Job,
     pub(crate) system: &'a System,
     slots: Vec<Slot<P>>,
     /// Of the latest step.
     pub(super) effects: Effects<P::Message>,
     pub(super) monitor: Box<dyn Monitor>,
     sections: Sections,
+    transit: Transit,
     observer: Option<&'a mut dyn Observer>,
     watch: Watch,
     next_look: u64,
@@ -78,6 +81,7 @@ impl<'a, P: Process> Execution<'a, P> {
             effects: Effects::default(),
             monitor: job.task.monitor(),
             sections: Sections::default(),
+            transit: Transit::default(),
             observer,
             watch: Watch::start(&job.scenario.limits),
             next_look: WORK_PER_LOOK,
@@ -117,7 +121,7 @@ impl<'a, P: Process> Execution<'a, P> {
         };
         let created = created.map_err(|failure| self.failed(process, &failure))?;
         self.slots.push(Slot { process: created, past: Past::default() });
-        Ok(())
+        self.judge_invariants(process)
     }
 
     #[inline]
@@ -169,7 +173,7 @@ impl<'a, P: Process> Execution<'a, P> {
         self.steps += 1;
         self.time_ticks = time_ticks;
         let slot = &mut self.slots[process.index()];
-        let mut input = None;
+        let (mut input, is_delivery) = (None, step.sender().is_some());
         match step {
             Step::Receive { from, .. } => {
                 let depth = postmark.past.depth.saturating_add((from != process).into());
@@ -187,13 +191,53 @@ impl<'a, P: Process> Execution<'a, P> {
             self.take_observed(process, step, postmark, chooser);
         }
         self.count_messages();
+        if listing::cast::<Interpreter>(self.process(process)).is_some() {
+            self.track_transit(process, is_delivery.then_some(postmark.serial));
+        }
         if let Some(failure) = &self.effects.failure {
             return Err(self.failed(process, failure));
         }
         if input.is_some() || !self.effects.announced.is_empty() {
             self.judge(process, input)?;
         }
-        Ok(())
+        self.judge_invariants(process)
+    }
+
+    fn track_transit(&mut self, process: Pid, received: Option<u32>) {
+        if self.observer.is_none()
+            && !self.job.claims.as_ref().is_some_and(|claims| claims.reads_channels())
+        {
+            return;
+        }
+        received.into_iter().for_each(|serial| _ = self.transit.messages.remove(&serial));
+        for (serial, sent) in
+            (self.sent + 1 - self.effects.sent.len() as u64..).zip(&self.effects.sent)
+        {
+            let letter = listing::cast::<listing::Message>(&sent.message)
+                .map(|message| (process, sent.to, message.clone()));
+            self.transit.messages.extend(letter.map(|letter| (serial as u32, letter)));
+        }
+    }
+
+    /// Judges a listing's invariants, now that `process` has been created or has taken a step.
+    #[inline(always)]
+    fn judge_invariants(&self, process: Pid) -> Result<(), Ending> {
+        let (Some(listed), Some(claims)) = (listing::cast(self.process(process)), &self.job.claims)
+        else {
+            return Ok(());
+        };
+        claims.judge_alone(Site::new(self.system, process), listed).map_err(Ending::Violated)?;
+        if self.slots.len() < self.system.network.size() {
+            return Ok(());
+        }
+        self.judge_claims(Moment::Always).map_err(Ending::Violated)
+    }
+
+    pub(super) fn judge_claims(&self, moment: Moment) -> Result<(), Violation> {
+        let process = |process| {
+            listing::cast(self.process(process)).expect("only a listing has properties of its own")
+        };
+        self.transit.judge(self.job, moment, &process)
     }
 
     /// Empties the latest step's sends, each as (receiver, channel, message, postmark).
@@ -287,6 +331,7 @@ impl<'a, P: Process> Execution<'a, P> {
                     .collect(),
                 announced: self.effects.announced.clone(),
                 timer: self.effects.timer,
+                lines: self.effects.lines.clone(),
                 variables,
             });
         }
@@ -306,12 +351,24 @@ impl<'a, P: Process> Execution<'a, P> {
     /// Judges a state in which only optional steps remain.
     pub(crate) fn in_the_end(&mut self) -> Result<(), Ending> {
         self.stuck_at = Some(self.steps);
-        self.monitor.in_the_end().map_err(Ending::Violated)
+        let claims = |()| {
+            [Moment::Finally, Moment::Eventually]
+                .into_iter()
+                .try_for_each(|moment| self.judge_claims(moment))
+        };
+        self.monitor.in_the_end().and_then(claims).map_err(Ending::Violated)
     }
 
-    pub(super) fn summary(self, ending: Ending) -> Summary {
+    pub(super) fn summary(mut self, ending: Ending) -> Summary {
+        if let Some(observer) = self.observer.as_mut().filter(|observer| observer.wants_variables())
+            // A process that failed in the middle of a step is in no state to be asked.
+            && self.effects.failure.is_none()
+        {
+            let listed = self.slots.iter().filter_map(|slot| listing::cast(&slot.process));
+            observer.ended(self.transit.obstacles(self.job, listed));
+        }
         Summary {
-            properties: self.monitor.properties(),
+            properties: self.job.properties(self.monitor.properties()),
             ending,
             independent: self.sections.independent,
             outcome: match self.monitor.outcome() {

@@ -1,6 +1,7 @@
 //! One run of an algorithm: under random delays, or along a schedule.
 
 mod calendar;
+mod claimed;
 mod cycle;
 mod delays;
 mod execution;
@@ -15,21 +16,40 @@ pub(crate) use summary::{Ending, Summary};
 pub(crate) use timed::simulate;
 pub(crate) use world::World;
 
+use crate::listing::{Claims, Moment};
 use crate::model::Scenario;
 use crate::model::message::Vocabulary;
-use crate::problem::Task;
+use crate::problem::{Property, TERMINATION, Task};
 
 /// All that a run needs besides its processes.
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
-    /// Its name.
-    pub(crate) algorithm: String,
+    /// The header lines by which a schedule finds the algorithm again.
+    pub(crate) origin: Vec<(&'static str, String)>,
+    /// A listing's own properties.
+    pub(crate) claims: Option<Claims>,
     pub(crate) task: Task,
     pub(crate) scenario: Scenario,
     pub(crate) vocabulary: Vocabulary,
 }
 
 impl Job {
+    /// The listing's own properties, then the problem's.
+    pub(crate) fn properties(&self, of_problem: Vec<Property>) -> Vec<Property> {
+        self.claims.iter().flat_map(Claims::properties).chain(of_problem).collect()
+    }
+
+    /// The first of a listing's properties about the whole system that is due at `moment`.
+    pub(crate) fn claim(&self, moment: Moment) -> Option<Property> {
+        self.claims.as_ref()?.first(moment)
+    }
+
+    /// The property that any fair run breaks by never ending.
+    pub(crate) fn broken_if_endless(&self) -> Option<Property> {
+        let property = self.claim(Moment::Finally).or(self.task.must_end.then_some(TERMINATION));
+        property.filter(|_| !self.task.system.is_unbounded())
+    }
+
     /// By default, far more steps than any algorithm of a course takes on this system, and
     /// few enough that a small run that never ends is stopped within seconds.
     pub(crate) fn most_steps(&self) -> u64 {

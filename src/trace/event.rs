@@ -15,6 +15,8 @@ pub(crate) struct Event {
     pub(crate) sent: Vec<Transfer>,
     pub(crate) announced: Vec<Announcement>,
     pub(crate) timer: Option<Timer>,
+    /// In a listing, the line of the handler, and of each `await` that was resumed.
+    pub(crate) lines: Vec<u32>,
     /// After the step; `Value::None` unless the observer wants them.
     pub(crate) variables: Value,
 }
@@ -59,4 +61,6 @@ pub(crate) trait Observer {
     fn event(&mut self, event: Event);
     /// The events from here on form a cycle.
     fn cycle(&mut self) {}
+    /// For a listing, each process's `await`s and guards that do not hold after the last step.
+    fn ended(&mut self, _obstacles: Vec<Vec<String>>) {}
 }

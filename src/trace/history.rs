@@ -15,6 +15,8 @@ pub(crate) struct History {
     pub(crate) variables: Vec<Value>,
     /// Whether only optional steps remain, so that no message left is accepted.
     pub(crate) is_stuck: bool,
+    /// For a listing, each process's `await`s and guards that do not hold at the end.
+    pub(crate) obstacles: Vec<Vec<String>>,
     /// The messages still in their channels, by serial number.
     pub(crate) undelivered: BTreeMap<u32, Transfer>,
 }
@@ -36,6 +38,10 @@ impl Observer for History {
         self.variables[event.process.index()] =
             std::mem::replace(&mut event.variables, Value::None);
         self.events.push(event);
+    }
+
+    fn ended(&mut self, obstacles: Vec<Vec<String>>) {
+        self.obstacles = obstacles;
     }
 
     fn cycle(&mut self) {

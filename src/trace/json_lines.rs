@@ -136,6 +136,9 @@ impl Observer for TraceWriter<'_> {
             Some(Timer::Cancelled) => line["timer"] = "cancelled".into(),
             None => {}
         }
+        if !event.lines.is_empty() {
+            line["lines"] = event.lines.as_slice().into();
+        }
         line["variables"] = self.variables(&event.variables);
         let (stamps, network) = (self.clocks.stamp(&event), &self.system.network);
         line["lamport"] = stamps.lamport.time().into();

@@ -167,7 +167,7 @@ fn starvation_needs_unbounded_requests() {
 /// Process 1 rallies with process 2 until it has taken `Pong`, which it accepts if `accepts` says so.
 fn rally(accepts: fn(u32) -> bool) -> Algorithm {
     guarded(
-        Spec::new("rally", Problem::None),
+        Spec::new("rally", Problem::None).terminates(),
         move |on, state, _| matches!(on, On::Message(_, message) if message != Pong || accepts(state)),
         |on, state, cx| match (cx.me().number(), on) {
             (1, On::Start) => [(2, Ping), (1, Pong)]

@@ -92,7 +92,11 @@ pub fn scripted(
     problem: Problem,
     handler: impl Fn(On, &mut u32, &mut Cx) + Send + Sync + 'static,
 ) -> Algorithm {
-    guarded(Spec::new("scripted", problem), |on, _, _| matches!(on, On::Message(..)), handler)
+    guarded(
+        Spec::new("scripted", problem).terminates(),
+        |on, _, _| matches!(on, On::Message(..)),
+        handler,
+    )
 }
 
 /// The same, but it has promised `done`.

@@ -64,7 +64,7 @@ fn a_declined_message_waits_and_blocks_a_fifo_channel() {
     let scenario = on("path:2").delay("unit".parse().unwrap());
     let blocked = picky.run(&scenario).unwrap();
     assert_eq!((received(&blocked).len(), blocked.verdict()), (0, Verdict::Holds));
-    assert_eq!(json!(blocked)["notes"], json!(["2 messages never accepted"]));
+    assert_eq!(json!(blocked)["notes"][1], "2 messages never accepted");
     assert_eq!(
         received(&picky.run(&scenario.channels(Channels::Unordered)).unwrap()),
         ["Pong", "Ping"]

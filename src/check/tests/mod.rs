@@ -141,7 +141,10 @@ proptest! {
         let sampled = algorithm.check_with(&scenario, &Search::new().random(20)).unwrap();
         prop_assert_eq!(sampled.violation(), None);
         for seed in 0..20 {
-            let run = algorithm.run(&scenario.clone().seed(seed)).unwrap();
+            let run = algorithm.run(&scenario.clone().seed(seed).max_steps(10_000)).unwrap();
+            if run.verdict() == Verdict::Incomplete && check.job.broken_if_endless().is_none() {
+                continue;
+            }
             prop_assert!(run.is_complete());
             prop_assert!((costs.min_messages()..=costs.max_messages().unwrap_or(u64::MAX)).contains(&run.messages()));
         }

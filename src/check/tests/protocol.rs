@@ -267,13 +267,16 @@ pub(super) fn random(seed: u64) -> (Algorithm, Scenario) {
     let problem = dice.random.random_range(0..PROBLEMS.len() as u8 + 2).saturating_sub(2);
     let tables: Vec<_> = (1..=size).map(|me| Arc::new(dice.table(problem, me))).collect();
     let (fuel, undecided) = (dice.random.random_range(0..3), u8::from(dice.chance(10)));
-    let algorithm =
-        Algorithm::new(Spec::new("random", PROBLEMS[problem as usize]), move |init| Tabled {
+    let spec = Spec::new("random", PROBLEMS[problem as usize]);
+    let algorithm = Algorithm::new(
+        if seed.is_multiple_of(4) { spec } else { spec.terminates() },
+        move |init| Tabled {
             flags: init.choose(0..=undecided),
             fuel,
             trying: false,
             table: tables[init.me().index()].clone(),
-        });
+        },
+    );
     let scenario = Scenario::new(format!("complete:{size}").parse().unwrap())
         .channels(if dice.chance(50) { Channels::Unordered } else { Channels::Fifo })
         .load(if dice.chance(50) { Load::Sequential } else { Load::Concurrent })

@@ -10,11 +10,12 @@ use crate::model::options::whole;
 use crate::model::{Network, Scenario, System};
 use crate::trace::FORMAT;
 
-const KEYS: [&str; 6] = ["format", "algorithm", "on", "title", "process", "link"];
+const KEYS: [&str; 8] = ["format", "algorithm", "like", "set", "on", "title", "process", "link"];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Header {
-    pub(super) algorithm: Option<String>,
+    /// The keys that find the algorithm, with their values.
+    pub(super) origin: Vec<(String, String)>,
     pub(super) network: Option<Network>,
     /// As (line, option, value), for [`Scenario::set`].
     pub(super) options: Vec<(usize, String, String)>,
@@ -76,7 +77,9 @@ impl Reader {
                     return Err(Error::new(message).with_help("use a newer Jeton"));
                 }
             },
-            ("algorithm", _) => self.header.algorithm = Some(unquoted(&value)?.into_owned()),
+            ("algorithm" | "like" | "set", _) => {
+                self.header.origin.push((key, unquoted(&value)?.into_owned()))
+            }
             ("on", _) => self.on = Some((line, unquoted(&value)?.into_owned())),
             ("title", _) => self.title = Some(unquoted(&value)?.into_owned()),
             ("process", [name, rest @ ..]) => {
@@ -115,12 +118,13 @@ impl Reader {
 /// A network from a file or a seed is spelt out, since neither is sure to give it again.
 pub(super) fn write(
     output: &mut dyn Write,
-    algorithm: &str,
+    origin: &[(&str, String)],
     scenario: &Scenario,
     system: &System,
 ) -> io::Result<()> {
     let network = &system.network;
-    writeln!(output, "#! format {FORMAT}\n#! algorithm {}", quoted(algorithm))?;
+    writeln!(output, "#! format {FORMAT}")?;
+    origin.iter().try_for_each(|(key, value)| writeln!(output, "#! {key} {}", quoted(value)))?;
     match network.recipe() {
         Some(recipe) => {
             writeln!(output, "#! on {}", recipe.split_whitespace().collect::<String>())?

@@ -54,9 +54,14 @@ impl Schedule {
         Ok(schedule)
     }
 
-    /// The algorithm that it was made with, if it says.
+    /// The algorithm that it was made with, if it says: a name, or the path of a listing.
     pub fn algorithm(&self) -> Option<&str> {
-        self.header.algorithm.as_deref()
+        self.origin("algorithm").last()
+    }
+
+    /// The values of one of the keys that find the algorithm.
+    pub(crate) fn origin(&self, key: &'static str) -> impl Iterator<Item = &str> {
+        self.header.origin.iter().filter(move |entry| entry.0 == key).map(|entry| entry.1.as_str())
     }
 
     /// The scenario that it was made under, if it names its network.

@@ -24,11 +24,11 @@ pub(crate) struct ScheduleWriter<'a> {
 impl<'a> ScheduleWriter<'a> {
     pub(crate) fn new(
         output: &'a mut dyn Write,
-        algorithm: &str,
+        origin: &[(&str, String)],
         scenario: &Scenario,
         system: &'a System,
     ) -> Self {
-        let written = header::write(output, algorithm, scenario, system);
+        let written = header::write(output, origin, scenario, system);
         Self { output, written, system, copies: FxHashMap::default(), steps: 0, timed: false }
     }
 

@@ -1,0 +1,86 @@
+//! Algorithms written as pseudo-code.
+
+use std::path::Path;
+
+use super::Algorithm;
+use crate::algorithm::Spec;
+use crate::error::{Error, Result};
+use crate::file;
+use crate::listing::Compiled;
+
+/// An algorithm in pseudo-code, English or French, on its way to become an [`Algorithm`].
+///
+/// ```
+/// use jeton::{Listing, Scenario};
+/// let text = "
+/// algorithm shout
+/// solves broadcast
+/// message Info
+/// on start: send Info to neighbours
+/// on Info: announce informed
+/// ";
+/// let shout = Listing::new(text).compile()?;
+/// shout.check(&Scenario::new("star:4".parse()?))?.assert_holds();
+/// # Ok::<(), jeton::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `compile` is called"]
+pub struct Listing {
+    /// As it was given, if the text came from a file.
+    path: Option<String>,
+    text: String,
+    settings: Vec<(String, String)>,
+    model: Option<Spec>,
+}
+
+impl Listing {
+    /// The listing with this text, of at most 256 KiB.
+    pub fn new(text: &str) -> Self {
+        Self { path: None, text: text.to_owned(), settings: Vec::new(), model: None }
+    }
+
+    /// The listing in this file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let text = file::decode(path, &file::read(path, 1)?, encoding_rs::UTF_8)?;
+        Ok(Self { path: Some(path.display().to_string()), ..Self::new(&text) })
+    }
+
+    /// Gives a constant another value, written as the listing would write it.
+    pub fn set(mut self, constant: &str, value: &str) -> Self {
+        self.settings.push((constant.to_owned(), value.to_owned()));
+        self
+    }
+
+    /// Imposes the problem, the assumptions and the `done` of `model`, whatever the listing says.
+    pub fn like(self, model: &Algorithm) -> Self {
+        Self { model: Some(model.spec.clone()), ..self }
+    }
+
+    /// The algorithm. An error prints every diagnostic, each with its place and a marked excerpt.
+    pub fn compile(&self) -> Result<Algorithm, Error> {
+        let file = self.path.as_deref().unwrap_or("listing");
+        let compiled = Compiled::new(
+            file,
+            &self.text,
+            &self.settings,
+            self.model.as_ref().map(|model| model.problem),
+        )?;
+        let mut spec = self.model.clone().unwrap_or_else(|| compiled.spec.clone());
+        (spec.name, spec.aliases) = (compiled.spec.name.clone(), Vec::new());
+        // Never the bare name, which a schedule would take for the catalogue's algorithm.
+        let is_bare = !file.contains(['/', '\\']) && !file.ends_with(".jeton");
+        spec.origin =
+            vec![("algorithm", if is_bare { format!("./{file}") } else { file.to_owned() })];
+        spec.origin.extend(self.model.iter().map(|model| ("like", model.name.clone())));
+        spec.origin
+            .extend(self.settings.iter().map(|(name, value)| ("set", format!("{name}={value}"))));
+        let algorithm = Algorithm::new(spec, compiled.factory());
+        Ok(Algorithm {
+            vocabulary: compiled.vocabulary(),
+            claims: compiled.claims(),
+            is_listing: true,
+            ..algorithm
+        })
+    }
+}

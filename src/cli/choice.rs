@@ -1,0 +1,77 @@
+//! Which algorithm a command is about: one of the catalogue, or a listing.
+
+use std::path::Path;
+
+use clap::Args;
+
+use super::arguments::typed;
+use crate::catalogue::{Algorithm, Listing};
+use crate::error::{Error, Result, bail};
+use crate::text;
+use crate::trace::Schedule;
+
+/// How to read a listing.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Listings")]
+pub(super) struct Choice {
+    /// Impose this algorithm's problem, assumptions and `done`
+    #[arg(long, value_name = "NAME")]
+    pub(super) like: Option<String>,
+
+    /// Give a constant another value; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+}
+
+impl Choice {
+    /// A name of the catalogue comes before a file of that name.
+    pub(super) fn algorithm(&self, algorithms: &[Algorithm], name: &str) -> Result<Algorithm> {
+        let is_file = Path::new(name).is_file()
+            || name.contains(['/', '\\'])
+            || name.to_lowercase().ends_with(".jeton");
+        match Algorithm::find(algorithms, name) {
+            Ok(_) if self.like.is_some() || !self.set.is_empty() => {
+                bail!("--like and --set are for listings, and {name} is not one")
+            }
+            Err(_) if is_file => self.listing(algorithms, name)?.compile(),
+            found => found,
+        }
+    }
+
+    pub(super) fn model(&self, algorithms: &[Algorithm]) -> Result<Option<Algorithm>> {
+        self.like
+            .as_ref()
+            .map(|name| Algorithm::find(algorithms, name).map_err(|error| error.at("--like")))
+            .transpose()
+    }
+
+    fn listing(&self, algorithms: &[Algorithm], path: &str) -> Result<Listing> {
+        let mut listing = Listing::read(path)?;
+        if let Some(model) = self.model(algorithms)? {
+            listing = listing.like(&model);
+        }
+        self.set.iter().try_fold(listing, |listing, setting| match setting.split_once('=') {
+            Some((name, value)) => Ok(listing.set(name.trim(), value)),
+            None => Err(Error::new(format!("--set: `{}` gives no value", text::excerpt(setting)))
+                .with_help("write it like `--set K=5`")),
+        })
+    }
+
+    /// These options over those that `schedule` was saved with.
+    pub(super) fn over(&self, schedule: &Schedule) -> Self {
+        let like = self.like.clone().or_else(|| schedule.origin("like").last().map(str::to_owned));
+        Self {
+            like,
+            set: schedule
+                .origin("set")
+                .map(str::to_owned)
+                .chain(self.set.iter().cloned())
+                .collect(),
+        }
+    }
+
+    pub(super) fn words(&self) -> Vec<String> {
+        let settings = self.set.iter().flat_map(|setting| typed([("set", &Some(setting.clone()))]));
+        typed([("like", &self.like)]).into_iter().chain(settings).collect()
+    }
+}

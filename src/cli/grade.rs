@@ -1,0 +1,159 @@
+//! `jeton check` on several algorithms: a row for each.
+//!
+//! Each is checked by a run of this same program, so that its memory is its own and nothing
+//! that it does can stop the others.
+
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use serde_json::{Value as Json, json};
+
+use super::output::{self, Spinner};
+use super::{Status, report};
+use crate::draw::style::{BAD, FAINT, STRONG, paint};
+use crate::draw::table;
+use crate::error::{Error, Result};
+use crate::problem::Verdict;
+use crate::text::{self, printable};
+use crate::trace::FORMAT;
+
+const COLUMNS: [&str; 8] =
+    ["file", "verdict", "property", "case", "min_messages", "max_messages", "outcomes", "detail"];
+
+/// The report of `check --json` on each of `names`, with its `file`. `options` are those to pass on.
+pub(super) fn results(
+    names: &[String],
+    options: &[String],
+    jobs: usize,
+    interrupted: &AtomicBool,
+) -> Result<Vec<Json>> {
+    let cannot =
+        |cause: &dyn std::fmt::Display| Error::new(format!("cannot start the checks: {cause}"));
+    let program = std::env::current_exe().map_err(|cause| cannot(&cause))?;
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs)
+        .build()
+        .map_err(|cause| cannot(&cause))?;
+    let (spinner, done) = (Spinner::new(&format!("of {}", names.len())), AtomicU64::new(0));
+    let check = |name: &String| {
+        let mut result = if interrupted.load(Ordering::Relaxed) {
+            json!({ "format": FORMAT, "verdict": "incomplete", "limit": "interrupted" })
+        } else {
+            let mut command = Command::new(&program);
+            command.args(["check", "--json"]).args(options).arg("--").arg(name);
+            result(command.stdin(Stdio::null()).env("NO_COLOR", "1").output())
+        };
+        result["file"] = name.as_str().into();
+        spinner.progress()(done.fetch_add(1, Ordering::Relaxed) + 1);
+        result
+    };
+    Ok(pool.install(|| names.par_iter().with_max_len(1).map(check).collect()))
+}
+
+fn result(output: std::io::Result<std::process::Output>) -> Json {
+    let error = match output {
+        Ok(output) => match (
+            serde_json::from_slice::<Json>(&output.stdout),
+            String::from_utf8_lossy(&output.stderr),
+        ) {
+            (Ok(report), _) if report.is_object() => return report,
+            (_, stderr) if stderr.trim().is_empty() => {
+                format!("the check ended with {}", output.status)
+            }
+            (_, stderr) => stderr.trim().trim_start_matches("error: ").to_owned(),
+        },
+        Err(cause) => format!("cannot start the check: {cause}"),
+    };
+    json!({ "format": FORMAT, "verdict": "error", "error": error })
+}
+
+fn verdict(result: &Json) -> Option<Verdict> {
+    [Verdict::Holds, Verdict::Violated, Verdict::Incomplete]
+        .into_iter()
+        .find(|verdict| result["verdict"] == verdict.to_string())
+}
+
+/// The first of 2, 1, 3 and 0 that occurs.
+pub(super) fn status(results: &[Json]) -> Status {
+    let occurs = |wanted: &Status| {
+        results
+            .iter()
+            .any(|result| verdict(result).map_or(Status::BadInput, Status::from) == *wanted)
+    };
+    [Status::BadInput, Status::Violated, Status::Incomplete]
+        .into_iter()
+        .find(occurs)
+        .unwrap_or(Status::Holds)
+}
+
+/// The text under each of [`COLUMNS`].
+fn cells(result: &Json) -> [String; 8] {
+    let text = |value: &Json| match value {
+        Json::Null => String::new(),
+        Json::String(text) => printable(text).into_owned(),
+        other => other.to_string(),
+    };
+    let (found, messages) = (&result["counterexample"], &result["messages"]);
+    let case = found["steps"]
+        .as_array()
+        .map(|steps| format!("{} on {}", text::count(steps.len(), "step"), text(&found["on"])));
+    let limit = result["limit"]
+        .as_str()
+        .map(|limit| format!("limit: {limit}. {}", text(&result["growth"])));
+    let error = result["error"].as_str().and_then(|error| error.lines().next());
+    let detail = limit.as_deref().or(error).or(found["message"].as_str()).unwrap_or_default();
+    [
+        text(&result["file"]),
+        text(&result["verdict"]),
+        text(&found["property"]),
+        case.unwrap_or_default(),
+        text(&messages["min"]),
+        if messages.is_object() && messages["max"].is_null() {
+            "unbounded".to_owned()
+        } else {
+            text(&messages["max"])
+        },
+        text(&result["outcomes"]),
+        printable(detail.trim_end_matches(['.', ' '])).into_owned(),
+    ]
+}
+
+pub(super) fn csv(results: &[Json]) -> Result<()> {
+    // A spreadsheet takes a cell that begins with one of these for a formula.
+    let as_text = |cell: String| {
+        if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+    };
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let rows = results.iter().map(|result| cells(result).map(as_text));
+    let written = [COLUMNS.map(str::to_owned)]
+        .into_iter()
+        .chain(rows)
+        .try_for_each(|row| writer.write_record(row));
+    let bytes =
+        written.ok().and_then(|()| writer.into_inner().ok()).expect("memory can be written");
+    output::text(&String::from_utf8_lossy(&bytes))
+}
+
+pub(super) fn table(results: &[Json]) -> Result<()> {
+    let row = |result: &Json| {
+        let [file, word, property, case, least, most, _, detail] = cells(result);
+        let messages = if least == most { least } else { format!("{least} to {most}") };
+        let detail =
+            if property.is_empty() { paint(FAINT, detail) } else { format!("{property}: {case}") };
+        [file, paint(verdict(result).map_or(BAD, report::style), word), messages, detail]
+    };
+    let has_costs = results.iter().any(|result| result["messages"].is_object());
+    let heading = ["file", "verdict", if has_costs { "messages" } else { "" }, "why"]
+        .map(|title| paint(STRONG, title));
+    let rows = table::aligned([heading].into_iter().chain(results.iter().map(row)));
+    let verdicts =
+        results.iter().filter_map(|result| result["verdict"].as_str()).sorted().dedup_with_count();
+    let counts = verdicts.map(|(count, verdict)| format!("{verdict} {count}")).join(", ");
+    let held = results.iter().filter(|result| verdict(result) == Some(Verdict::Holds));
+    let scopes = held.filter_map(|result| result["covered"].as_str()).unique();
+    let scopes: String =
+        scopes.map(|scope| format!("Checked on {}.\n", printable(scope))).collect();
+    output::text(&format!("{rows}\n{scopes}Verdicts: {counts}.\n"))
+}

@@ -1,0 +1,104 @@
+//! The words of the language, in English and French. The English spelling is each one's key.
+
+pub(super) type Key = &'static str;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Language {
+    English,
+    French,
+}
+
+/// Words that no listing may use as a name. This list can never grow: it would break files.
+#[rustfmt::skip]
+const RESERVED: [Key; 36] = [
+    "algorithm", "solves", "assumes", "enum", "message", "const", "var", "function", "procedure",
+    "invariant", "finally", "eventually", "on", "when", "let", "if", "elif", "else", "for", "while",
+    "break", "send", "choose", "await", "announce", "assert", "return", "skip", "and", "or", "not",
+    "in", "mod", "true", "false", "none",
+];
+
+/// Each key that French spells otherwise; `|` separates spellings, the usual one first.
+#[rustfmt::skip]
+const FRENCH: [(Key, &str); 77] = [
+    ("algorithm", "algorithme"), ("solves", "résout"), ("assumes", "suppose"),
+    ("complete", "complet"), ("ring", "anneau"), ("tree", "arbre"), ("registers", "registres"),
+    ("function", "fonction"), ("procedure", "procédure"), ("let", "soit"), ("on", "sur"),
+    ("from", "de"), ("when", "quand"), ("after", "dès que"), ("finally", "finalement"),
+    ("eventually", "à terme"), ("start", "démarrage"), ("request", "demande"),
+    ("release", "sortie"), ("timer", "minuterie"), ("set", "armer"), ("cancel", "annuler"),
+    ("if", "si"), ("elif", "sinon si"), ("else", "sinon"), ("for", "pour tout|pour"),
+    ("in", "dans"), ("while", "tant que"), ("break", "quitter"), ("send", "envoyer"),
+    ("to", "à|vers"), ("choose", "choisir"), ("await", "attendre"), ("announce", "annoncer"),
+    ("assert", "vérifier"), ("return", "retourner"), ("skip", "rien"), ("and", "et"), ("or", "ou"),
+    ("not", "non"), ("not in", "pas dans|non dans"), ("true", "vrai"), ("false", "faux"),
+    ("none", "aucun"), ("infinity", "infini"), ("me", "moi"), ("processes", "processus"),
+    ("neighbours", "voisins"), ("initiator", "initiateur"), ("successor", "successeur"),
+    ("predecessor", "prédécesseur"), ("parent", "père"), ("children", "fils"), ("weight", "poids"),
+    ("size", "card"), ("sum", "somme"), ("all", "tous"), ("any", "existe"), ("head", "tête"),
+    ("tail", "queue"), ("sorted", "trié"), ("in_transit", "en_transit"), ("inside", "dedans"),
+    ("informed", "informé"), ("done", "terminé"), ("leader", "élu"), ("branch", "branche"),
+    ("mutual-exclusion", "exclusion-mutuelle"), ("election", "élection"),
+    ("broadcast", "diffusion"), ("spanning-tree", "arbre-couvrant"),
+    ("depth-first-tree", "arbre-en-profondeur"), ("breadth-first-tree", "arbre-en-largeur"),
+    ("gather", "collecte"), ("shortest-path-tree", "arbre-des-plus-courts-chemins"),
+    ("minimum-spanning-tree", "arbre-couvrant-minimal"), ("neighbors", "voisins"),
+];
+
+impl Language {
+    pub(super) fn other(self) -> Self {
+        if self == Self::English { Self::French } else { Self::English }
+    }
+
+    /// The ways to write `key`; one may be of several words.
+    pub(super) fn spellings(self, key: Key) -> impl Iterator<Item = &'static str> {
+        let french = FRENCH.iter().find(|entry| self == Self::French && entry.0 == key);
+        french.map_or(key, |entry| entry.1).split('|')
+    }
+
+    pub(super) fn spell(self, key: Key) -> &'static str {
+        self.spellings(key).next().unwrap_or(key)
+    }
+
+    /// The one of `keys` that `word` spells.
+    pub(super) fn find(self, keys: &[Key], word: &str) -> Option<Key> {
+        keys.iter().copied().find(|key| self.spellings(key).any(|spelling| spells(word, spelling)))
+    }
+
+    /// The key of `word`, if it is reserved or begins a reserved phrase.
+    pub(super) fn reserved(self, word: &str) -> Option<Key> {
+        let keys = || RESERVED.into_iter().chain(["infinity"]);
+        let begins = |key: &Key| {
+            self.spell(key)
+                .split(' ')
+                .next()
+                .is_some_and(|first| first != "à" && spells(word, first))
+        };
+        keys().find(|&key| self.find(&[key], word).is_some()).or_else(|| keys().find(begins))
+    }
+
+    /// The key of any word of this language that the other spells otherwise.
+    pub(super) fn own(self, word: &str) -> Option<Key> {
+        self.find(&FRENCH.map(|entry| entry.0), word)
+            .or(self.reserved(word))
+            .filter(|key| self.spell(key) != self.other().spell(key))
+    }
+
+    /// Why `word` is not understood, if it belongs to the other language, and what to write.
+    pub(super) fn foreign(self, word: &str) -> Option<(String, String)> {
+        let key = self.other().own(word)?;
+        let (message, header) = (
+            format!("`{word}` is {:?}, and this listing is in {self:?}", self.other()),
+            self.other().spell("algorithm"),
+        );
+        Some((message, format!("write `{}`, or begin the file with `{header}`", self.spell(key))))
+    }
+}
+
+/// Whether `word` is `keyword`, perhaps with accents left out, but for that of `à`.
+pub(super) fn spells(word: &str, keyword: &str) -> bool {
+    word.chars().count() == keyword.chars().count()
+        && word
+            .chars()
+            .zip(keyword.chars())
+            .all(|(written, due)| written == due || written == 'e' && "éèê".contains(due))
+}

@@ -1,0 +1,228 @@
+//! The header, and the lines that are not indented.
+
+use super::{Parsed, Parser};
+use crate::listing::keywords::{Key, Language};
+use crate::listing::lexer::{Kind, Line};
+use crate::listing::source::Span;
+use crate::listing::syntax::{Declaration, Trigger};
+use crate::text;
+
+#[rustfmt::skip]
+const OPENINGS: [Key; 13] = [
+    "solves", "assumes", "enum", "message", "const", "var", "function", "procedure", "invariant", "finally",
+    "eventually", "on", "when",
+];
+#[rustfmt::skip]
+const PROBLEMS: [Key; 9] = [
+    "broadcast", "spanning-tree", "depth-first-tree", "breadth-first-tree", "shortest-path-tree",
+    "minimum-spanning-tree", "gather", "mutual-exclusion", "election",
+];
+const ASSUMPTIONS: [Key; 5] = ["complete", "ring", "tree", "fifo", "registers"];
+const EVENTS: [Key; 4] = ["start", "request", "release", "timer"];
+const HANDLER: &str = "<on> Request(k) <from> j:";
+
+impl<'a> Parser<'a> {
+    /// Settles the language, and returns the algorithm's name and the lines after its header.
+    pub(super) fn header(&mut self, lines: &'a [Line]) -> (String, &'a [Line]) {
+        let first_word = |line: &Line| self.source.slice(line.tokens[0].span).to_lowercase();
+        let speaks = |language: Language| {
+            lines.iter().filter(|line| language.own(&first_word(line)).is_some()).count()
+        };
+        self.language = match lines.first().map(first_word).as_deref() {
+            Some("algorithme") => Language::French,
+            Some("algorithm") => Language::English,
+            _ if speaks(Language::French) > speaks(Language::English) => Language::French,
+            _ => Language::English,
+        };
+        let help = self.example("write `<algorithm> my-name` on the first line");
+        let Some((first, rest)) = lines.split_first() else {
+            self.diagnostics.push(Span::default().wrong("the listing is empty", help));
+            return (String::new(), lines);
+        };
+        self.begin(first);
+        if !self.eat("algorithm") {
+            let is_meant = text::nearest(self.text(0), &["algorithm", "algorithme"]).is_some();
+            self.diagnostics.push(
+                self.here()
+                    .wrong(self.example("a listing begins with `<algorithm>` and its name"), help),
+            );
+            return (String::new(), if is_meant { rest } else { lines });
+        }
+        if self.rest.is_empty() {
+            self.diagnostics.push(self.here().wrong("the algorithm has no name", help));
+            return (String::new(), rest);
+        }
+        self.no_block(first);
+        let name = self.take(self.rest.len());
+        (self.source.slice(name).trim_end_matches(':').to_owned(), rest)
+    }
+
+    pub(super) fn declaration(&mut self, line: &'a Line, declarations: &mut Vec<Declaration>) {
+        self.begin(line);
+        declarations.push(self.read_declaration(line).unwrap_or_else(|diagnostic| {
+            self.give_up(line, diagnostic);
+            Declaration::Unread(self.block(&line.block))
+        }));
+    }
+
+    fn read_declaration(&mut self, line: &'a Line) -> Parsed<Declaration> {
+        let declaration = match self.eat_any(&OPENINGS) {
+            Some("solves") if !self.rest.is_empty() => {
+                let length = self.rest.len();
+                let (span, problem) = self.one_of("problem", &PROBLEMS, length)?;
+                Declaration::Solves(span, problem)
+            }
+            Some("solves") => return Err(self.expected("a problem", "<solves> <election>")),
+            Some("assumes") => {
+                Declaration::Assumes(self.between_commas(|this| match this.kind(0) {
+                    Some(Kind::Word) => this.one_of("assumption", &ASSUMPTIONS, 1),
+                    _ => Err(this.expected("an assumption", "<assumes> <complete>, fifo")),
+                })?)
+            }
+            Some("enum") => Declaration::Enum(
+                self.between_commas(|this| this.name("a symbol", "enum out, trying"))?,
+            ),
+            Some("message") => {
+                let example = "message Request(stamp)";
+                let name = self.name("the message's name", example)?;
+                if !name.text.starts_with(char::is_uppercase) {
+                    let mut letters = name.text.chars();
+                    let capital: String = letters
+                        .next()
+                        .into_iter()
+                        .flat_map(char::to_uppercase)
+                        .chain(letters)
+                        .collect();
+                    return Err(name.span.wrong(
+                        "a message's name starts with a capital",
+                        format!("write `{capital}`"),
+                    ));
+                }
+                let fields = self.bracketed(|this| this.word("a field's name", example))?;
+                if self.sees(",") {
+                    return Err(self.here().wrong(
+                        "each message has a line of its own",
+                        "repeat `message` on the next line",
+                    ));
+                }
+                Declaration::Message(name, fields)
+            }
+            Some("const") => {
+                let name = self.name("the constant's name", "const K = 2 * n")?;
+                self.becomes("const K = 2 * n")?;
+                Declaration::Constant(name, self.expression()?)
+            }
+            Some("var") => {
+                let name = self.name("the variable's name", "var clock = 0")?;
+                let is_chosen = self.eat("in");
+                if !is_chosen {
+                    self.becomes("var clock = 0")?;
+                }
+                Declaration::Variable { name, value: self.expression()?, is_chosen }
+            }
+            Some("function") => {
+                let example = "<function> double(a) = 2 * a";
+                let (name, parameters) =
+                    (self.name("the function's name", example)?, self.bracketed(Self::pattern)?);
+                self.becomes(example)?;
+                Declaration::Function(name, parameters, self.expression()?)
+            }
+            Some("procedure") => {
+                let name = self.name("the procedure's name", "<procedure> greet(j):")?;
+                let parameters = self.bracketed(Self::pattern)?;
+                return Ok(Declaration::Procedure(name, parameters, self.body(line)?));
+            }
+            Some("on") => return self.trigger().and_then(|trigger| self.handler(line, trigger)),
+            Some("when") => {
+                return self
+                    .expression()
+                    .and_then(|guard| self.handler(line, Trigger::When(guard)));
+            }
+            Some(claim) => {
+                let example = "invariant \"no debts\": <all>(p.owed = 0 <for> p <in> <processes>)";
+                let name = self.quoted(example)?;
+                self.expect(":", example)?;
+                // The condition may stand on the next line, as a block would.
+                if let ([], [only]) = (self.rest, line.block.as_slice()) {
+                    self.begin(only);
+                    let condition = self.expression()?;
+                    self.end()?;
+                    self.no_block(only);
+                    return Ok(Declaration::Claim(claim, name, condition));
+                }
+                Declaration::Claim(claim, name, self.expression()?)
+            }
+            None => return Err(self.no_declaration()),
+        };
+        self.end()?;
+        self.no_block(line);
+        Ok(declaration)
+    }
+
+    fn no_declaration(&self) -> super::Diagnostic {
+        let help = match self.kind(1) {
+            Some(Kind::Symbol("=" | ":=")) => format!("to declare it, write `var {} = …`; else indent it under a handler", self.text(0)),
+            _ if self.language.reserved(self.text(0)).is_some() => self.example("indent it under a handler, such as `<on> <start>:`"),
+            _ => match self.opening_habit(&OPENINGS) {
+                Some(habit) => return habit,
+                None => self.example("begin with `var`, `message`, `<on>`, `<procedure>`…, or make it a comment with `#`"),
+            },
+        };
+        self.here().wrong("only a declaration or a handler can stand here", help)
+    }
+
+    fn handler(&mut self, line: &'a Line, trigger: Trigger) -> Parsed<Declaration> {
+        Ok(Declaration::Handler(line.tokens[0].span.to(self.last), trigger, self.body(line)?))
+    }
+
+    fn trigger(&mut self) -> Parsed<Trigger> {
+        if let Some(event) = self.eat_any(&EVENTS) {
+            return Ok(Trigger::Event(event));
+        }
+        if self.kind(0) == Some(Kind::Word) && !self.text(0).starts_with(char::is_uppercase) {
+            let events = text::list(EVENTS.map(|event| format!("`{}`", self.spell(event))), 4);
+            let help = format!(
+                "the events are {events}; for a message, write `{}`",
+                self.example(HANDLER)
+            );
+            let unknown = (format!("unknown event `{}`", self.text(0)), help);
+            let (message, help) = self.language.foreign(self.text(0)).unwrap_or(unknown);
+            return Err(self.here().wrong(message, help));
+        }
+        let (name, fields) =
+            (self.name("an event or a message", HANDLER)?, self.bracketed(Self::pattern)?);
+        let from =
+            self.eat("from").then(|| self.name("a name for the sender", HANDLER)).transpose()?;
+        let when = self.eat("when").then(|| self.expression()).transpose()?;
+        let after = self.eat("after").then(|| self.expression()).transpose()?;
+        Ok(Trigger::Message { name, fields, from, when, after })
+    }
+
+    fn between_commas<T>(&mut self, item: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat(",") {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// The one of `keys` that the next `length` tokens spell.
+    fn one_of(&mut self, kind: &str, keys: &[Key], length: usize) -> Parsed<(Span, Key)> {
+        let span = self.take(length);
+        let written = self.source.slice(span);
+        if let Some(key) = self.language.find(keys, written) {
+            self.keywords.push((span, key));
+            return Ok((span, key));
+        }
+        let known: Vec<&str> = keys.iter().map(|key| self.spell(key)).collect();
+        let help = match text::nearest(written, &known) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("choose from {}", text::list(known, 9)),
+        };
+        let (message, help) = self
+            .language
+            .foreign(written)
+            .unwrap_or((format!("unknown {kind} `{}`", text::excerpt(written)), help));
+        Err(span.wrong(message, help))
+    }
+}

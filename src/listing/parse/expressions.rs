@@ -1,0 +1,248 @@
+//! Expressions, from the loosest operator to the tightest.
+
+use super::{Parsed, Parser};
+use crate::listing::keywords::Key;
+use crate::listing::lexer::Kind;
+use crate::listing::source::Span;
+use crate::listing::syntax::{Clause, Comparison, Expression, Form, Operator};
+use crate::listing::value::{Shape, Value};
+
+const COMPARISONS: [(Key, Comparison); 8] = [
+    ("=", Comparison::Equal),
+    ("!=", Comparison::Unequal),
+    ("<", Comparison::Less),
+    ("<=", Comparison::AtMost),
+    (">", Comparison::Greater),
+    (">=", Comparison::AtLeast),
+    ("in", Comparison::In),
+    ("not in", Comparison::NotIn),
+];
+
+impl Parser<'_> {
+    /// An expression that began at `start` and ends with the last token taken.
+    fn since(&self, start: Span, form: Form) -> Expression {
+        Expression { span: start.to(self.last), form }
+    }
+
+    pub(super) fn expression(&mut self) -> Parsed<Expression> {
+        self.descend()?;
+        let mut value = self.disjunction()?;
+        if self.eat("if") {
+            let condition = self.disjunction()?;
+            self.expect("else", "1 <if> ready <else> 0")?;
+            let (start, otherwise) = (value.span, self.expression()?);
+            value = self.since(start, Form::If(Box::new([condition, value, otherwise])));
+        }
+        self.nesting -= 1;
+        Ok(value)
+    }
+
+    /// Operands joined from the left by any of `operators`.
+    fn chain(
+        &mut self,
+        operators: &[(Key, Operator)],
+        operand: fn(&mut Self) -> Parsed<Expression>,
+    ) -> Parsed<Expression> {
+        let (nesting, mut left) = (self.nesting, operand(self)?);
+        while let Some(&(_, operator)) = operators.iter().find(|(key, _)| self.eat(key)) {
+            self.descend()?;
+            let (start, right) = (left.span, operand(self)?);
+            left = self.since(start, Form::Binary(operator, Box::new([left, right])));
+        }
+        self.nesting = nesting;
+        Ok(left)
+    }
+
+    fn disjunction(&mut self) -> Parsed<Expression> {
+        self.chain(&[("or", Operator::Or)], |this| {
+            this.chain(&[("and", Operator::And)], Self::negation)
+        })
+    }
+
+    /// `key` and an operand, which may begin with `key` again; or else `tighter`.
+    fn prefixed(
+        &mut self,
+        key: Key,
+        form: fn(Box<Expression>) -> Form,
+        tighter: fn(&mut Self) -> Parsed<Expression>,
+    ) -> Parsed<Expression> {
+        let start = self.here();
+        if !self.eat(key) {
+            return tighter(self);
+        }
+        self.descend()?;
+        let operand = self.prefixed(key, form, tighter)?;
+        self.nesting -= 1;
+        Ok(self.since(start, form(Box::new(operand))))
+    }
+
+    fn negation(&mut self) -> Parsed<Expression> {
+        self.prefixed("not", Form::Not, Self::comparison)
+    }
+
+    fn comparison(&mut self) -> Parsed<Expression> {
+        let (first, mut rest) = (self.range()?, Vec::new());
+        while let Some(&(_, comparison)) = COMPARISONS.iter().find(|(key, _)| self.eat(key)) {
+            rest.push((comparison, self.range()?));
+        }
+        Ok(if rest.is_empty() {
+            first
+        } else {
+            self.since(first.span, Form::Compare(Box::new(first), rest))
+        })
+    }
+
+    fn range(&mut self) -> Parsed<Expression> {
+        self.chain(&[("..", Operator::Range)], |this| {
+            this.chain(&[("+", Operator::Add), ("-", Operator::Subtract)], Self::product)
+        })
+    }
+
+    fn product(&mut self) -> Parsed<Expression> {
+        let operators =
+            [("*", Operator::Multiply), ("/", Operator::Divide), ("mod", Operator::Modulo)];
+        self.chain(&operators, |this| this.prefixed("-", Form::Negative, Self::postfix))
+    }
+
+    pub(super) fn postfix(&mut self) -> Parsed<Expression> {
+        let (nesting, start, mut value) = (self.nesting, self.here(), self.primary()?);
+        while let Some(symbol) = self.eat_any(&["[", "."]) {
+            self.descend()?;
+            let opening = self.last;
+            let form = if symbol == "[" {
+                let key = self.expression()?;
+                if self.sees(":") {
+                    return Err(self.here().wrong(
+                        "there are no slices",
+                        self.example("use `<head>(s)` and `<tail>(s)`"),
+                    ));
+                }
+                self.close(opening, "]")?;
+                Form::Index(Box::new([value, key]))
+            } else if self.kind(0) == Some(Kind::Number) {
+                return Err(start.to(self.here()).wrong(
+                    "numbers are integers",
+                    "use a smaller unit; a range is written `1..n`",
+                ));
+            } else {
+                let field = self.word("a variable's name", "p.clock")?;
+                if self.sees("(") {
+                    let help = "values are replaced, not changed: write `s := s + {x}`, `s := s - {x}` or `l := l + [x]`";
+                    return Err(field
+                        .span
+                        .wrong(format!("there is no method `{}`", field.text), help));
+                }
+                Form::Field(Box::new(value), field)
+            };
+            value = self.since(start, form);
+        }
+        self.nesting = nesting;
+        Ok(value)
+    }
+
+    fn primary(&mut self) -> Parsed<Expression> {
+        let start = self.here();
+        let form = match self.eat_any(&["true", "false", "none", "infinity", "∅", "(", "[", "{"])
+        {
+            Some(truth @ ("true" | "false")) => Form::Literal(Value::Bool(truth == "true")),
+            Some("none") => Form::Literal(Value::None),
+            Some("infinity") => Form::Literal(Value::Infinity),
+            Some("∅") => Form::Collection(Shape::Set, Vec::new()),
+            Some("(") => match self.collection(Shape::Tuple, ")")? {
+                Form::Collection(_, mut only) if only.len() == 1 && !self.ends_with_comma() => {
+                    only.remove(0).form
+                }
+                form => form,
+            },
+            Some("[") => self.collection(Shape::List, "]")?,
+            Some(_) if self.eat(":") => {
+                self.close(start, "}").map(|()| Form::Collection(Shape::Map, Vec::new()))?
+            }
+            Some(_) => self.collection(Shape::Set, "}")?,
+            None if self.kind(0) == Some(Kind::Number) => self.number()?,
+            None if self.kind(0) == Some(Kind::Text) => {
+                return Err(start.wrong(
+                    "there are no strings",
+                    "declare symbols with `enum out, trying`, and use them without quotes",
+                ));
+            }
+            None if self.kind(0) != Some(Kind::Word)
+                || self.language.reserved(self.text(0)).is_some() =>
+            {
+                return Err(self.expected("a value", "clock + 1"));
+            }
+            None => {
+                let name = self.word("a value", "clock + 1")?;
+                if !self.eat("(") {
+                    Form::Name(name)
+                } else {
+                    match self.collection(Shape::Tuple, ")")? {
+                        Form::Collection(_, arguments) => Form::Call(name, arguments),
+                        bare => Form::Call(name, vec![self.since(start, bare)]),
+                    }
+                }
+            }
+        };
+        Ok(self.since(start, form))
+    }
+
+    fn number(&mut self) -> Parsed<Form> {
+        let (digits, span) = (self.text(0).replace('_', ""), self.take(1));
+        match (digits.parse(), digits.find(|c: char| !c.is_ascii_digit())) {
+            (Ok(number), _) => Ok(Form::Literal(Value::Integer(number))),
+            (_, None) => Err(span.wrong(
+                "this number does not fit in 64 bits",
+                self.example("write a smaller one, or `<infinity>`"),
+            )),
+            (_, Some(at)) => Err(span.wrong(
+                "this is neither a number nor a name",
+                format!("to multiply, write `{} * {}`", &digits[..at], &digits[at..]),
+            )),
+        }
+    }
+
+    /// What stands between the bracket just taken and `closing`. A colon makes a set a map.
+    fn collection(&mut self, mut shape: Shape, closing: Key) -> Parsed<Form> {
+        let (opening, mut parts) = (self.last, Vec::new());
+        while !self.sees(closing) && !self.rest.is_empty() {
+            let is_first = parts.is_empty();
+            parts.push(self.expression()?);
+            if shape == Shape::Map || shape == Shape::Set && is_first && self.sees(":") {
+                shape = Shape::Map;
+                self.expect(":", "{1: 0, 2: 0}")?;
+                parts.push(self.expression()?);
+            }
+            if is_first && self.sees("for") {
+                let clauses = self.clauses()?;
+                self.close(opening, closing)?;
+                return Ok(Form::Comprehension(
+                    if shape == Shape::Tuple { Shape::List } else { shape },
+                    parts,
+                    clauses,
+                ));
+            }
+            if !self.eat(",") {
+                break;
+            }
+        }
+        self.close(opening, closing).map(|()| Form::Collection(shape, parts))
+    }
+
+    fn clauses(&mut self) -> Parsed<Vec<Clause>> {
+        let (nesting, mut clauses) = (self.nesting, Vec::new());
+        while let Some(key) = self.eat_any(&["for", "if"]) {
+            self.descend()?;
+            let pattern = (key == "for").then(|| self.patterns()).transpose()?;
+            if pattern.is_some() {
+                self.expect("in", "{j <for> j <in> <neighbours> <if> j != 1}")?;
+            }
+            let value = self.disjunction()?;
+            clauses.push(match pattern {
+                Some(pattern) => Clause::For(pattern, value),
+                None => Clause::If(value),
+            });
+        }
+        self.nesting = nesting;
+        Ok(clauses)
+    }
+}

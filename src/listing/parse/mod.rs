@@ -1,0 +1,284 @@
+//! Reads lines into a tree. A line that cannot be read gets a diagnostic, and reading goes on.
+
+mod declarations;
+mod expressions;
+mod habits;
+mod statements;
+
+use super::keywords::{Key, Language, spells};
+use super::lexer::{self, Kind, Line, Token};
+use super::source::{Diagnostic, Source, Span};
+use super::syntax::{Expression, Name, Pattern, Tree};
+
+type Parsed<T> = Result<T, Diagnostic>;
+
+struct Parser<'a> {
+    source: &'a Source,
+    language: Language,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    unread: Vec<String>,
+    keywords: Vec<(Span, Key)>,
+    /// What is left of the line being read, and the last token taken from it.
+    rest: &'a [Token],
+    last: Span,
+    nesting: usize,
+}
+
+pub(super) fn parse(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Tree {
+    let lines = lexer::lines(source, diagnostics);
+    let mut parser = Parser::new(source, Language::English, diagnostics);
+    let (name, rest) = parser.header(&lines);
+    let mut declarations = Vec::new();
+    rest.iter().for_each(|line| parser.declaration(line, &mut declarations));
+    Tree {
+        language: parser.language,
+        name,
+        declarations,
+        unread: parser.unread,
+        keywords: parser.keywords,
+    }
+}
+
+/// A text that is one expression, such as the value after `--set`.
+pub(super) fn lone_expression(source: &Source, language: Language) -> Parsed<Expression> {
+    let mut diagnostics = Vec::new();
+    let lines = lexer::lines(source, &mut diagnostics);
+    let mut parser = Parser::new(source, language, &mut diagnostics);
+    parser.rest = lines.first().map_or(&[], |line| &line.tokens);
+    let expression = parser.expression()?;
+    parser.end().map(|()| expression)
+}
+
+impl<'a> Parser<'a> {
+    fn new(source: &'a Source, language: Language, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
+        Self {
+            source,
+            language,
+            diagnostics,
+            unread: Vec::new(),
+            keywords: Vec::new(),
+            rest: &[],
+            last: Span::default(),
+            nesting: 0,
+        }
+    }
+
+    fn begin(&mut self, line: &'a Line) {
+        (self.rest, self.last, self.nesting) = (&line.tokens, line.tokens[0].span, 0);
+    }
+
+    fn give_up(&mut self, line: &Line, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+        self.note_unread(line);
+    }
+
+    fn note_unread(&mut self, line: &Line) {
+        let words = line.tokens.iter().filter(|token| token.kind == Kind::Word);
+        self.unread.extend(words.map(|word| self.source.slice(word.span).to_owned()));
+    }
+
+    fn spell(&self, key: Key) -> &'static str {
+        self.language.spell(key)
+    }
+
+    /// The text of the token `ahead` of the next; empty past the end of the line.
+    fn text(&self, ahead: usize) -> &'a str {
+        self.rest.get(ahead).map_or("", |token| self.source.slice(token.span))
+    }
+
+    fn kind(&self, ahead: usize) -> Option<Kind> {
+        self.rest.get(ahead).map(|token| token.kind)
+    }
+
+    /// The next token, or the end of the line.
+    fn here(&self) -> Span {
+        self.rest
+            .first()
+            .map_or(Span { start: self.last.end, end: self.last.end }, |token| token.span)
+    }
+
+    /// Takes `count` tokens, which are there.
+    fn take(&mut self, count: usize) -> Span {
+        let span = self.rest[0].span.to(self.rest[count - 1].span);
+        (self.last, self.rest) = (self.rest[count - 1].span, &self.rest[count..]);
+        span
+    }
+
+    /// How many tokens the keyword or symbol `key` takes, if it stands `ahead` of the next.
+    fn length_at(&self, ahead: usize, key: Key) -> Option<usize> {
+        match self.kind(ahead)? {
+            Kind::Symbol(symbol) => (symbol == key).then_some(1),
+            Kind::Word => self.language.spellings(key).find_map(|spelling| {
+                let words = spelling.split(' ');
+                let length = words.clone().count();
+                // In `pour tout dans S`, `tout` is a name.
+                let is_name =
+                    key == "for" && length == 2 && self.length_at(ahead + 2, "in").is_some();
+                (!is_name && words.zip(ahead..).all(|(word, at)| spells(self.text(at), word)))
+                    .then_some(length)
+            }),
+            _ => None,
+        }
+    }
+
+    fn sees(&self, key: Key) -> bool {
+        self.length_at(0, key).is_some()
+    }
+
+    fn eat(&mut self, key: Key) -> bool {
+        let Some(length) = self.length_at(0, key) else { return false };
+        let is_word = self.kind(0) == Some(Kind::Word);
+        let span = self.take(length);
+        self.keywords.extend(is_word.then_some((span, key)));
+        true
+    }
+
+    fn eat_any(&mut self, keys: &[Key]) -> Option<Key> {
+        keys.iter().copied().find(|key| self.eat(key))
+    }
+
+    /// `example` shows the right form; `<key>` in it stands for that keyword.
+    fn expect(&mut self, key: Key, example: &'static str) -> Parsed<()> {
+        if self.eat(key) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{}`", self.spell(key)), example))
+        }
+    }
+
+    fn example(&self, example: &'static str) -> String {
+        example
+            .split(['<', '>'])
+            .enumerate()
+            .map(|(at, part)| if at % 2 == 1 { self.spell(part) } else { part })
+            .collect()
+    }
+
+    fn expected(&self, wanted: &str, example: &'static str) -> Diagnostic {
+        self.habit().unwrap_or_else(|| {
+            let found = match self.text(0) {
+                "" => "the line ends".to_owned(),
+                text => format!("found `{}`", crate::text::excerpt(text)),
+            };
+            self.here().wrong(
+                format!("expected {wanted}, but {found}"),
+                format!("write it like `{}`", self.example(example)),
+            )
+        })
+    }
+
+    fn end(&self) -> Parsed<()> {
+        if self.rest.is_empty() {
+            return Ok(());
+        }
+        let message = format!("`{}` cannot follow here", crate::text::excerpt(self.text(0)));
+        Err(self.habit().unwrap_or_else(|| {
+            self.here().wrong(message, "put an operator before it, or start a new line")
+        }))
+    }
+
+    /// Any word, even a reserved one.
+    fn word(&mut self, what: &str, example: &'static str) -> Parsed<Name> {
+        if self.kind(0) != Some(Kind::Word) {
+            return Err(self.expected(what, example));
+        }
+        Ok(Name { text: self.text(0).to_owned(), span: self.take(1) })
+    }
+
+    fn name(&mut self, what: &str, example: &'static str) -> Parsed<Name> {
+        let name = self.word(what, example)?;
+        if self.language.reserved(&name.text).is_some() {
+            let message = format!("expected {what}, but `{}` is a reserved word", name.text);
+            return Err(name
+                .span
+                .wrong(message, format!("use another name, as in `{}`", self.example(example))));
+        }
+        Ok(name)
+    }
+
+    /// Items between commas, up to the bracket that closes the one just taken.
+    fn items<T>(
+        &mut self,
+        closing: Key,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        let (opening, mut items) = (self.last, Vec::new());
+        while !self.sees(closing) && !self.rest.is_empty() {
+            items.push(item(self)?);
+            if !self.eat(",") {
+                break;
+            }
+        }
+        self.close(opening, closing).map(|()| items)
+    }
+
+    fn close(&mut self, opening: Span, closing: Key) -> Parsed<()> {
+        if self.eat(closing) {
+            return Ok(());
+        }
+        if self.rest.iter().all(|token| token.kind != Kind::Symbol(closing)) {
+            return Err(opening.wrong("this bracket is never closed", format!("add `{closing}`")));
+        }
+        Err(self.habit().unwrap_or_else(|| {
+            let message = format!(
+                "expected `,` or `{closing}`, but found `{}`",
+                crate::text::excerpt(self.text(0))
+            );
+            self.here().wrong(message, "separate the items with commas")
+        }))
+    }
+
+    /// Goes one level deeper. The caller restores `nesting`, unless the line is given up.
+    fn descend(&mut self) -> Parsed<()> {
+        self.nesting += 1;
+        if self.nesting <= lexer::MOST_NESTING {
+            return Ok(());
+        }
+        let message = format!("this nests deeper than the limit of {}", lexer::MOST_NESTING);
+        Err(self.here().wrong(message, self.example("name its parts with `<let>`")))
+    }
+
+    fn pattern(&mut self) -> Parsed<Pattern> {
+        if !self.eat("(") {
+            return self.name("a name", "<for> j <in> <neighbours>").map(Pattern::Name);
+        }
+        self.descend()?;
+        let mut parts = self.items(")", Self::pattern)?;
+        self.nesting -= 1;
+        let is_bracketed = parts.len() == 1 && !self.ends_with_comma();
+        Ok(if is_bracketed { parts.remove(0) } else { Pattern::Tuple(parts) })
+    }
+
+    /// Whether a comma stands before the bracket just closed, as in `(a,)`.
+    fn ends_with_comma(&self) -> bool {
+        self.source.text[..self.last.start].trim_end().ends_with(',')
+    }
+
+    /// A pattern, or several between commas without brackets.
+    fn patterns(&mut self) -> Parsed<Pattern> {
+        let mut parts = vec![self.pattern()?];
+        while self.eat(",") {
+            parts.push(self.pattern()?);
+        }
+        Ok(if parts.len() == 1 { parts.remove(0) } else { Pattern::Tuple(parts) })
+    }
+
+    /// Items in round brackets, which may be left out if there are none.
+    fn bracketed<T>(&mut self, item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        if self.eat("(") { self.items(")", item) } else { Ok(Vec::new()) }
+    }
+
+    /// The `=` of a declaration, which may be written `:=` or `←`.
+    fn becomes(&mut self, example: &'static str) -> Parsed<()> {
+        if self.eat(":=") { Ok(()) } else { self.expect("=", example) }
+    }
+
+    fn quoted(&mut self, example: &'static str) -> Parsed<Name> {
+        if self.kind(0) != Some(Kind::Text) {
+            return Err(self.expected("words in double quotes", example));
+        }
+        let mut inner = self.text(0).chars();
+        let _quotes = (inner.next(), inner.next_back());
+        Ok(Name { text: inner.as_str().trim().to_owned(), span: self.take(1) })
+    }
+}

@@ -1,0 +1,242 @@
+//! Blocks and statements.
+
+use super::{Parsed, Parser};
+use crate::listing::keywords::Key;
+use crate::listing::lexer::{Kind, Line};
+use crate::listing::source::Diagnostic;
+use crate::listing::syntax::{Block, Expression, Form, Statement};
+
+const SIMPLE: [Key; 9] =
+    ["let", "choose", "send", "await", "announce", "assert", "break", "return", "skip"];
+const COMPOUND: [Key; 5] = ["if", "elif", "else", "for", "while"];
+const SEND: &str = "<send> Request(clock) <to> <neighbours>";
+
+impl<'a> Parser<'a> {
+    pub(super) fn block(&mut self, lines: &'a [Line]) -> Block {
+        let mut block = Block::new();
+        for line in lines {
+            self.begin(line);
+            if let Err(diagnostic) = self.line(line, &mut block) {
+                self.give_up(line, diagnostic);
+                block.push((line.span(), Statement::Unread(self.block(&line.block))));
+            }
+        }
+        block
+    }
+
+    /// The colon that ends a heading, and the block or the one statement after it.
+    pub(super) fn body(&mut self, line: &'a Line) -> Parsed<Block> {
+        if !self.eat(":") {
+            let missing =
+                self.here().wrong("a colon is missing", "write `:` here, to open the block");
+            return Err(self.habit().unwrap_or(missing));
+        }
+        if !self.rest.is_empty() {
+            if COMPOUND.iter().any(|key| self.sees(key)) {
+                return Err(self.here().wrong(
+                    "only a simple statement can follow the colon",
+                    "move it to the next line, indented",
+                ));
+            }
+            return Ok(vec![(self.here(), self.whole_statement(line)?)]);
+        }
+        if line.block.is_empty() {
+            return Err(self.last.wrong(
+                "the block is empty",
+                self.example("indent its statements under this line, or write `<skip>`"),
+            ));
+        }
+        Ok(self.block(&line.block))
+    }
+
+    pub(super) fn no_block(&mut self, line: &'a Line) {
+        if let Some(first) = line.block.first() {
+            let help = format!(
+                "align it with line {}; a line continues only inside brackets",
+                self.source.line(line.span())
+            );
+            line.block.iter().skip(1).for_each(|later| self.note_unread(later));
+            self.give_up(
+                first,
+                first.tokens[0].span.wrong("this line is indented, but no block is open", help),
+            );
+        }
+    }
+
+    fn line(&mut self, line: &'a Line, block: &mut Block) -> Parsed<()> {
+        let opening = self.here();
+        let statement = match self.eat_any(&COMPOUND) {
+            Some("if") => Statement::If(vec![(self.expression()?, self.body(line)?)], None),
+            Some("for") => {
+                let pattern = self.patterns()?;
+                self.expect("in", "<for> j <in> <neighbours>:")?;
+                Statement::For(pattern, self.expression()?, self.body(line)?)
+            }
+            Some("while") => Statement::While(self.expression()?, self.body(line)?),
+            Some("else") if self.sees("if") => {
+                return Err(opening.to(self.here()).wrong("`else if` is one word", "write `elif`"));
+            }
+            Some(key) => {
+                let condition = (key == "elif").then(|| self.expression()).transpose()?;
+                let body = self.body(line)?;
+                match (block.last_mut(), condition) {
+                    (Some((_, Statement::If(branches, None))), Some(condition)) => {
+                        branches.push((condition, body))
+                    }
+                    (Some((_, Statement::If(_, otherwise @ None))), None) => {
+                        *otherwise = Some(body)
+                    }
+                    (Some((_, Statement::Unread(unread))), _) => {
+                        unread.push((opening, Statement::Unread(body)))
+                    }
+                    _ => {
+                        let message =
+                            format!("this `{}` follows no `{}`", self.spell(key), self.spell("if"));
+                        self.diagnostics
+                            .push(opening.wrong(message, self.example("align it with its `<if>`")));
+                    }
+                }
+                return Ok(());
+            }
+            None => self.whole_statement(line)?,
+        };
+        block.push((opening, statement));
+        Ok(())
+    }
+
+    fn whole_statement(&mut self, line: &'a Line) -> Parsed<Statement> {
+        let statement = self.statement()?;
+        self.end()?;
+        self.no_block(line);
+        Ok(statement)
+    }
+
+    fn statement(&mut self) -> Parsed<Statement> {
+        if self.length_at(1, "timer").is_some()
+            && let Some(key) = self.eat_any(&["set", "cancel"])
+        {
+            self.eat("timer");
+            return Ok(if key == "set" {
+                Statement::SetTimer(self.expression()?)
+            } else {
+                Statement::CancelTimer
+            });
+        }
+        Ok(match self.eat_any(&SIMPLE) {
+            Some("let") => {
+                let pattern = self.patterns()?;
+                self.becomes("<let> next = clock + 1")?;
+                Statement::Let(pattern, self.expression()?)
+            }
+            Some("choose") => {
+                let pattern = self.patterns()?;
+                self.expect("in", "<choose> j <in> <neighbours>")?;
+                Statement::Choose(pattern, self.expression()?)
+            }
+            Some("send") => {
+                let (name, fields) =
+                    (self.name("a message's name", SEND)?, self.bracketed(Self::expression)?);
+                self.expect("to", SEND)?;
+                Statement::Send(name, fields, self.expression()?)
+            }
+            Some("await") => Statement::Await(self.expression()?),
+            Some("announce") => {
+                let what = self.word("what is announced", "<announce> <parent>(j)")?;
+                Statement::Announce(what, self.bracketed(Self::expression)?)
+            }
+            Some("assert") => {
+                let condition = self.expression()?;
+                let why =
+                    self.eat(",").then(|| self.quoted("<assert> k != 0, \"why\"")).transpose()?;
+                Statement::Assert(condition, why.map(|why| why.text))
+            }
+            Some("return") if !self.rest.is_empty() => {
+                let help = self.example("to compute one, write `<function> f(a) = a + 1`");
+                return Err(self.here().wrong("a procedure or a handler returns no value", help));
+            }
+            Some("return") => Statement::Return,
+            Some("break") => Statement::Break,
+            Some(_) => Statement::Skip,
+            None => self.assignment_or_call()?,
+        })
+    }
+
+    fn assignment_or_call(&mut self) -> Parsed<Statement> {
+        let first = self.text(0);
+        let starts_one = matches!(
+            self.kind(1),
+            Some(Kind::Symbol(":=" | "=" | "+=" | "++" | "(" | "[" | "." | "<" | "," | "-"))
+        );
+        if self.kind(0) != Some(Kind::Word)
+            || !starts_one
+            || self.language.reserved(first).is_some()
+        {
+            return Err(self.no_statement());
+        }
+        // `si (x) alors` reads like a call, until what follows it.
+        let keyword = self.opening_habit(&[]).filter(|_| self.kind(1) == Some(Kind::Symbol("(")));
+        let target = self.postfix()?;
+        let written = self.source.slice(target.span);
+        let help = match (self.text(0), self.text(1)) {
+            (":=" | "←", _) => return self.assignment(target),
+            ("", _) if let Form::Call(name, arguments) = target.form => {
+                return Ok(Statement::Call(name, arguments));
+            }
+            ("=" | "==", _) => {
+                return Err(self.here().wrong(
+                    "`=` compares, and assigns nothing",
+                    format!("write `{written} := …`"),
+                ));
+            }
+            ("+=" | "-=" | "*=", _) => {
+                format!("write `{written} := {written} {} …`", &self.text(0)[..1])
+            }
+            ("++", _) | ("-", "-") => {
+                format!("write `{written} := {written} {} 1`", &self.text(0)[..1])
+            }
+            ("<", "-") => "write `:=` or `←`".to_owned(),
+            (",", _) => self.example("assign one at a time, or write `<let> (a, b) = …`"),
+            _ => return Err(keyword.unwrap_or_else(|| self.expected("`:=`", "clock := clock + 1"))),
+        };
+        Err(self.here().wrong("an assignment is written with `:=`", help))
+    }
+
+    fn assignment(&mut self, mut target: Expression) -> Parsed<Statement> {
+        let mut keys = Vec::new();
+        loop {
+            match target.form {
+                Form::Name(name) => {
+                    self.take(1);
+                    return Ok(Statement::Assign(name, keys, self.expression()?));
+                }
+                Form::Index(parts) => {
+                    let [whole, key] = *parts;
+                    keys.insert(0, key);
+                    target = whole;
+                }
+                _ => {
+                    return Err(target.span.wrong(
+                        "this cannot be assigned",
+                        "write `x := …` or `x[k] := …`, for a variable of this process",
+                    ));
+                }
+            }
+        }
+    }
+
+    fn no_statement(&self) -> Diagnostic {
+        let found = crate::text::excerpt(self.text(0));
+        let help = match self.language.reserved(&found) {
+            Some("var" | "const") => self.example("declare it outside any block, or write `<let>` for a local name"),
+            Some("on" | "when" | "procedure" | "function" | "message" | "enum" | "invariant" | "finally") => {
+                "a declaration is not indented: move it to the start of its line".to_owned()
+            }
+            _ => match self.opening_habit(&[&SIMPLE[..], &COMPOUND].concat()) {
+                Some(habit) => return habit,
+                None if self.kind(0) == Some(Kind::Word) && self.rest.len() == 1 => format!("to call it, write `{found}()`"),
+                None => self.example("write an assignment such as `x := 1`, a call, or `<send>`, `<if>`, `<announce>`…"),
+            },
+        };
+        self.here().wrong(format!("a statement cannot begin with `{found}`"), help)
+    }
+}

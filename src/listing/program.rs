@@ -1,0 +1,212 @@
+//! A listing ready to run: every name is a slot, and every block a run of instructions.
+
+use std::collections::BTreeSet;
+
+use super::keywords::Key;
+use super::symbol::Symbol;
+use super::syntax::{Comparison, Operator};
+use super::value::{Shape, Value};
+use crate::problem::Property;
+
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    pub(super) file: String,
+    /// Each type of message, with its handlers in order.
+    pub(super) messages: Vec<(Symbol, Vec<Handler>)>,
+    pub(super) constants: Vec<Function>,
+    pub(super) variables: Vec<Variable>,
+    /// Functions and procedures share their numbers.
+    pub(super) routines: Vec<Routine>,
+    /// The handlers of `start`, `request`, `release` and `timer`.
+    pub(super) events: Vec<(Key, Handler)>,
+    pub(super) actions: Vec<Handler>,
+    pub(super) claims: Vec<Claim>,
+    /// With the line of each.
+    pub(super) code: Vec<(Instruction, u32)>,
+}
+
+/// An expression that stands by itself, with the slots that its locals need.
+#[derive(Debug)]
+pub(super) struct Function {
+    pub(super) body: Expression,
+    pub(super) slots: usize,
+    pub(super) line: u32,
+}
+
+#[derive(Debug)]
+pub(super) struct Variable {
+    pub(super) name: Symbol,
+    pub(super) first: Function,
+    pub(super) is_chosen: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Routine {
+    pub(super) parameters: Vec<Pattern>,
+    pub(super) body: Body,
+}
+
+#[derive(Debug)]
+pub(super) enum Body {
+    Function(Function),
+    Procedure { start: usize, slots: usize },
+}
+
+#[derive(Debug)]
+pub(super) struct Handler {
+    pub(super) line: u32,
+    /// For a message: its fields, then perhaps its sender.
+    pub(super) parameters: Vec<Pattern>,
+    pub(super) guard: Option<Condition>,
+    pub(super) start: usize,
+    pub(super) slots: usize,
+}
+
+/// A guard or an `await`, with what is needed to explain why it does not hold.
+#[derive(Debug)]
+pub(super) struct Condition {
+    pub(super) test: Expression,
+    /// As written, with its keyword.
+    pub(super) text: String,
+    /// The locals and variables that it reads, through functions too.
+    pub(super) reads: Vec<(String, Place)>,
+    /// The functions that it calls.
+    pub(super) calls: BTreeSet<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Moment {
+    /// Between steps.
+    Always,
+    /// In the end; a run that never ends breaks it.
+    Finally,
+    /// From some step on, in a run that ends or not.
+    Eventually,
+}
+
+/// A listing's own property.
+#[derive(Debug)]
+pub(super) struct Claim {
+    pub(super) property: Property,
+    pub(super) moment: Moment,
+    pub(super) test: Function,
+    /// Whether it is an invariant of each process alone, whose number is then in slot 0.
+    pub(super) is_local: bool,
+    /// The variables and the types of message in transit that it reads.
+    pub(super) variables: BTreeSet<usize>,
+    pub(super) messages: BTreeSet<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Variable(usize),
+    Local(usize),
+}
+
+#[derive(Debug)]
+pub(super) enum Pattern {
+    Slot(usize),
+    Tuple(Vec<Pattern>),
+}
+
+/// `live` counts the slots in scope. The others are cleared before a handler may be suspended,
+/// so that they tell no two states apart.
+#[derive(Debug)]
+pub(super) enum Instruction {
+    Assign(Place, Vec<Expression>, Expression),
+    /// `x := x + E` or `x := x - E`, which need not copy `x`.
+    Update(Place, Operator, Expression),
+    Let(Pattern, Expression),
+    Choose(Pattern, Expression),
+    Jump(usize),
+    JumpUnless(Expression, usize),
+    /// Keeps the collection in `slot`, and the count of rounds in the next.
+    BeginLoop {
+        slot: usize,
+        over: Expression,
+    },
+    NextRound {
+        slot: usize,
+        pattern: Pattern,
+        end: usize,
+    },
+    Send(Symbol, Vec<Expression>, Expression),
+    Await {
+        condition: Condition,
+        live: usize,
+    },
+    Announce(Key, Option<Expression>),
+    /// With what to say if it fails.
+    Assert(Expression, String),
+    Call {
+        routine: usize,
+        arguments: Vec<Expression>,
+        live: usize,
+    },
+    SetTimer(Expression),
+    CancelTimer,
+    Return,
+}
+
+#[derive(Debug)]
+pub(super) enum Expression {
+    Literal(Value),
+    Read(Place),
+    Constant(usize),
+    Fact(Fact),
+    /// `depth` is that of the call within its expression, which the stack must hold.
+    Call {
+        routine: usize,
+        arguments: Vec<Expression>,
+        depth: u32,
+    },
+    BuiltIn(BuiltIn, Vec<Expression>),
+    /// In a property: a variable of any process, or else its id.
+    Peek(Box<Expression>, Option<usize>),
+    InTransit(Symbol),
+    Index(Box<[Expression; 2]>),
+    Not(Box<Expression>),
+    Negative(Box<Expression>),
+    Binary(Operator, Box<[Expression; 2]>),
+    Compare(Box<Expression>, Vec<(Comparison, Expression)>),
+    If(Box<[Expression; 3]>),
+    Collection(Shape, Vec<Expression>),
+    Comprehension(Shape, Vec<Expression>, Vec<Clause>),
+}
+
+#[derive(Debug)]
+pub(super) enum Clause {
+    For(Pattern, Expression),
+    If(Expression),
+}
+
+/// A built-in value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fact {
+    N,
+    Processes,
+    Me,
+    Id,
+    Neighbours,
+    Initiator,
+    Successor,
+    Predecessor,
+    TreeParent,
+    TreeChildren,
+}
+
+/// A built-in function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum BuiltIn {
+    Weight,
+    Size,
+    Min,
+    Max,
+    Sum,
+    All,
+    Any,
+    Abs,
+    Head,
+    Tail,
+    Sorted,
+}

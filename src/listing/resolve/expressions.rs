@@ -1,0 +1,430 @@
+//! Resolves the names in expressions and patterns.
+
+use super::{Meaning, Resolver};
+use crate::listing::keywords::Key;
+use crate::listing::program::{BuiltIn, Clause, Condition, Expression, Fact, Pattern, Place};
+use crate::listing::symbol::Symbol;
+use crate::listing::syntax::{self, Form, Name};
+use crate::listing::value::Value;
+use crate::text;
+
+const FACTS: [(Key, Fact); 9] = [
+    ("n", Fact::N),
+    ("processes", Fact::Processes),
+    ("me", Fact::Me),
+    ("id", Fact::Id),
+    ("neighbours", Fact::Neighbours),
+    ("neighbors", Fact::Neighbours),
+    ("initiator", Fact::Initiator),
+    ("successor", Fact::Successor),
+    ("predecessor", Fact::Predecessor),
+];
+
+const BUILT_INS: [(Key, BuiltIn); 11] = [
+    ("weight", BuiltIn::Weight),
+    ("size", BuiltIn::Size),
+    ("min", BuiltIn::Min),
+    ("max", BuiltIn::Max),
+    ("sum", BuiltIn::Sum),
+    ("all", BuiltIn::All),
+    ("any", BuiltIn::Any),
+    ("abs", BuiltIn::Abs),
+    ("head", BuiltIn::Head),
+    ("tail", BuiltIn::Tail),
+    ("sorted", BuiltIn::Sorted),
+];
+
+/// Names from other languages, and what to write instead.
+#[rustfmt::skip]
+const HABITS: [(&str, Key); 17] = [
+    ("true", "true"), ("false", "false"), ("vrai", "true"), ("faux", "false"), ("none", "none"),
+    ("null", "none"), ("nil", "none"), ("inf", "infinity"), ("len", "size"), ("length", "size"),
+    ("taille", "size"), ("self", "me"), ("range", "a..b"), ("set", "{}"), ("list", "[]"),
+    ("dict", "{:}"), ("print", "assert"),
+];
+
+/// Stands in for what could not be resolved. Such a program never runs.
+const UNRESOLVED: Expression = Expression::Literal(Value::None);
+
+impl<'a> Resolver<'a> {
+    /// A new local. The names in the slots from `siblings` on must differ from it.
+    pub(super) fn bind(&mut self, name: &'a Name, siblings: usize) -> Pattern {
+        if let Some(&(Meaning::Variable(_), declared)) = self.names.get(name.text.as_str()) {
+            let message = format!(
+                "`{}` would hide the variable of line {}",
+                name.text,
+                self.source.line(declared)
+            );
+            self.wrong(
+                name.span,
+                message,
+                format!(
+                    "use another name here; to change the variable, write `{} := …`",
+                    name.text
+                ),
+            );
+        } else if name.text != "_" && self.locals[siblings..].contains(&name.text.as_str()) {
+            self.wrong(
+                name.span,
+                format!("`{}` is named twice", name.text),
+                "give one of them another name",
+            );
+        }
+        Pattern::Slot(self.reserve(&name.text))
+    }
+
+    pub(super) fn reserve(&mut self, name: &'a str) -> usize {
+        self.locals.push(name);
+        self.slots = self.slots.max(self.locals.len());
+        self.locals.len() - 1
+    }
+
+    fn pattern_among(&mut self, pattern: &'a syntax::Pattern, siblings: usize) -> Pattern {
+        match pattern {
+            syntax::Pattern::Name(name) => self.bind(name, siblings),
+            syntax::Pattern::Tuple(parts) => Pattern::Tuple(
+                parts.iter().map(|part| self.pattern_among(part, siblings)).collect(),
+            ),
+        }
+    }
+
+    pub(super) fn pattern(&mut self, pattern: &'a syntax::Pattern) -> Pattern {
+        self.pattern_among(pattern, self.locals.len())
+    }
+
+    /// The parameters of a routine or a handler.
+    pub(super) fn patterns(&mut self, patterns: &'a [syntax::Pattern]) -> Vec<Pattern> {
+        patterns.iter().map(|pattern| self.pattern_among(pattern, 0)).collect()
+    }
+
+    pub(super) fn local(&self, name: &Name) -> Option<usize> {
+        self.locals.iter().rposition(|&local| local == name.text)
+    }
+
+    /// What `name` is declared as, which the code at hand is then known to use.
+    pub(super) fn meaning(&mut self, name: &Name) -> Option<Meaning> {
+        let &(meaning, declared) = self.names.get(name.text.as_str())?;
+        self.uses.names.push((name.span, meaning, declared));
+        Some(meaning)
+    }
+
+    /// The entry of `table` that `name` spells, in the listing's language.
+    pub(super) fn built_in<T: Copy>(&mut self, name: &Name, table: &[(Key, T)]) -> Option<T> {
+        let &(key, found) =
+            table.iter().find(|(key, _)| self.tree.language.find(&[key], &name.text).is_some())?;
+        self.resolved.keywords.push((name.span, key));
+        Some(found)
+    }
+
+    /// `otherwise` is the help if no known name is near.
+    pub(super) fn unknown(&mut self, kind: &str, name: &Name, otherwise: String) {
+        if self.is_in_doubt(&name.text)
+            || self.diagnostics.len() > 10 * crate::listing::source::MOST_DIAGNOSTICS
+        {
+            return;
+        }
+        let mut known: Vec<&str> = self
+            .names
+            .keys()
+            .chain(&self.locals)
+            .copied()
+            .filter(|known| !known.is_empty())
+            .collect();
+        known.sort_unstable();
+        known.extend(
+            FACTS
+                .map(|fact| fact.0)
+                .into_iter()
+                .chain(BUILT_INS.map(|built_in| built_in.0))
+                .map(|key| self.spell(key)),
+        );
+        let habit = HABITS.iter().find(|habit| habit.0 == name.text.to_lowercase());
+        let help =
+            match (habit, text::nearest(&name.text, &known).filter(|near| **near != name.text)) {
+                (Some((_, instead)), _) => format!("write `{}`", self.spell(instead)),
+                (_, Some(near)) => format!("did you mean `{near}`?"),
+                _ => otherwise,
+            };
+        let is_built_in = |key: Key| {
+            FACTS.iter().any(|fact| fact.0 == key)
+                || BUILT_INS.iter().any(|built_in| built_in.0 == key)
+        };
+        let other = self.tree.language.other();
+        let is_foreign =
+            other.reserved(&name.text).is_some() || other.own(&name.text).is_some_and(is_built_in);
+        let foreign = self.tree.language.foreign(&name.text).filter(|_| is_foreign);
+        let (message, help) = foreign.unwrap_or((format!("unknown {kind} `{}`", name.text), help));
+        self.wrong(name.span, message, help);
+    }
+
+    pub(super) fn check_count(&mut self, name: &Name, noun: &str, due: usize, given: usize) {
+        if due != given {
+            let message = format!("`{}` takes {}, not {given}", name.text, text::count(due, noun));
+            let help = match self.names.get(name.text.as_str()) {
+                Some(&(_, declared)) => format!(
+                    "write as many as on line {}, or change them there",
+                    self.source.line(declared)
+                ),
+                None => format!("write `{}{}`", name.text, if due == 0 { "" } else { "(…)" }),
+            };
+            self.wrong(name.span, message, help);
+        }
+    }
+
+    /// The type of message called `name`; `fields` is how many are written with it, if any are due.
+    pub(super) fn message(
+        &mut self,
+        name: &Name,
+        fields: impl Into<Option<usize>>,
+    ) -> Option<Symbol> {
+        let Some(&(Meaning::Message { kind, fields: due }, _)) = self.names.get(name.text.as_str())
+        else {
+            self.unknown("message", name, format!("declare it with `message {}`", name.text));
+            return None;
+        };
+        self.check_count(name, "field", due, fields.into().unwrap_or(due));
+        Some(kind)
+    }
+
+    pub(super) fn condition(&mut self, keyword: Key, test: &'a syntax::Expression) -> Condition {
+        let (named, locals) = (self.uses.names.len(), self.uses.locals.len());
+        let words: Vec<&str> = self.source.slice(test.span).split_whitespace().collect();
+        let (text, test) =
+            (format!("{} {}", self.spell(keyword), words.join(" ")), self.expression(test));
+        let mut condition = Condition { test, text, reads: Vec::new(), calls: Default::default() };
+        for &(span, meaning, _) in &self.uses.names[named..] {
+            match meaning {
+                Meaning::Variable(slot) => condition
+                    .reads
+                    .push((self.source.slice(span).to_owned(), Place::Variable(slot))),
+                Meaning::Routine { number, .. } => _ = condition.calls.insert(number),
+                _ => {}
+            }
+        }
+        let in_scope = self.uses.locals[locals..].iter().filter(|&&slot| slot < self.locals.len());
+        condition
+            .reads
+            .extend(in_scope.map(|&slot| (self.locals[slot].to_owned(), Place::Local(slot))));
+        condition
+    }
+
+    pub(super) fn expressions(&mut self, expressions: &'a [syntax::Expression]) -> Vec<Expression> {
+        expressions.iter().map(|expression| self.expression(expression)).collect()
+    }
+
+    fn boxed<const N: usize>(
+        &mut self,
+        expressions: &'a [syntax::Expression; N],
+    ) -> Box<[Expression; N]> {
+        Box::new(expressions.each_ref().map(|expression| self.expression(expression)))
+    }
+
+    pub(super) fn expression(&mut self, expression: &'a syntax::Expression) -> Expression {
+        let outer = self.depth;
+        self.depth += 1;
+        let resolved = match &expression.form {
+            Form::Literal(value) => Expression::Literal(value.clone()),
+            Form::Name(name) => self.name(name),
+            Form::Call(name, arguments) => self.call(name, arguments),
+            Form::Field(owner, field) => self.field(owner, field),
+            Form::Index(parts) => Expression::Index(self.boxed(parts)),
+            Form::Not(operand) => Expression::Not(Box::new(self.expression(operand))),
+            Form::Negative(operand) => Expression::Negative(Box::new(self.expression(operand))),
+            Form::Binary(operator, operands) => Expression::Binary(*operator, self.boxed(operands)),
+            Form::Compare(first, rest) => {
+                let first = Box::new(self.expression(first));
+                Expression::Compare(
+                    first,
+                    rest.iter()
+                        .map(|(comparison, next)| (*comparison, self.expression(next)))
+                        .collect(),
+                )
+            }
+            Form::If(parts) => Expression::If(self.boxed(parts)),
+            Form::Collection(shape, parts) if parts.is_empty() => {
+                Expression::Literal(Value::collect(*shape, Default::default()))
+            }
+            Form::Collection(shape, parts) => {
+                Expression::Collection(*shape, self.expressions(parts))
+            }
+            Form::Comprehension(shape, parts, clauses) => {
+                let scope = self.locals.len();
+                self.depth += clauses.len() as u32;
+                let clauses = clauses.iter().map(|clause| self.clause(clause)).collect();
+                let parts = self.expressions(parts);
+                self.locals.truncate(scope);
+                Expression::Comprehension(*shape, parts, clauses)
+            }
+        };
+        self.depth = outer;
+        resolved
+    }
+
+    fn clause(&mut self, clause: &'a syntax::Clause) -> Clause {
+        match clause {
+            syntax::Clause::If(test) => Clause::If(self.expression(test)),
+            syntax::Clause::For(pattern, over) => {
+                let over = self.expression(over);
+                Clause::For(self.pattern(pattern), over)
+            }
+        }
+    }
+
+    fn name(&mut self, name: &Name) -> Expression {
+        if let Some(slot) = self.local(name) {
+            self.uses.locals.push(slot);
+            return Expression::Read(Place::Local(slot));
+        }
+        let (message, help) = match self.meaning(name) {
+            Some(Meaning::Symbol(symbol)) => return Expression::Literal(Value::Symbol(symbol)),
+            Some(Meaning::Constant(number)) => return Expression::Constant(number),
+            Some(Meaning::Variable(slot)) => return Expression::Read(Place::Variable(slot)),
+            Some(Meaning::Message { .. }) => {
+                ("a message", "keep its fields, or a symbol, in its place".to_owned())
+            }
+            None if let Some(fact) = self.built_in(name, &FACTS) => {
+                self.uses
+                    .own
+                    .extend((!matches!(fact, Fact::N | Fact::Processes)).then_some(name.span));
+                return Expression::Fact(fact);
+            }
+            None if self.built_in(name, &BUILT_INS).is_none() => {
+                self.unknown("name", name, format!("declare it, as in `var {} = 0`", name.text));
+                return UNRESOLVED;
+            }
+            Some(Meaning::Routine { .. }) | None => {
+                ("a routine", format!("call it with brackets: `{}(…)`", name.text))
+            }
+        };
+        self.wrong(name.span, format!("`{}` is {message}, not a value", name.text), help);
+        UNRESOLVED
+    }
+
+    fn call(&mut self, name: &Name, written: &'a [syntax::Expression]) -> Expression {
+        let meaning = self.meaning(name);
+        let is_free = meaning.is_none() && self.local(name).is_none();
+        if is_free && self.built_in(name, &[("in_transit", ())]).is_some() {
+            return self.in_transit(name, written);
+        }
+        let arguments = self.expressions(written);
+        let (message, help) = match meaning {
+            Some(Meaning::Routine { number, parameters, is_function: true })
+                if self.local(name).is_none() =>
+            {
+                self.check_count(name, "argument", parameters, arguments.len());
+                return Expression::Call { routine: number, arguments, depth: self.depth };
+            }
+            Some(Meaning::Routine { is_function: false, .. }) => {
+                ("a procedure, which has no value", "call it on a line of its own")
+            }
+            Some(Meaning::Message { .. }) => {
+                ("a message, not a value", "keep its fields in a tuple instead")
+            }
+            _ if !is_free => (
+                "not a function",
+                "take a part of a list or a map with `[…]`; rename it if it hides a built-in name",
+            ),
+            _ if let Some(built_in) = self.built_in(name, &BUILT_INS) => {
+                let takes_several =
+                    matches!(built_in, BuiltIn::Min | BuiltIn::Max) && arguments.len() > 1;
+                self.check_count(
+                    name,
+                    "argument",
+                    if takes_several { arguments.len() } else { 1 },
+                    arguments.len(),
+                );
+                self.uses.own.extend((built_in == BuiltIn::Weight).then_some(name.span));
+                return Expression::BuiltIn(built_in, arguments);
+            }
+            _ if self.built_in(name, &FACTS).is_some() => {
+                ("a value, not a function", "leave out the brackets")
+            }
+            _ => {
+                self.unknown(
+                    "function",
+                    name,
+                    format!("declare it, as in `{} {}(a) = …`", self.spell("function"), name.text),
+                );
+                return UNRESOLVED;
+            }
+        };
+        self.wrong(name.span, format!("`{}` is {message}", name.text), help);
+        UNRESOLVED
+    }
+
+    fn in_transit(&mut self, name: &Name, written: &[syntax::Expression]) -> Expression {
+        let [syntax::Expression { form: Form::Name(message), .. }] = written else {
+            self.wrong(
+                name.span,
+                format!("`{}` takes the name of a message", name.text),
+                format!("write it like `{}(Token)`", name.text),
+            );
+            return UNRESOLVED;
+        };
+        let Some(kind) = self.message(message, None) else { return UNRESOLVED };
+        self.uses.in_transit.push((name.span, kind.index() as usize));
+        Expression::InTransit(kind)
+    }
+
+    /// `tree.parent`, `tree.children`, `p.id` or `p.x`.
+    fn field(&mut self, owner: &'a syntax::Expression, field: &Name) -> Expression {
+        let whole = owner.span.to(field.span);
+        if let Form::Name(name) = &owner.form
+            && self.local(name).is_none()
+            && !self.names.contains_key(name.text.as_str())
+        {
+            if name.text == "self" {
+                self.wrong(
+                    whole,
+                    "a process's variables need no `self`",
+                    format!("write `{}`", field.text),
+                );
+                return UNRESOLVED;
+            }
+            if self.built_in(name, &[("tree", ())]).is_some() {
+                return self.given_tree(name, field);
+            }
+        }
+        let process = Box::new(self.expression(owner));
+        let variable = match self.names.get(field.text.as_str()) {
+            Some(&(Meaning::Variable(slot), _)) => Some(slot),
+            _ if field.text == "id" => None,
+            _ => {
+                self.unknown(
+                    "variable",
+                    field,
+                    format!("declare it, as in `var {} = 0`", field.text),
+                );
+                return UNRESOLVED;
+            }
+        };
+        let slot =
+            if let Expression::Read(Place::Local(slot)) = *process { Some(slot) } else { None };
+        self.uses.peeks.push((whole, variable, slot));
+        Expression::Peek(process, variable)
+    }
+
+    fn given_tree(&mut self, tree: &Name, field: &Name) -> Expression {
+        let whole = tree.span.to(field.span);
+        self.uses.own.push(whole);
+        if !self.resolved.problem.needs().gives_tree {
+            self.wrong(
+                whole,
+                "no tree is given to an algorithm that is to build one",
+                "keep the parent in a variable of your own",
+            );
+        }
+        let fact =
+            self.built_in(field, &[("parent", Fact::TreeParent), ("children", Fact::TreeChildren)]);
+        fact.map(Expression::Fact).unwrap_or_else(|| {
+            let help = format!(
+                "write `{0}.{1}` or `{0}.{2}`",
+                tree.text,
+                self.spell("parent"),
+                self.spell("children")
+            );
+            self.wrong(field.span, format!("the given tree has no `{}`", field.text), help);
+            UNRESOLVED
+        })
+    }
+}

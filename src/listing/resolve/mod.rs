@@ -1,0 +1,332 @@
+//! Turns a tree into a program: gives each name its slot, and finds what cannot run.
+
+mod expressions;
+mod reach;
+mod statements;
+
+use std::collections::HashMap;
+
+use self::reach::{Role, Uses};
+use super::keywords::Key;
+use super::program::{
+    Body, Claim, Function, Handler, Instruction, Moment, Program, Routine, Variable,
+};
+use super::source::{Diagnostic, Source, Span};
+use super::symbol::Symbol;
+use super::syntax::{self, Declaration, Name, Tree, Trigger};
+use crate::algorithm::Assumption;
+use crate::problem::{Problem, Property};
+
+/// A program, and what its listing declares about itself.
+pub(super) struct Resolved {
+    pub(super) program: Program,
+    pub(super) problem: Problem,
+    pub(super) assumptions: Vec<Assumption>,
+    pub(super) announces_done: bool,
+    /// Where each built-in name stands, for translation.
+    pub(super) keywords: Vec<(Span, Key)>,
+}
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Symbol(Symbol),
+    Message { kind: Symbol, fields: usize },
+    Constant(usize),
+    Variable(usize),
+    Routine { number: usize, parameters: usize, is_function: bool },
+}
+
+struct Resolver<'a> {
+    source: &'a Source,
+    tree: &'a Tree,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    resolved: Resolved,
+    /// Each declared name, with where it is declared.
+    names: HashMap<&'a str, (Meaning, Span)>,
+    /// Of the code being resolved: the name in each slot, the most slots so far, and what it uses.
+    locals: Vec<&'a str>,
+    slots: usize,
+    uses: Uses,
+    depth: u32,
+    /// For each loop that is open, its `break` instructions.
+    loops: Vec<Vec<usize>>,
+    /// What each routine uses, and each other piece of code with its role.
+    routines: Vec<Uses>,
+    roles: Vec<(Role, Uses)>,
+    first_sends: HashMap<u32, &'a Name>,
+}
+
+/// `imposed` replaces the problem that the listing says it solves.
+pub(super) fn resolve(
+    source: &Source,
+    tree: &Tree,
+    imposed: Option<Problem>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Resolved {
+    let program = Program { file: source.file.clone(), ..Program::default() };
+    let resolved = Resolved {
+        program,
+        problem: Problem::None,
+        assumptions: Vec::new(),
+        announces_done: false,
+        keywords: Vec::new(),
+    };
+    let mut resolver = Resolver {
+        source,
+        tree,
+        diagnostics,
+        resolved,
+        names: HashMap::new(),
+        locals: Vec::new(),
+        slots: 0,
+        uses: Uses::default(),
+        depth: 0,
+        loops: Vec::new(),
+        routines: Vec::new(),
+        roles: Vec::new(),
+        first_sends: HashMap::new(),
+    };
+    resolver.declare_all();
+    resolver.resolved.problem = imposed.unwrap_or(resolver.resolved.problem);
+    tree.declarations.iter().for_each(|declaration| resolver.define(declaration));
+    resolver.check_reach();
+    resolver.resolved
+}
+
+impl<'a> Resolver<'a> {
+    fn wrong(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.diagnostics.push(span.wrong(message, help));
+    }
+
+    fn spell(&self, key: Key) -> &'static str {
+        self.tree.language.spell(key)
+    }
+
+    /// Whether a line that could not be read holds `word`, and so may explain what seems wrong.
+    fn is_in_doubt(&self, word: &str) -> bool {
+        self.tree.unread.iter().any(|unread| unread.to_lowercase() == word.to_lowercase())
+    }
+
+    /// Whether the line that names the problem could not be read.
+    fn is_problem_in_doubt(&self) -> bool {
+        self.resolved.problem == Problem::None
+            && ["solves", "résout", "resout"].iter().any(|word| self.is_in_doubt(word))
+    }
+
+    fn declare(&mut self, name: &'a Name, meaning: Meaning) {
+        match self.names.get(name.text.as_str()) {
+            Some(&(_, first)) => {
+                let message = format!(
+                    "`{}` is already declared, on line {}",
+                    name.text,
+                    self.source.line(first)
+                );
+                self.wrong(name.span, message, "give one of them another name");
+            }
+            None => _ = self.names.insert(&name.text, (meaning, name.span)),
+        }
+    }
+
+    fn declare_all(&mut self) {
+        let [mut symbols, mut constants, mut variables, mut routines] = [0; 4];
+        let next = |count: &mut usize| std::mem::replace(count, *count + 1);
+        for declaration in &self.tree.declarations {
+            match declaration {
+                &Declaration::Solves(span, _) if self.resolved.problem != Problem::None => {
+                    self.wrong(span, "a listing solves one problem", "remove one of these lines");
+                }
+                &Declaration::Solves(span, key) => match key.parse() {
+                    Ok(problem) => self.resolved.problem = problem,
+                    Err(_) => self.not_yet(span),
+                },
+                Declaration::Assumes(keys) => {
+                    keys.iter().for_each(|&(span, key)| match key.parse() {
+                        Ok(assumption) => self.resolved.assumptions.push(assumption),
+                        Err(_) => self.not_yet(span),
+                    })
+                }
+                Declaration::Enum(names) => {
+                    names.iter().for_each(|name| {
+                        self.declare(
+                            name,
+                            Meaning::Symbol(Symbol::new(next(&mut symbols), &name.text)),
+                        )
+                    });
+                }
+                Declaration::Message(name, fields) => {
+                    let kind = Symbol::new(self.resolved.program.messages.len(), &name.text);
+                    self.resolved.program.messages.push((kind, Vec::new()));
+                    self.declare(name, Meaning::Message { kind, fields: fields.len() });
+                }
+                Declaration::Constant(name, _) => {
+                    self.declare(name, Meaning::Constant(next(&mut constants)))
+                }
+                Declaration::Variable { name, .. } => {
+                    self.declare(name, Meaning::Variable(next(&mut variables)))
+                }
+                Declaration::Function(name, parameters, _)
+                | Declaration::Procedure(name, parameters, _) => {
+                    let is_function = matches!(declaration, Declaration::Function(..));
+                    self.declare(
+                        name,
+                        Meaning::Routine {
+                            number: next(&mut routines),
+                            parameters: parameters.len(),
+                            is_function,
+                        },
+                    );
+                }
+                Declaration::Claim(..) | Declaration::Handler(..) | Declaration::Unread(_) => {}
+            }
+        }
+    }
+
+    fn not_yet(&mut self, span: Span) {
+        let message = format!("this version of Jeton has no `{}`", self.source.slice(span));
+        self.wrong(span, message, "leave it out, and state what you need as a property");
+    }
+
+    fn define(&mut self, declaration: &'a Declaration) {
+        (self.locals, self.slots) = (Vec::new(), 0);
+        let role = match declaration {
+            Declaration::Constant(name, value) => {
+                let constant = self.function(value);
+                self.resolved.program.constants.push(constant);
+                Role::Constant(name.span)
+            }
+            Declaration::Variable { name, value, is_chosen } => {
+                let (symbol, first) = (
+                    Symbol::new(self.resolved.program.variables.len(), &name.text),
+                    self.function(value),
+                );
+                self.resolved.program.variables.push(Variable {
+                    name: symbol,
+                    first,
+                    is_chosen: *is_chosen,
+                });
+                Role::FirstValue(name.span)
+            }
+            Declaration::Function(_, parameters, value) => {
+                let parameters = self.patterns(parameters);
+                let body = Body::Function(self.function(value));
+                return self.add_routine(Routine { parameters, body });
+            }
+            Declaration::Procedure(name, parameters, block) => {
+                let (parameters, start) =
+                    (self.patterns(parameters), self.resolved.program.code.len());
+                self.whole_block(name.span, block);
+                return self.add_routine(Routine {
+                    parameters,
+                    body: Body::Procedure { start, slots: self.slots },
+                });
+            }
+            Declaration::Claim(key, name, test) => self.claim(key, name, test),
+            Declaration::Handler(span, trigger, block) => self.handler(*span, trigger, block),
+            Declaration::Unread(block) => {
+                self.unread_block(block);
+                Role::Handler { heading: Span::default(), may_await: true }
+            }
+            _ => return,
+        };
+        self.roles.push((role, std::mem::take(&mut self.uses)));
+    }
+
+    fn add_routine(&mut self, routine: Routine) {
+        self.resolved.program.routines.push(routine);
+        self.routines.push(std::mem::take(&mut self.uses));
+    }
+
+    fn function(&mut self, value: &'a syntax::Expression) -> Function {
+        Function {
+            body: self.expression(value),
+            slots: self.slots,
+            line: self.source.line(value.span),
+        }
+    }
+
+    fn claim(&mut self, key: Key, name: &Name, test: &'a syntax::Expression) -> Role {
+        let line = self.source.line(name.span);
+        let claims = &self.resolved.program.claims;
+        if name.text.is_empty() || claims.iter().any(|claim| claim.property.name == name.text) {
+            self.wrong(
+                name.span,
+                "each property needs a name of its own",
+                "say in a few words what it claims",
+            );
+        }
+        let moment = match key {
+            "invariant" => Moment::Always,
+            "finally" => Moment::Finally,
+            _ => Moment::Eventually,
+        };
+        let [name, claim] = [&name.text, &format!("{}, line {line}", self.spell(key))]
+            .map(|text| Symbol::new(0, text).text());
+        let property = Property { name, claim, is_safety: moment == Moment::Always };
+        let test = self.function(test);
+        let claim = Claim {
+            property,
+            moment,
+            test,
+            is_local: false,
+            variables: Default::default(),
+            messages: Default::default(),
+        };
+        self.resolved.program.claims.push(claim);
+        Role::Claim(self.resolved.program.claims.len() - 1)
+    }
+
+    fn handler(&mut self, heading: Span, trigger: &'a Trigger, block: &'a syntax::Block) -> Role {
+        let (line, start) = (self.source.line(heading), self.resolved.program.code.len());
+        let (mut parameters, mut guard) = (Vec::new(), None);
+        match trigger {
+            Trigger::Event(_) => {}
+            Trigger::When(test) => guard = Some(self.condition("when", test)),
+            Trigger::Message { fields, from, when, after, .. } => {
+                parameters = self.patterns(fields);
+                parameters.extend(from.as_ref().map(|from| self.bind(from, 0)));
+                guard = when.as_ref().map(|test| self.condition("when", test));
+                if let Some(test) = after {
+                    let condition = self.condition("after", test);
+                    self.emit(heading, Instruction::Await { condition, live: self.locals.len() });
+                }
+            }
+        }
+        self.whole_block(heading, block);
+        let handler = Handler { line, parameters, guard, start, slots: self.slots };
+        match trigger {
+            Trigger::When(_) => self.resolved.program.actions.push(handler),
+            Trigger::Event(event) => self.add_event(heading, event, handler),
+            Trigger::Message { name, fields, .. } => {
+                if let Some(kind) = self.message(name, fields.len()) {
+                    self.resolved.program.messages[kind.index() as usize].1.push(handler);
+                }
+            }
+        }
+        Role::Handler { heading, may_await: matches!(trigger, Trigger::Event("start" | "request")) }
+    }
+
+    fn add_event(&mut self, heading: Span, event: Key, handler: Handler) {
+        if let Some((_, first)) = self.resolved.program.events.iter().find(|known| known.0 == event)
+        {
+            let message =
+                format!("`{}` already has its handler, on line {}", self.spell(event), first.line);
+            self.wrong(heading, message, "join the two into one");
+        }
+        if matches!(event, "request" | "release")
+            && !self.resolved.problem.needs().has_requests
+            && !self.is_problem_in_doubt()
+        {
+            let help = format!(
+                "write `{} {}` under the first line",
+                self.spell("solves"),
+                self.spell("mutual-exclusion")
+            );
+            self.wrong(
+                heading,
+                format!("only mutual exclusion has a `{}`", self.spell(event)),
+                help,
+            );
+        }
+        self.resolved.program.events.push((event, handler));
+    }
+}

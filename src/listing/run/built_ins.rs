@@ -1,0 +1,138 @@
+//! The built-in values and functions.
+
+use std::cmp::Ordering;
+
+use super::evaluate::Evaluator;
+use super::operators::order;
+use super::{Ran, fault};
+use crate::listing::program::{BuiltIn, Expression, Fact};
+use crate::listing::syntax::Operator;
+use crate::listing::value::{Parts, Shape, Value};
+use crate::model::Pid;
+
+impl Evaluator<'_> {
+    /// The process that `value` is the number of.
+    pub(super) fn process(&self, value: &Value) -> Ran<Pid> {
+        match value {
+            &Value::Integer(number) if (1..=self.site.n() as i64).contains(&number) => {
+                Ok(Pid::new(number as u32))
+            }
+            other => {
+                fault!("{} is not a process; they are 1 to {}", other.described(), self.site.n())
+            }
+        }
+    }
+
+    pub(super) fn fact(&mut self, fact: Fact) -> Ran<Value> {
+        let site = self.site;
+        Ok(match fact {
+            Fact::N => Value::Integer(site.n() as i64),
+            Fact::Processes => {
+                self.shared().processes.get_or_init(|| Value::processes(site.processes())).clone()
+            }
+            Fact::Me => site.me().into(),
+            Fact::Id => Value::Integer(site.id() as i64),
+            Fact::Initiator => Value::Bool(site.is_initiator()),
+            Fact::Successor | Fact::Predecessor if site.system.successors().is_none() => {
+                fault!(
+                    "only a ring has a successor and a predecessor; declare that the algorithm assumes one"
+                )
+            }
+            Fact::Successor => site.successor().into(),
+            Fact::Predecessor => site.predecessor().into(),
+            Fact::TreeParent => site.tree_parent().map_or(Value::None, Value::from),
+            Fact::Neighbours | Fact::TreeChildren => {
+                self.spend(site.neighbours().len() as u64)?;
+                if fact == Fact::Neighbours {
+                    Value::processes(site.neighbours())
+                } else {
+                    Value::processes(site.tree_children())
+                }
+            }
+        })
+    }
+
+    pub(super) fn built_in(
+        &mut self,
+        built_in: BuiltIn,
+        arguments: &[Expression],
+        variables: &[Value],
+    ) -> Ran<Value> {
+        let decides = built_in == BuiltIn::Any;
+        if let (
+            BuiltIn::All | BuiltIn::Any,
+            [Expression::Comprehension(Shape::List, parts, clauses)],
+        ) = (built_in, arguments)
+        {
+            // As in Python, these stop at the first member that settles them.
+            let mut goes_on =
+                |this: &mut Self| Ok(this.value(&parts[0], variables)?.truth()? != decides);
+            return Ok(Value::Bool(self.rounds(clauses, variables, &mut goes_on)? != decides));
+        }
+        let values = self.values(arguments, variables)?;
+        self.spend(if matches!(built_in, BuiltIn::Size | BuiltIn::Head) {
+            1
+        } else {
+            values.iter().map(Value::weight).sum()
+        })?;
+        let wanted = if built_in == BuiltIn::Min { Ordering::Less } else { Ordering::Greater };
+        let [only] = values.as_slice() else { return extreme(values.iter(), wanted) };
+        let members = || Ok(only.collection()?.members());
+        match built_in {
+            BuiltIn::Weight => {
+                match self.site.system.network.channel(self.site.me(), self.process(only)?) {
+                    Some(channel) => {
+                        Ok(Value::Integer(self.site.system.network.weight(channel) as i64))
+                    }
+                    None => fault!("{only} is not a neighbour, so no link to it has a weight"),
+                }
+            }
+            BuiltIn::Abs if only.integer()? < 0 => {
+                self.operate(Operator::Subtract, Value::Integer(0), only)
+            }
+            BuiltIn::Abs => Ok(only.clone()),
+            BuiltIn::Size => Ok(Value::Integer(members()?.len() as i64)),
+            BuiltIn::Min | BuiltIn::Max => extreme(members()?, wanted),
+            BuiltIn::Sum => members()?.try_fold(Value::Integer(0), |sum, member| {
+                self.operate(Operator::Add, sum, member)
+            }),
+            BuiltIn::All | BuiltIn::Any => {
+                let settling = members()?
+                    .map(Value::truth)
+                    .find(|truth| truth.as_ref().ok() != Some(&!decides));
+                Ok(Value::Bool(settling.transpose()?.unwrap_or(!decides)))
+            }
+            BuiltIn::Head | BuiltIn::Tail => {
+                let whole = only.collection()?;
+                match whole.parts().split_first() {
+                    _ if whole.shape == Shape::Map => {
+                        fault!("{} has no head or tail", only.described())
+                    }
+                    None => fault!("{} is empty, so it has no head or tail", only.described()),
+                    Some((head, _)) if built_in == BuiltIn::Head => Ok(head.clone()),
+                    Some((_, tail)) => {
+                        Ok(Value::collect(whole.shape, tail.iter().cloned().collect()))
+                    }
+                }
+            }
+            BuiltIn::Sorted => {
+                let mut sorted: Parts = members()?.cloned().collect();
+                sorted.sort();
+                sorted.windows(2).try_for_each(|pair| order(&pair[0], &pair[1]).map(drop))?;
+                Ok(Value::collect(Shape::List, sorted))
+            }
+        }
+    }
+}
+
+/// The first member that no other beats, by being in the `wanted` order to it.
+fn extreme<'v>(mut members: impl Iterator<Item = &'v Value>, wanted: Ordering) -> Ran<Value> {
+    let Some(first) = members.next() else {
+        fault!("an empty collection has no least or greatest member")
+    };
+    members
+        .try_fold(first, |best, next| {
+            Ok(if order(next, best)? == Some(wanted) { next } else { best })
+        })
+        .cloned()
+}

@@ -1,0 +1,318 @@
+//! Evaluates expressions, within a budget.
+
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+use super::claims::View;
+use super::{Ran, fault};
+use crate::listing::program::{Body, Clause, Expression, Function, Pattern, Place, Program};
+use crate::listing::syntax::Operator;
+use crate::listing::value::{Parts, Shape, Value};
+use crate::model::Site;
+use crate::text::grouped;
+
+/// What one step may do: units of work, and the parts of one value. Each has an amount per process.
+const WORK: (u64, u64) = (2_000_000, 64);
+const PARTS: (u64, u64) = (1_000_000, 4);
+const MOST_VALUE_DEPTH: u32 = 64;
+pub(super) const MOST_CALLS: usize = 200;
+/// Of expressions within calls within expressions, which is what takes room on the stack.
+const MOST_DEPTH: u32 = 1000;
+
+/// What all the processes of one system have in common.
+pub(super) struct Shared {
+    pub(super) processes: OnceLock<Value>,
+    constants: Vec<OnceLock<Ran<Value>>>,
+}
+
+pub(super) struct Evaluator<'a> {
+    pub(super) program: &'a Program,
+    pub(super) site: Site<'a>,
+    /// For a property, the whole system.
+    pub(super) view: Option<&'a View<'a>>,
+    /// The locals of every routine that is running; those of the innermost begin at `base`.
+    pub(super) stack: SmallVec<[Value; 8]>,
+    pub(super) base: usize,
+    work_left: u64,
+    calls: usize,
+    depth: u32,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn new(program: &'a Program, site: Site<'a>) -> Self {
+        let work_left = WORK.0 + WORK.1 * site.n() as u64;
+        Self {
+            program,
+            site,
+            view: None,
+            stack: SmallVec::new(),
+            base: 0,
+            work_left,
+            calls: 0,
+            depth: 0,
+        }
+    }
+
+    pub(super) fn shared(&self) -> &'a Shared {
+        self.site.system.shared(|| Shared {
+            processes: OnceLock::new(),
+            constants: self.program.constants.iter().map(|_| OnceLock::new()).collect(),
+        })
+    }
+
+    /// Each constant is worked out once for a system, on a budget of its own.
+    pub(super) fn constant(&self, number: usize) -> Ran<Value> {
+        let work_out =
+            || Self::new(self.program, self.site).function(&self.program.constants[number], &[]);
+        self.shared().constants[number].get_or_init(work_out).clone()
+    }
+
+    #[inline]
+    pub(super) fn spend(&mut self, work: u64) -> Ran<()> {
+        match self.work_left.checked_sub(work) {
+            Some(left) => self.work_left = left,
+            None => fault!(
+                "the step is past its budget of {} units of work; does it loop for ever?",
+                grouped(WORK.0 + WORK.1 * self.site.n() as u64)
+            ),
+        }
+        Ok(())
+    }
+
+    fn check_parts(&self, parts: u64) -> Ran<()> {
+        match PARTS.0 + PARTS.1 * self.site.n() as u64 {
+            most if parts > most => fault!("a value is past the limit of {} parts", grouped(most)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Pays for a collection before it is made.
+    pub(super) fn make_room(&mut self, parts: u64) -> Ran<()> {
+        self.check_parts(parts).and_then(|()| self.spend(parts))
+    }
+
+    pub(super) fn within_limits(&self, value: Value) -> Ran<Value> {
+        if value.depth() > MOST_VALUE_DEPTH {
+            fault!("a value nests deeper than the limit of {MOST_VALUE_DEPTH}");
+        }
+        self.check_parts(value.weight()).map(|()| value)
+    }
+
+    /// Begins the locals of a routine, with `values` in its `parameters`. Returns the base before.
+    pub(super) fn enter(
+        &mut self,
+        slots: usize,
+        parameters: &[Pattern],
+        values: impl IntoIterator<Item = Value>,
+    ) -> Ran<usize> {
+        self.spend(1 + slots as u64)?;
+        let outer = std::mem::replace(&mut self.base, self.stack.len());
+        self.stack.resize(self.base + slots, Value::None);
+        parameters.iter().zip(values).try_for_each(|(pattern, value)| self.bind(pattern, value))?;
+        Ok(outer)
+    }
+
+    pub(super) fn leave(&mut self, outer: usize) {
+        self.stack.truncate(std::mem::replace(&mut self.base, outer));
+    }
+
+    pub(super) fn bind(&mut self, pattern: &Pattern, value: Value) -> Ran<()> {
+        match (pattern, &value) {
+            (Pattern::Slot(slot), _) => self.stack[self.base + slot] = value,
+            (Pattern::Tuple(patterns), Value::Collection(whole))
+                if !whole.is_sorted() && whole.len() == patterns.len() =>
+            {
+                patterns
+                    .iter()
+                    .zip(whole.members())
+                    .try_for_each(|(pattern, part)| self.bind(pattern, part.clone()))?;
+            }
+            (Pattern::Tuple(patterns), _) => {
+                fault!("{} cannot be unpacked into {} names", value.described(), patterns.len())
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn function(&mut self, function: &Function, variables: &[Value]) -> Ran<Value> {
+        self.apply(function, &[], Parts::new(), variables)
+    }
+
+    pub(super) fn apply(
+        &mut self,
+        function: &Function,
+        parameters: &[Pattern],
+        values: Parts,
+        variables: &[Value],
+    ) -> Ran<Value> {
+        let outer = self.enter(function.slots, parameters, values)?;
+        let value = self.value(&function.body, variables).map_err(|fault| fault.on(function.line));
+        self.leave(outer);
+        value
+    }
+
+    #[inline]
+    pub(super) fn read<'v>(&'v self, place: Place, variables: &'v [Value]) -> &'v Value {
+        match place {
+            Place::Variable(slot) => &variables[slot],
+            Place::Local(slot) => &self.stack[self.base + slot],
+        }
+    }
+
+    pub(super) fn values(&mut self, expressions: &[Expression], variables: &[Value]) -> Ran<Parts> {
+        let mut values = Parts::new();
+        for expression in expressions {
+            values.push(self.value(expression, variables)?);
+        }
+        self.spend(values.len() as u64).map(|()| values)
+    }
+
+    #[inline]
+    pub(super) fn value(&mut self, expression: &Expression, variables: &[Value]) -> Ran<Value> {
+        match expression {
+            Expression::Literal(value) => Ok(value.clone()),
+            Expression::Read(place) => Ok(self.read(*place, variables).clone()),
+            _ => self.compound(expression, variables),
+        }
+    }
+
+    fn compound(&mut self, expression: &Expression, variables: &[Value]) -> Ran<Value> {
+        self.spend(1)?;
+        match expression {
+            Expression::Literal(_) | Expression::Read(_) => self.value(expression, variables),
+            Expression::Constant(number) => self.constant(*number),
+            Expression::Fact(fact) => self.fact(*fact),
+            Expression::BuiltIn(built_in, arguments) => {
+                self.built_in(*built_in, arguments, variables)
+            }
+            Expression::Call { routine, arguments, depth } => {
+                self.call(*routine, arguments, *depth, variables)
+            }
+            Expression::Peek(process, variable) => {
+                self.value(process, variables).and_then(|p| self.peek(&p, *variable))
+            }
+            Expression::InTransit(kind) => self.in_transit(*kind),
+            Expression::Index(operands) => {
+                let whole = self.value(&operands[0], variables)?;
+                let key = self.value(&operands[1], variables)?;
+                self.spend(key.weight())?;
+                whole.part(&key).cloned()
+            }
+            Expression::Not(operand) => Ok(Value::Bool(!self.value(operand, variables)?.truth()?)),
+            Expression::Negative(operand) => {
+                let number = Value::Integer(self.value(operand, variables)?.integer()?);
+                self.operate(Operator::Subtract, Value::Integer(0), &number)
+            }
+            Expression::Binary(operator @ (Operator::And | Operator::Or), operands) => {
+                let left = self.value(&operands[0], variables)?.truth()?;
+                Ok(Value::Bool(if left == (*operator == Operator::Or) {
+                    left
+                } else {
+                    self.value(&operands[1], variables)?.truth()?
+                }))
+            }
+            Expression::Binary(operator, operands) => {
+                let (left, right) =
+                    (self.value(&operands[0], variables)?, self.value(&operands[1], variables)?);
+                self.operate(*operator, left, &right)
+            }
+            Expression::Compare(first, rest) => {
+                let mut left = self.value(first, variables)?;
+                for (comparison, next) in rest {
+                    let right = self.value(next, variables)?;
+                    if !self.compare(*comparison, &left, &right)? {
+                        return Ok(Value::Bool(false));
+                    }
+                    left = right;
+                }
+                Ok(Value::Bool(true))
+            }
+            Expression::If(parts) => {
+                let holds = self.value(&parts[0], variables)?.truth()?;
+                self.value(&parts[if holds { 1 } else { 2 }], variables)
+            }
+            Expression::Collection(shape, parts) => {
+                self.values(parts, variables).and_then(|parts| self.collect(*shape, parts))
+            }
+            Expression::Comprehension(shape, parts, clauses) => {
+                self.comprehension(*shape, parts, clauses, variables)
+            }
+        }
+    }
+
+    pub(super) fn collect(&mut self, shape: Shape, parts: Parts) -> Ran<Value> {
+        // Sorting compares the members, so they are paid for first.
+        let weight = parts.iter().map(Value::weight).fold(0, u64::saturating_add);
+        self.check_parts(weight)?;
+        self.spend(if matches!(shape, Shape::Set | Shape::Map) { weight } else { 1 })?;
+        self.within_limits(Value::collect(shape, parts))
+    }
+
+    fn comprehension(
+        &mut self,
+        shape: Shape,
+        parts: &[Expression],
+        clauses: &[Clause],
+        variables: &[Value],
+    ) -> Ran<Value> {
+        let mut all = Parts::new();
+        self.rounds(clauses, variables, &mut |this| {
+            all.extend(this.values(parts, variables)?);
+            Ok(true)
+        })?;
+        self.collect(shape, all)
+    }
+
+    /// Calls `round` for each binding that the clauses give, while it says to go on; says if it always did.
+    pub(super) fn rounds(
+        &mut self,
+        clauses: &[Clause],
+        variables: &[Value],
+        round: &mut dyn FnMut(&mut Self) -> Ran<bool>,
+    ) -> Ran<bool> {
+        match clauses.split_first() {
+            None => round(self),
+            Some((Clause::If(test), rest)) => {
+                Ok(!self.value(test, variables)?.truth()? || self.rounds(rest, variables, round)?)
+            }
+            Some((Clause::For(pattern, over), rest)) => {
+                for member in self.value(over, variables)?.collection()?.members() {
+                    self.spend(1)?;
+                    self.bind(pattern, member.clone())?;
+                    if !self.rounds(rest, variables, round)? {
+                        return Ok(false);
+                    }
+                }
+                Ok(true)
+            }
+        }
+    }
+
+    fn call(
+        &mut self,
+        routine: usize,
+        arguments: &[Expression],
+        depth: u32,
+        variables: &[Value],
+    ) -> Ran<Value> {
+        let routine = &self.program.routines[routine];
+        let Body::Function(function) = &routine.body else {
+            unreachable!("only functions stand in expressions")
+        };
+        let values = self.values(arguments, variables)?;
+        (self.calls, self.depth) = (self.calls + 1, self.depth + depth);
+        if self.calls > MOST_CALLS || self.depth > MOST_DEPTH {
+            return Err(too_deep());
+        }
+        let value = self.apply(function, &routine.parameters, values, variables);
+        (self.calls, self.depth) = (self.calls - 1, self.depth - depth);
+        value
+    }
+}
+
+pub(super) fn too_deep() -> super::Fault {
+    super::Fault::new(format!(
+        "calls nest past the budget of depth, {MOST_CALLS} at most; does this recursion end?"
+    ))
+}

@@ -1,0 +1,262 @@
+//! Runs a handler's instructions, to its end or to an `await` that does not hold.
+
+use smallvec::SmallVec;
+
+use super::evaluate::{Evaluator, MOST_CALLS, too_deep};
+use super::{Ran, fault};
+use crate::listing::keywords::Key;
+use crate::listing::message::Message;
+use crate::listing::program::{Body, Expression, Instruction, Place};
+use crate::listing::value::{Shape, Value};
+use crate::model::{Announcement, Context};
+
+/// Where a handler stands.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Thread {
+    pub(super) next: usize,
+    /// For each procedure that has been called, where to return, and the base of the locals there.
+    callers: SmallVec<[(usize, usize); 1]>,
+}
+
+impl Thread {
+    pub(super) fn at(start: usize) -> Self {
+        Self { next: start, callers: SmallVec::new() }
+    }
+}
+
+/// A handler that waits at an `await`, with its locals.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Suspended {
+    pub(super) thread: Thread,
+    pub(super) stack: Vec<Value>,
+    base: usize,
+}
+
+enum Flow {
+    Next,
+    Finished,
+    Waiting,
+}
+
+impl Evaluator<'_> {
+    /// Takes up the locals of `suspended`.
+    pub(super) fn load(&mut self, suspended: &Suspended) {
+        self.stack.clear();
+        self.stack.extend(suspended.stack.iter().cloned());
+        self.base = suspended.base;
+    }
+
+    /// Runs `thread`, whose locals are on the stack.
+    pub(super) fn execute(
+        &mut self,
+        mut thread: Thread,
+        variables: &mut [Value],
+        cx: &mut Context<Message>,
+    ) -> Ran<Option<Suspended>> {
+        loop {
+            let (instruction, line) = &self.program.code[thread.next];
+            thread.next += 1;
+            match self
+                .perform(instruction, &mut thread, variables, cx)
+                .map_err(|fault| fault.on(*line))?
+            {
+                Flow::Next => {}
+                Flow::Finished => return Ok(None),
+                Flow::Waiting => {
+                    thread.next -= 1;
+                    return Ok(Some(Suspended {
+                        thread,
+                        stack: self.stack.to_vec(),
+                        base: self.base,
+                    }));
+                }
+            }
+        }
+    }
+
+    /// Replaces the value at `place` by what `change` makes of it. It is taken out meanwhile,
+    /// so that a collection with no other owner is changed in place.
+    #[inline]
+    fn change(
+        &mut self,
+        place: Place,
+        variables: &mut [Value],
+        change: impl FnOnce(&mut Self, Value) -> Ran<Value>,
+    ) -> Ran<()> {
+        let old = std::mem::take(self.slot(place, variables));
+        *self.slot(place, variables) = change(self, old)?;
+        Ok(())
+    }
+
+    #[inline]
+    fn slot<'v>(&'v mut self, place: Place, variables: &'v mut [Value]) -> &'v mut Value {
+        match place {
+            Place::Variable(slot) => &mut variables[slot],
+            Place::Local(slot) => &mut self.stack[self.base + slot],
+        }
+    }
+
+    #[inline]
+    fn perform(
+        &mut self,
+        instruction: &Instruction,
+        thread: &mut Thread,
+        variables: &mut [Value],
+        cx: &mut Context<Message>,
+    ) -> Ran<Flow> {
+        self.spend(1)?;
+        match instruction {
+            Instruction::Assign(place, keys, value) if keys.is_empty() => {
+                *self.slot(*place, variables) = self.value(value, variables)?;
+            }
+            Instruction::Assign(place, keys, value) => {
+                let (value, keys) = (self.value(value, variables)?, self.values(keys, variables)?);
+                self.change(*place, variables, |this, mut whole| {
+                    this.spend(whole.weight() / 8 + keys.iter().map(Value::weight).sum::<u64>())?;
+                    whole.assign(&keys, value).and_then(|()| this.within_limits(whole))
+                })?;
+            }
+            Instruction::Update(place, operator, change) => {
+                let change = self.value(change, variables)?;
+                self.change(*place, variables, |this, old| this.operate(*operator, old, &change))?;
+            }
+            Instruction::Let(pattern, value) => {
+                self.value(value, variables).and_then(|value| self.bind(pattern, value))?
+            }
+            Instruction::Choose(pattern, options) => {
+                let options = self.value(options, variables)?;
+                self.bind(pattern, cx.choose(choices(&options)?).clone())?;
+            }
+            Instruction::Jump(to) => thread.next = *to,
+            Instruction::JumpUnless(test, to) => {
+                if !self.value(test, variables)?.truth()? {
+                    thread.next = *to;
+                }
+            }
+            Instruction::BeginLoop { slot, over } => {
+                self.stack[self.base + slot] = self.value(over, variables)?;
+                self.stack[self.base + slot + 1] = Value::Integer(0);
+            }
+            Instruction::NextRound { slot, pattern, end } => {
+                let round = self.stack[self.base + slot + 1].integer()?;
+                self.stack[self.base + slot + 1] = Value::Integer(round + 1);
+                let member = self.stack[self.base + slot]
+                    .collection()?
+                    .members()
+                    .nth(round as usize)
+                    .cloned();
+                match member {
+                    Some(member) => self.bind(pattern, member)?,
+                    None => thread.next = *end,
+                }
+            }
+            Instruction::Send(kind, fields, to) => {
+                let message = Message {
+                    kind: *kind,
+                    fields: self.values(fields, variables)?.into_iter().collect(),
+                };
+                self.send(message, to, variables, cx)?;
+            }
+            Instruction::Await { condition, live } => {
+                if !self.value(&condition.test, variables)?.truth()? {
+                    self.stack[self.base + live..].fill(Value::None);
+                    return Ok(Flow::Waiting);
+                }
+            }
+            Instruction::Announce(what, value) => {
+                let value =
+                    value.as_ref().map_or(Ok(Value::None), |value| self.value(value, variables))?;
+                cx.announce(self.announcement(what, &value)?);
+            }
+            Instruction::Assert(test, failure) => {
+                if !self.value(test, variables)?.truth()? {
+                    fault!("{failure}");
+                }
+            }
+            Instruction::Call { routine, arguments, live } => {
+                let routine = &self.program.routines[*routine];
+                let Body::Procedure { start, slots } = routine.body else {
+                    unreachable!("only procedures are called as statements")
+                };
+                let values = self.values(arguments, variables)?;
+                if thread.callers.len() == MOST_CALLS {
+                    return Err(too_deep());
+                }
+                self.stack[self.base + live..].fill(Value::None);
+                let outer = self.enter(slots, &routine.parameters, values)?;
+                thread.callers.push((std::mem::replace(&mut thread.next, start), outer));
+            }
+            Instruction::SetTimer(delay) => match self.value(delay, variables)?.integer()? {
+                delay @ ..0 => fault!("a timer cannot be set to {delay}"),
+                delay => cx.set_timer(delay as u64),
+            },
+            Instruction::CancelTimer => cx.cancel_timer(),
+            Instruction::Return => {
+                let Some((next, outer)) = thread.callers.pop() else { return Ok(Flow::Finished) };
+                thread.next = next;
+                self.leave(outer);
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn send(
+        &mut self,
+        message: Message,
+        to: &Expression,
+        variables: &[Value],
+        cx: &mut Context<Message>,
+    ) -> Ran<()> {
+        let to = self.value(to, variables)?;
+        let receivers = match &to {
+            Value::Collection(several) if several.shape != Shape::Map => several.parts(),
+            one => std::slice::from_ref(one),
+        };
+        let size = 4 + message.fields.iter().map(Value::weight).sum::<u64>() / 8;
+        self.spend(size.saturating_mul(receivers.len() as u64))?;
+        for receiver in receivers {
+            let to = self.process(receiver)?;
+            if to != cx.me() && cx.system.network.channel(cx.me(), to).is_none() {
+                fault!("`{}` is sent to {receiver}, which is not a neighbour", message.kind.text());
+            }
+            cx.send(to, message.clone());
+        }
+        Ok(())
+    }
+
+    fn announcement(&mut self, what: Key, value: &Value) -> Ran<Announcement> {
+        self.spend(4 + value.weight())?;
+        let natural = || match value.integer()? {
+            number @ ..0 => fault!("{number} is negative, so it is no id and no sum of ids"),
+            number => Ok(number as u64),
+        };
+        Ok(match what {
+            "informed" => Announcement::Informed,
+            "done" => Announcement::Done,
+            "inside" => Announcement::Inside,
+            "parent" if *value == Value::None && self.site.is_initiator() => {
+                Announcement::Parent(self.site.me())
+            }
+            "parent" => Announcement::Parent(self.process(value)?),
+            "children" => Announcement::Children(
+                value
+                    .collection()?
+                    .members()
+                    .map(|child| self.process(child))
+                    .collect::<Ran<_>>()?,
+            ),
+            "total" => Announcement::Total(natural()?),
+            _ => Announcement::Leader(natural()?),
+        })
+    }
+}
+
+/// The members of `options`, of which there must be one.
+pub(super) fn choices(options: &Value) -> Ran<impl Iterator<Item = &Value> + Clone> {
+    match options.collection()?.members() {
+        members if members.len() == 0 => {
+            fault!("there is nothing to choose from: {} is empty", options.described())
+        }
+        members => Ok(members),
+    }
+}

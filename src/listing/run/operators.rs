@@ -1,0 +1,249 @@
+//! What the operators do to values.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use super::evaluate::Evaluator;
+use super::{Ran, fault};
+use crate::listing::syntax::{Comparison, Operator};
+use crate::listing::value::{Collection, Parts, Shape, Value};
+
+/// Up to this many members are added or removed one by one, in place.
+const FEW: usize = 4;
+
+impl Value {
+    pub(super) fn truth(&self) -> Ran<bool> {
+        match self {
+            Self::Bool(truth) => Ok(*truth),
+            other => fault!(
+                "a condition must be true or false, and this is {}; compare it with something",
+                other.described()
+            ),
+        }
+    }
+
+    pub(super) fn integer(&self) -> Ran<i64> {
+        match self {
+            Self::Integer(number) => Ok(*number),
+            other => fault!("an integer is needed, and this is {}", other.described()),
+        }
+    }
+
+    pub(super) fn collection(&self) -> Ran<&Collection> {
+        match self {
+            Self::Collection(collection) => Ok(collection),
+            other => fault!("a set, a list or a map is needed, and this is {}", other.described()),
+        }
+    }
+
+    /// The place among its parts of the part under `key`; for a key that a map lacks, where it would go.
+    fn place(&self, key: &Value) -> Ran<Result<usize, usize>> {
+        let whole = self.collection()?;
+        match (whole.shape, key) {
+            (Shape::Set, _) => {
+                fault!("{} has no positions; test a member with `in`", self.described())
+            }
+            (Shape::Map, _) => Ok(whole.locate(key).map(|at| at + 1)),
+            (_, &Self::Integer(index)) if (0..whole.len() as i64).contains(&index) => {
+                Ok(Ok(index as usize))
+            }
+            _ => fault!("{} has no position {key}; positions count from 0", self.described()),
+        }
+    }
+
+    pub(super) fn part(&self, key: &Value) -> Ran<&Value> {
+        match self.place(key)? {
+            Ok(at) => Ok(&self.collection()?.parts()[at]),
+            Err(_) => fault!("{} has no key {key}", self.described()),
+        }
+    }
+
+    /// `self[keys[0]][keys[1]]… := value`.
+    pub(super) fn assign(&mut self, keys: &[Value], value: Value) -> Ran<()> {
+        let Some((key, deeper)) = keys.split_first() else {
+            *self = value;
+            return Ok(());
+        };
+        match (self.place(key)?, &mut *self) {
+            (Ok(at), Self::Collection(whole)) if whole.shape != Shape::Tuple => {
+                let whole = Arc::make_mut(whole);
+                let mut part = whole.replace(at, Self::None);
+                part.assign(deeper, value)?;
+                whole.replace(at, part);
+            }
+            (Err(at), Self::Collection(map)) if deeper.is_empty() => {
+                Arc::make_mut(map).insert(at, value);
+                Arc::make_mut(map).insert(at, key.clone());
+            }
+            (Ok(_), _) => fault!(
+                "{} cannot be changed in part; make a new one, or use a list",
+                self.described()
+            ),
+            (Err(_), _) => fault!("{} has no key {key}", self.described()),
+        }
+        Ok(())
+    }
+}
+
+/// The order of two values of a kind; `None` for two sets of which neither holds the other.
+pub(super) fn order(a: &Value, b: &Value) -> Ran<Option<Ordering>> {
+    use Value::{Bool, Infinity, Integer, Symbol};
+    match (a, b) {
+        (Integer(_) | Infinity, Integer(_) | Infinity)
+        | (Symbol(_), Symbol(_))
+        | (Bool(_), Bool(_)) => Ok(Some(a.cmp(b))),
+        (Value::Collection(x), Value::Collection(y))
+            if x.shape == y.shape && x.shape != Shape::Map =>
+        {
+            if x.shape == Shape::Set {
+                let (small, large) = if x.len() <= y.len() { (x, y) } else { (y, x) };
+                return Ok(small
+                    .members()
+                    .all(|member| large.contains(member))
+                    .then(|| x.len().cmp(&y.len())));
+            }
+            match x.members().zip(y.members()).find(|(p, q)| p != q) {
+                Some((p, q)) => order(p, q),
+                None => Ok(Some(x.len().cmp(&y.len()))),
+            }
+        }
+        _ => fault!("{} and {} have no order", a.described(), b.described()),
+    }
+}
+
+fn arithmetic(operator: Operator, a: i64, b: i64) -> Ran<Value> {
+    let rounds_up = |remainder: i64| remainder != 0 && (remainder < 0) != (b < 0);
+    let result = match operator {
+        Operator::Add => a.checked_add(b),
+        Operator::Subtract => a.checked_sub(b),
+        Operator::Multiply => a.checked_mul(b),
+        _ if b == 0 => fault!("{a} is divided by 0"),
+        Operator::Divide => a.checked_div(b).map(|quotient| quotient - i64::from(rounds_up(a % b))),
+        _ => Some(a.wrapping_rem(b) + if rounds_up(a.wrapping_rem(b)) { b } else { 0 }),
+    };
+    match result {
+        Some(result) => Ok(Value::Integer(result)),
+        None => fault!("the result from {a} and {b} overflows 64 bits"),
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn compare(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Ran<bool> {
+        let is = |wanted: fn(Ordering) -> bool| Ok(order(a, b)?.is_some_and(wanted));
+        self.spend(a.weight().min(b.weight()))?;
+        match comparison {
+            Comparison::Equal | Comparison::Unequal => match (a.shape(), b.shape()) {
+                (Some(x), Some(y)) if x != y && x != Shape::Tuple && y != Shape::Tuple => {
+                    fault!(
+                        "{} is compared with {}; the empty set is {{}}, list [] and map {{:}}",
+                        a.described(),
+                        b.described()
+                    )
+                }
+                _ => Ok((a == b) == (comparison == Comparison::Equal)),
+            },
+            Comparison::In | Comparison::NotIn => {
+                let whole = b.collection()?;
+                self.spend(if whole.is_sorted() { 1 } else { b.weight() })?;
+                Ok(whole.contains(a) == (comparison == Comparison::In))
+            }
+            Comparison::Less => is(Ordering::is_lt),
+            Comparison::AtMost => is(Ordering::is_le),
+            Comparison::Greater => is(Ordering::is_gt),
+            Comparison::AtLeast => is(Ordering::is_ge),
+        }
+    }
+
+    /// Any operator but `and` and `or`. It changes `a` in place where it can.
+    #[inline]
+    pub(super) fn operate(&mut self, operator: Operator, a: Value, b: &Value) -> Ran<Value> {
+        match (&a, b) {
+            (&Value::Integer(a), &Value::Integer(b)) if operator != Operator::Range => {
+                arithmetic(operator, a, b)
+            }
+            _ => self.operate_slowly(operator, a, b).and_then(|result| self.within_limits(result)),
+        }
+    }
+
+    fn operate_slowly(&mut self, operator: Operator, mut a: Value, b: &Value) -> Ran<Value> {
+        use Operator::{Add, Multiply, Range, Subtract};
+        use Shape::{List, Set, Tuple};
+        let shapes = (a.shape(), b.shape());
+        match (operator, &mut a, b) {
+            (Add | Subtract, Value::Infinity, Value::Integer(_))
+            | (Add, Value::Integer(_) | Value::Infinity, Value::Infinity) => Ok(Value::Infinity),
+            (Range, &mut Value::Integer(low), &Value::Integer(high)) => {
+                self.make_room(if low > high { 0 } else { high.abs_diff(low) })?;
+                Ok(Value::collect(Set, (low..=high).map(Value::Integer).collect()))
+            }
+            (Multiply, Value::Integer(_), _) if shapes.1 == Some(List) => {
+                self.operate_slowly(operator, b.clone(), &a)
+            }
+            (Multiply, Value::Collection(list), &Value::Integer(times)) if list.shape == List => {
+                let length = (list.len() as u64).saturating_mul(times.max(0) as u64);
+                self.make_room(length)?;
+                Ok(Value::collect(
+                    List,
+                    list.members().cycle().take(length as usize).cloned().collect(),
+                ))
+            }
+            (Add | Subtract, Value::Collection(x), Value::Collection(y))
+                if shapes == (Some(Set), Some(Set)) && y.len() <= FEW =>
+            {
+                self.spend(b.weight() + x.len() as u64 / 8)?;
+                for member in y.members() {
+                    match (x.locate(member), operator) {
+                        (Err(at), Add) => Arc::make_mut(x).insert(at, member.clone()),
+                        (Ok(at), Subtract) => _ = Arc::make_mut(x).remove(at),
+                        _ => {}
+                    }
+                }
+                Ok(a)
+            }
+            (Add, Value::Collection(x), Value::Collection(y))
+                if matches!(shapes, (Some(List), Some(List)) | (Some(Tuple), Some(Tuple))) =>
+            {
+                self.spend(b.weight() + x.len() as u64 / 8)?;
+                let joined = Arc::make_mut(x);
+                y.members().for_each(|member| joined.insert(joined.len(), member.clone()));
+                Ok(a)
+            }
+            _ => self.rebuild(operator, &a, b),
+        }
+    }
+
+    fn rebuild(&mut self, operator: Operator, a: &Value, b: &Value) -> Ran<Value> {
+        use Shape::{List, Map, Set};
+        self.spend(a.weight() + b.weight())?;
+        let parts: Parts = match (operator, a.shape(), b.shape()) {
+            (Operator::Add, Some(Set), Some(Set)) => {
+                a.collection()?.members().chain(b.collection()?.members()).cloned().collect()
+            }
+            (Operator::Multiply, Some(Set), Some(Set))
+            | (Operator::Subtract, Some(Set), Some(Set))
+            | (Operator::Subtract, Some(List | Map), Some(Set | List)) => {
+                let (whole, others) = (
+                    a.collection()?,
+                    Value::collect(Set, b.collection()?.members().cloned().collect()),
+                );
+                let others = others.collection()?;
+                let entries = whole.parts().chunks(if whole.shape == Map { 2 } else { 1 });
+                entries
+                    .filter(|entry| others.contains(&entry[0]) == (operator == Operator::Multiply))
+                    .flatten()
+                    .cloned()
+                    .collect()
+            }
+            (_, left, right) => {
+                let hint = match (left, right) {
+                    (Some(Set), None) => format!("; write {{{b}}} for the set of that one member"),
+                    (Some(List), None) => format!("; write [{b}] for the list of that one member"),
+                    _ => String::new(),
+                };
+                let symbol = ["or", "and", "..", "+", "-", "*", "/", "mod"][operator as usize];
+                fault!("`{symbol}` does not work on {} and {}{hint}", a.described(), b.described())
+            }
+        };
+        Ok(Value::collect(a.collection()?.shape, parts))
+    }
+}

@@ -1,0 +1,284 @@
+//! A listing as one more type of process.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+use super::evaluate::Evaluator;
+use super::execute::{Suspended, Thread, choices};
+use super::{Fault, Ran};
+use crate::listing::keywords::Key;
+use crate::listing::message::Message;
+use crate::listing::program::{Condition, Handler, Instruction, Program};
+use crate::listing::value::Value;
+use crate::model::guard::abandon;
+use crate::model::{Context, Init, Pid, Process, Site};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Interpreter {
+    pub(super) program: Arc<Program>,
+    pub(super) variables: Box<[Value]>,
+    /// Oldest first.
+    suspended: Vec<Suspended>,
+}
+
+impl PartialEq for Interpreter {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.variables, &self.suspended) == (&other.variables, &other.suspended)
+    }
+}
+
+impl Eq for Interpreter {}
+
+impl Hash for Interpreter {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.variables, &self.suspended).hash(hasher);
+    }
+}
+
+/// Its variables and, if any handler is suspended, the line at which each waits.
+impl Serialize for Interpreter {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut record = serializer.serialize_struct("", self.variables.len())?;
+        for (variable, value) in self.program.variables.iter().zip(&self.variables) {
+            record.serialize_field(variable.name.text(), value)?;
+        }
+        if !self.suspended.is_empty() {
+            let lines =
+                self.suspended.iter().map(|suspended| self.program.code[suspended.thread.next].1);
+            record.serialize_field("suspended at", &lines.collect_vec())?;
+        }
+        record.end()
+    }
+}
+
+/// Ends the step as a violation.
+fn fail(program: &Program, fault: &Fault) -> ! {
+    abandon(format!("failed {}", fault.located(&program.file)))
+}
+
+/// What a message's handler is given: its fields, then its sender.
+fn arguments(from: Pid, message: &Message) -> impl Iterator<Item = Value> {
+    message.fields.iter().cloned().chain([from.into()])
+}
+
+impl Evaluator<'_> {
+    /// Gives `handler` its locals, and says whether its guard holds.
+    fn admits(
+        &mut self,
+        handler: &Handler,
+        arguments: impl Iterator<Item = Value>,
+        variables: &[Value],
+    ) -> Ran<bool> {
+        self.stack.clear();
+        let entered = self.enter(handler.slots, &handler.parameters, arguments);
+        let holds = entered.and_then(|_| {
+            handler
+                .guard
+                .as_ref()
+                .map_or(Ok(true), |guard| self.value(&guard.test, variables)?.truth())
+        });
+        holds.map_err(|fault| fault.on(handler.line))
+    }
+
+    /// A condition with the values in it.
+    fn explained(&self, line: u32, condition: &Condition, variables: &[Value]) -> String {
+        let values = condition
+            .reads
+            .iter()
+            .map(|(name, place)| format!("{name} = {}", self.read(*place, variables)))
+            .join(", ");
+        let with = if values.is_empty() { "" } else { ", with " };
+        format!("blocked at line {line}, `{}`{with}{values}", crate::text::excerpt(&condition.text))
+    }
+}
+
+impl Interpreter {
+    pub(in crate::listing) fn new(program: &Arc<Program>, init: &mut Init) -> Self {
+        let mut evaluator = Evaluator::new(program, **init);
+        let mut create = || {
+            // In order, so that no constant has to wait for a long chain of others.
+            (0..program.constants.len())
+                .try_for_each(|number| evaluator.constant(number).map(drop))?;
+            let mut variables = Vec::with_capacity(program.variables.len());
+            for variable in &program.variables {
+                let mut value = evaluator.function(&variable.first, &variables)?;
+                if variable.is_chosen {
+                    let options = std::mem::take(&mut value);
+                    value = init
+                        .choose(choices(&options).map_err(|fault| fault.on(variable.first.line))?)
+                        .clone();
+                }
+                variables.push(value);
+            }
+            Ok(variables)
+        };
+        let variables = create().unwrap_or_else(|fault| fail(program, &fault));
+        Self { program: program.clone(), variables: variables.into(), suspended: Vec::new() }
+    }
+
+    /// Runs the first of `handlers` that admits the step, then every suspended one that can go on.
+    fn step<I: Iterator<Item = Value>>(
+        &mut self,
+        handlers: impl Fn(&Program) -> &[Handler],
+        arguments: impl Fn() -> I,
+        cx: &mut Context<Message>,
+    ) {
+        let Self { program, variables, suspended } = self;
+        let mut evaluator = Evaluator::new(program, **cx);
+        cx.lines().clear();
+        let mut run = || {
+            for handler in handlers(program) {
+                if evaluator.admits(handler, arguments(), variables)? {
+                    cx.lines().push(handler.line);
+                    suspended.extend(evaluator.execute(
+                        Thread::at(handler.start),
+                        variables,
+                        cx,
+                    )?);
+                    break;
+                }
+            }
+            let mut oldest_untried = 0;
+            while let Some(waiting) = suspended.get(oldest_untried) {
+                let (Instruction::Await { condition, .. }, line) =
+                    &program.code[waiting.thread.next]
+                else {
+                    unreachable!("a handler is suspended only at an `await`")
+                };
+                evaluator.load(waiting);
+                let tested = evaluator
+                    .spend(1)
+                    .and_then(|()| evaluator.value(&condition.test, variables)?.truth());
+                if !tested.map_err(|fault| fault.on(*line))? {
+                    oldest_untried += 1;
+                    continue;
+                }
+                cx.lines().push(*line);
+                match evaluator.execute(waiting.thread.clone(), variables, cx)? {
+                    Some(again) => suspended[oldest_untried] = again,
+                    None => _ = suspended.remove(oldest_untried),
+                }
+                oldest_untried = 0;
+            }
+            Ok(())
+        };
+        run().unwrap_or_else(|fault| fail(program, &fault));
+    }
+
+    fn event(&mut self, event: Key, cx: &mut Context<Message>) {
+        fn handler<'p>(program: &'p Program, event: Key) -> &'p [Handler] {
+            program
+                .events
+                .iter()
+                .find(|known| known.0 == event)
+                .map_or(&[], |known| std::slice::from_ref(&known.1))
+        }
+        self.step(|program| handler(program, event), std::iter::empty, cx);
+    }
+
+    fn handlers_of(&self, message: &Message) -> &[Handler] {
+        &self.program.messages[message.kind.index() as usize].1
+    }
+
+    /// Each `await` at which it waits, and each guard that keeps an action or one of `inbox` out.
+    pub(crate) fn obstacles<'m>(
+        &self,
+        site: Site,
+        inbox: impl Iterator<Item = (Pid, &'m Message)>,
+    ) -> Vec<String> {
+        let (mut evaluator, variables, mut obstacles) =
+            (Evaluator::new(&self.program, site), &self.variables, Vec::new());
+        for waiting in &self.suspended {
+            if let (Instruction::Await { condition, .. }, line) =
+                &self.program.code[waiting.thread.next]
+            {
+                evaluator.load(waiting);
+                obstacles.push(evaluator.explained(*line, condition, variables));
+            }
+        }
+        let deliveries = inbox.flat_map(|(from, message)| {
+            self.handlers_of(message)
+                .iter()
+                .map(move |h| (h, arguments(from, message).collect_vec()))
+        });
+        for (handler, arguments) in
+            deliveries.chain(self.program.actions.iter().map(|action| (action, Vec::new())))
+        {
+            if let (Ok(false), Some(guard)) =
+                (evaluator.admits(handler, arguments.into_iter(), variables), &handler.guard)
+            {
+                obstacles.push(evaluator.explained(handler.line, guard, variables));
+            }
+        }
+        obstacles.into_iter().unique().collect()
+    }
+}
+
+impl Process for Interpreter {
+    type Message = Message;
+
+    fn on_start(&mut self, cx: &mut Context<Message>) {
+        self.event("start", cx);
+    }
+
+    fn on_request(&mut self, cx: &mut Context<Message>) {
+        self.event("request", cx);
+    }
+
+    fn on_release(&mut self, cx: &mut Context<Message>) {
+        self.event("release", cx);
+    }
+
+    fn on_timer(&mut self, cx: &mut Context<Message>) {
+        self.event("timer", cx);
+    }
+
+    fn accepts(&self, from: Pid, message: &Message, site: &Site) -> bool {
+        self.handlers_of(message).iter().any(|handler| {
+            let admits = || {
+                Evaluator::new(&self.program, *site).admits(
+                    handler,
+                    arguments(from, message),
+                    &self.variables,
+                )
+            };
+            handler.guard.is_none() || admits().unwrap_or_else(|fault| fail(&self.program, &fault))
+        })
+    }
+
+    fn on_message(&mut self, from: Pid, message: Message, cx: &mut Context<Message>) {
+        self.step(
+            |program| &program.messages[message.kind.index() as usize].1,
+            || arguments(from, &message),
+            cx,
+        );
+    }
+
+    fn actions(&self, site: &Site) -> Vec<u32> {
+        let holds = |action: &Handler| {
+            let admits = Evaluator::new(&self.program, *site).admits(
+                action,
+                std::iter::empty(),
+                &self.variables,
+            );
+            admits.unwrap_or_else(|fault| fail(&self.program, &fault))
+        };
+        (1..)
+            .zip(&self.program.actions)
+            .filter(|(_, action)| holds(action))
+            .map(|(number, _)| number)
+            .collect()
+    }
+
+    fn on_action(&mut self, action: u32, cx: &mut Context<Message>) {
+        self.step(
+            |program| &program.actions[action as usize - 1..action as usize],
+            std::iter::empty,
+            cx,
+        );
+    }
+}

@@ -1,0 +1,137 @@
+//! A listing as it is written, before its names are resolved.
+
+use super::keywords::{Key, Language};
+use super::source::Span;
+use super::value::{Shape, Value};
+
+pub(super) struct Tree {
+    pub(super) language: Language,
+    pub(super) name: String,
+    pub(super) declarations: Vec<Declaration>,
+    /// The words of the lines that could not be read. They may have declared anything.
+    pub(super) unread: Vec<String>,
+    /// Where each keyword stands, for translation.
+    pub(super) keywords: Vec<(Span, Key)>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Name {
+    pub(super) text: String,
+    pub(super) span: Span,
+}
+
+pub(super) enum Declaration {
+    Solves(Span, Key),
+    Assumes(Vec<(Span, Key)>),
+    Enum(Vec<Name>),
+    Message(Name, Vec<Name>),
+    Constant(Name, Expression),
+    /// `is_chosen` if it starts at any member of the value.
+    Variable {
+        name: Name,
+        value: Expression,
+        is_chosen: bool,
+    },
+    Function(Name, Vec<Pattern>, Expression),
+    Procedure(Name, Vec<Pattern>, Block),
+    Claim(Key, Name, Expression),
+    Handler(Span, Trigger, Block),
+    /// The block under a line that could not be read.
+    Unread(Block),
+}
+
+pub(super) enum Trigger {
+    /// `start`, `request`, `release` or `timer`.
+    Event(Key),
+    Message {
+        name: Name,
+        fields: Vec<Pattern>,
+        from: Option<Name>,
+        when: Option<Expression>,
+        after: Option<Expression>,
+    },
+    When(Expression),
+}
+
+pub(super) enum Pattern {
+    Name(Name),
+    Tuple(Vec<Pattern>),
+}
+
+pub(super) type Block = Vec<(Span, Statement)>;
+
+pub(super) enum Statement {
+    /// A name, the keys or indices under it, and the value.
+    Assign(Name, Vec<Expression>, Expression),
+    Let(Pattern, Expression),
+    Choose(Pattern, Expression),
+    /// Each condition with its block, and the block of `else`.
+    If(Vec<(Expression, Block)>, Option<Block>),
+    For(Pattern, Expression, Block),
+    While(Expression, Block),
+    Send(Name, Vec<Expression>, Expression),
+    Await(Expression),
+    Announce(Name, Vec<Expression>),
+    Assert(Expression, Option<String>),
+    Call(Name, Vec<Expression>),
+    SetTimer(Expression),
+    CancelTimer,
+    Break,
+    Return,
+    Skip,
+    /// The block under a line that could not be read.
+    Unread(Block),
+}
+
+pub(super) struct Expression {
+    pub(super) span: Span,
+    pub(super) form: Form,
+}
+
+pub(super) enum Form {
+    Literal(Value),
+    Name(Name),
+    Call(Name, Vec<Expression>),
+    Field(Box<Expression>, Name),
+    Index(Box<[Expression; 2]>),
+    Not(Box<Expression>),
+    Negative(Box<Expression>),
+    Binary(Operator, Box<[Expression; 2]>),
+    /// `a < b <= c`.
+    Compare(Box<Expression>, Vec<(Comparison, Expression)>),
+    /// The condition, then both values.
+    If(Box<[Expression; 3]>),
+    /// In a map, keys and values alternate.
+    Collection(Shape, Vec<Expression>),
+    /// What each round adds: a member, or a key and its value.
+    Comprehension(Shape, Vec<Expression>, Vec<Clause>),
+}
+
+pub(super) enum Clause {
+    For(Pattern, Expression),
+    If(Expression),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Operator {
+    Or,
+    And,
+    Range,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Comparison {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+}

@@ -1,0 +1,203 @@
+//! The values of a listing. A copy shares its parts, and a change copies them only if they are shared.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::ser::SerializeTuple;
+use serde::{Deserialize, Serialize, Serializer};
+use smallvec::SmallVec;
+
+use super::symbol::Symbol;
+use crate::model::{self, Pid};
+use crate::text;
+
+pub(super) type Parts = SmallVec<[Value; 3]>;
+
+/// The derived order is that of the members of a set.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Value {
+    #[default]
+    None,
+    Bool(bool),
+    Integer(i64),
+    Infinity,
+    Symbol(Symbol),
+    Collection(Arc<Collection>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(super) enum Shape {
+    Tuple,
+    List,
+    Set,
+    Map,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Collection {
+    pub(super) shape: Shape,
+    /// Ascending in a set. In a map, ascending keys alternate with their values.
+    parts: Parts,
+    /// Its parts at every depth, shared or not: the work of comparing, hashing or showing it.
+    weight: u64,
+    depth: u32,
+}
+
+impl Collection {
+    pub(super) fn parts(&self) -> &[Value] {
+        &self.parts
+    }
+
+    fn stride(&self) -> usize {
+        if self.shape == Shape::Map { 2 } else { 1 }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.parts.len() / self.stride()
+    }
+
+    /// Its members, or a map's keys.
+    pub(super) fn members(&self) -> impl ExactSizeIterator<Item = &Value> + Clone {
+        self.parts.iter().step_by(self.stride())
+    }
+
+    /// In a set or a map, the place of `member` among the parts, or else where it would go.
+    pub(super) fn locate(&self, member: &Value) -> Result<usize, usize> {
+        match self.shape {
+            Shape::Map => {
+                let entries = self.parts.as_chunks::<2>().0;
+                entries
+                    .binary_search_by(|[key, _]| key.cmp(member))
+                    .map(|at| 2 * at)
+                    .map_err(|at| 2 * at)
+            }
+            _ => self.parts.binary_search(member),
+        }
+    }
+
+    pub(super) fn is_sorted(&self) -> bool {
+        matches!(self.shape, Shape::Set | Shape::Map)
+    }
+
+    pub(super) fn contains(&self, member: &Value) -> bool {
+        if self.is_sorted() { self.locate(member).is_ok() } else { self.parts.contains(member) }
+    }
+
+    pub(super) fn insert(&mut self, at: usize, part: Value) {
+        self.weight = self.weight.saturating_add(part.weight());
+        self.depth = self.depth.max(part.depth() + 1);
+        self.parts.insert(at, part);
+    }
+
+    pub(super) fn remove(&mut self, at: usize) -> Value {
+        let part = self.parts.remove(at);
+        self.forget(&part);
+        part
+    }
+
+    /// Takes the part at `at`, and leaves `part` there.
+    pub(super) fn replace(&mut self, at: usize, part: Value) -> Value {
+        self.weight = self.weight.saturating_add(part.weight());
+        self.depth = self.depth.max(part.depth() + 1);
+        let old = std::mem::replace(&mut self.parts[at], part);
+        self.forget(&old);
+        old
+    }
+
+    /// Keeps the measures exact, since equal collections must have equal ones.
+    fn forget(&mut self, part: &Value) {
+        self.weight -= part.weight();
+        if part.depth() > 0 && self.parts.iter().all(|other| other.depth() < part.depth()) {
+            self.depth = self.parts.iter().map(Value::depth).max().unwrap_or(0) + 1;
+        }
+    }
+}
+
+impl Value {
+    /// A collection of parts in any order. In a map, a later value for a key wins.
+    pub(super) fn collect(shape: Shape, mut parts: Parts) -> Self {
+        if shape == Shape::Set && !parts.is_sorted_by(|a, b| a < b) {
+            parts.sort();
+            parts.dedup();
+        } else if shape == Shape::Map {
+            let entries = parts.as_chunks_mut::<2>().0;
+            entries.sort_by(|a, b| a[0].cmp(&b[0]));
+            let latest = entries.chunk_by(|a, b| a[0] == b[0]).filter_map(<[_]>::last);
+            parts = latest.flatten().cloned().collect();
+        }
+        let weight = parts.iter().map(Value::weight).fold(1, u64::saturating_add);
+        let depth = parts.iter().map(Value::depth).max().unwrap_or(0) + 1;
+        Self::Collection(Arc::new(Collection { shape, parts, weight, depth }))
+    }
+
+    pub(super) fn processes(processes: impl Iterator<Item = Pid>) -> Self {
+        Self::collect(Shape::Set, processes.map(Self::from).collect())
+    }
+
+    pub(super) fn weight(&self) -> u64 {
+        if let Self::Collection(collection) = self { collection.weight } else { 1 }
+    }
+
+    pub(super) fn depth(&self) -> u32 {
+        if let Self::Collection(collection) = self { collection.depth } else { 0 }
+    }
+
+    pub(super) fn shape(&self) -> Option<Shape> {
+        if let Self::Collection(collection) = self { Some(collection.shape) } else { None }
+    }
+
+    /// `the set {1, 2}`, for a sentence.
+    pub(super) fn described(&self) -> String {
+        match self {
+            Self::Integer(_) => format!("the integer {self}"),
+            Self::Symbol(_) => format!("the symbol {self}"),
+            Self::Collection(collection) => {
+                format!("the {} {self}", format!("{:?}", collection.shape).to_lowercase())
+            }
+            _ => self.to_string(),
+        }
+    }
+}
+
+impl From<Pid> for Value {
+    fn from(process: Pid) -> Self {
+        Self::Integer(process.number().into())
+    }
+}
+
+/// Cut short, if it is long.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&text::excerpt(
+            &model::value::Value::of(self).text(&|process| process.to_string()),
+        ))
+    }
+}
+
+/// The form for people: see [`model::value::Value`].
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Collection { shape, parts, .. } = match self {
+            Self::None => return serializer.serialize_none(),
+            Self::Bool(truth) => return serializer.serialize_bool(*truth),
+            Self::Integer(number) => return serializer.serialize_i64(*number),
+            Self::Infinity => return serializer.serialize_unit_variant("", 0, "infinity"),
+            Self::Symbol(symbol) => {
+                return serializer.serialize_unit_variant("", symbol.index(), symbol.text());
+            }
+            Self::Collection(collection) => &**collection,
+        };
+        match shape {
+            Shape::List => serializer.collect_seq(parts),
+            Shape::Set => serializer.serialize_newtype_struct("jeton::Set", parts.as_slice()),
+            Shape::Map => {
+                serializer.collect_map(parts.as_chunks().0.iter().map(|[key, value]| (key, value)))
+            }
+            Shape::Tuple => {
+                let mut tuple = serializer.serialize_tuple(parts.len())?;
+                parts.iter().try_for_each(|part| tuple.serialize_element(part))?;
+                tuple.end()
+            }
+        }
+    }
+}

@@ -12,7 +12,7 @@ use serde_json::{Value as Json, json};
 
 use super::output::{self, Spinner};
 use super::{Status, report};
-use crate::draw::style::{BAD, FAINT, STRONG, paint};
+use crate::draw::style::{BAD, STRONG, paint};
 use crate::draw::table;
 use crate::error::{Error, Result};
 use crate::problem::Verdict;
@@ -140,8 +140,7 @@ pub(super) fn table(results: &[Json]) -> Result<()> {
     let row = |result: &Json| {
         let [file, word, property, case, least, most, _, detail] = cells(result);
         let messages = if least == most { least } else { format!("{least} to {most}") };
-        let detail =
-            if property.is_empty() { paint(FAINT, detail) } else { format!("{property}: {case}") };
+        let detail = if property.is_empty() { detail } else { format!("{property}: {case}") };
         [file, paint(verdict(result).map_or(BAD, report::style), word), messages, detail]
     };
     let has_costs = results.iter().any(|result| result["messages"].is_object());

@@ -73,10 +73,10 @@ pub(crate) fn diagram(system: &System, history: &History, stamped: bool) -> Stri
             ]
         });
         let (row, notes) = (diagram.row(event), diagram.notes(event));
-        let notes = if widest_lines == 0 {
+        let notes = if widest_lines == 0 || event.lines.is_empty() && notes.is_empty() {
             notes
         } else {
-            format!("{}  {notes}", paint(FAINT, padded(&lines(event), widest_lines)))
+            format!("{}  {notes}", padded(&paint(FAINT, lines(event)), widest_lines))
         };
         rows.push(((position + 1).to_string(), row, stamps.unwrap_or_default(), notes));
     }

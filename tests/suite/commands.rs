@@ -18,7 +18,7 @@ pub struct Printed {
 impl Desk {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let desk = Self(TempDir::new().unwrap());
-        files.iter().for_each(|(name, text)| fs::write(desk.0.path().join(name), text).unwrap());
+        files.iter().for_each(|(name, text)| desk.write(name, text));
         desk
     }
 
@@ -40,6 +40,10 @@ impl Desk {
         let printed = self.jeton(&format!("{line} --json"));
         serde_json::from_str(&printed.stdout)
             .unwrap_or_else(|_| panic!("{line}: {}", printed.stderr))
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {

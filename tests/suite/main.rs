@@ -6,8 +6,15 @@ mod check_command;
 mod checker;
 #[cfg(feature = "cli")]
 mod commands;
+mod diagnostics;
+#[cfg(feature = "cli")]
+mod documents;
+#[cfg(feature = "cli")]
+mod grading;
+mod language;
 mod problems;
 mod schedules;
 mod scripted;
 mod simulator;
 mod traces;
+mod twins;

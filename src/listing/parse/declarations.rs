@@ -18,6 +18,8 @@ const PROBLEMS: [Key; 9] = [
     "minimum-spanning-tree", "gather", "mutual-exclusion", "election",
 ];
 const ASSUMPTIONS: [Key; 5] = ["complete", "ring", "tree", "fifo", "registers"];
+/// Known words, which are not suggested since this version refuses them.
+const TO_COME: [Key; 2] = ["minimum-spanning-tree", "registers"];
 const EVENTS: [Key; 4] = ["start", "request", "release", "timer"];
 const HANDLER: &str = "<on> Request(k) <from> j:";
 
@@ -185,6 +187,12 @@ impl<'a> Parser<'a> {
                 "the events are {events}; for a message, write `{}`",
                 self.example(HANDLER)
             );
+            let is_receipt = ["rec", "réc"].iter().any(|start| self.text(0).starts_with(start));
+            let help = if is_receipt {
+                format!("name the message directly, as in `{}`", self.example(HANDLER))
+            } else {
+                help
+            };
             let unknown = (format!("unknown event `{}`", self.text(0)), help);
             let (message, help) = self.language.foreign(self.text(0)).unwrap_or(unknown);
             return Err(self.here().wrong(message, help));
@@ -214,7 +222,8 @@ impl<'a> Parser<'a> {
             self.keywords.push((span, key));
             return Ok((span, key));
         }
-        let known: Vec<&str> = keys.iter().map(|key| self.spell(key)).collect();
+        let known: Vec<&str> =
+            keys.iter().filter(|key| !TO_COME.contains(key)).map(|key| self.spell(key)).collect();
         let help = match text::nearest(written, &known) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("choose from {}", text::list(known, 9)),

@@ -159,11 +159,17 @@ impl Parser<'_> {
                 self.close(start, "}").map(|()| Form::Collection(Shape::Map, Vec::new()))?
             }
             Some(_) => self.collection(Shape::Set, "}")?,
+            None if matches!(self.text(0), "Ø" | "ø" | "Φ" | "φ") => {
+                return Err(start.wrong(
+                    format!("`{}` is a letter", self.text(0)),
+                    "write `∅` or `{}` for the empty set",
+                ));
+            }
             None if self.kind(0) == Some(Kind::Number) => self.number()?,
             None if self.kind(0) == Some(Kind::Text) => {
                 return Err(start.wrong(
                     "there are no strings",
-                    "declare symbols with `enum out, trying`, and use them without quotes",
+                    self.example("use the symbols of an `enum`, without quotes; a reason is written `<assert> x = 0, \"why\"`"),
                 ));
             }
             None if self.kind(0) != Some(Kind::Word)

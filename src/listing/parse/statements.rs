@@ -68,13 +68,21 @@ impl<'a> Parser<'a> {
         let statement = match self.eat_any(&COMPOUND) {
             Some("if") => Statement::If(vec![(self.expression()?, self.body(line)?)], None),
             Some("for") => {
+                if self.kind(1) == Some(Kind::Word)
+                    && self.length_at(1, "in").is_none()
+                    && let Some(habit) = self.habit()
+                {
+                    return Err(habit);
+                }
                 let pattern = self.patterns()?;
                 self.expect("in", "<for> j <in> <neighbours>:")?;
                 Statement::For(pattern, self.expression()?, self.body(line)?)
             }
             Some("while") => Statement::While(self.expression()?, self.body(line)?),
             Some("else") if self.sees("if") => {
-                return Err(opening.to(self.here()).wrong("`else if` is one word", "write `elif`"));
+                return Err(opening
+                    .to(self.here())
+                    .wrong("`else if` is written as one word", "write `elif`"));
             }
             Some(key) => {
                 let condition = (key == "elif").then(|| self.expression()).transpose()?;
@@ -167,6 +175,10 @@ impl<'a> Parser<'a> {
             self.kind(1),
             Some(Kind::Symbol(":=" | "=" | "+=" | "++" | "(" | "[" | "." | "<" | "," | "-"))
         );
+        if self.kind(0) == Some(Kind::Word) && self.kind(1) == Some(Kind::Stray) {
+            self.take(1);
+            return Err(self.expected("`:=`", "clock := clock + 1"));
+        }
         if self.kind(0) != Some(Kind::Word)
             || !starts_one
             || self.language.reserved(first).is_some()

@@ -8,7 +8,7 @@ use crate::listing::syntax::{self, Form, Name};
 use crate::listing::value::Value;
 use crate::text;
 
-const FACTS: [(Key, Fact); 9] = [
+pub(super) const FACTS: [(Key, Fact); 9] = [
     ("n", Fact::N),
     ("processes", Fact::Processes),
     ("me", Fact::Me),
@@ -36,11 +36,11 @@ const BUILT_INS: [(Key, BuiltIn); 11] = [
 
 /// Names from other languages, and what to write instead.
 #[rustfmt::skip]
-const HABITS: [(&str, Key); 17] = [
+const HABITS: [(&str, Key); 16] = [
     ("true", "true"), ("false", "false"), ("vrai", "true"), ("faux", "false"), ("none", "none"),
     ("null", "none"), ("nil", "none"), ("inf", "infinity"), ("len", "size"), ("length", "size"),
     ("taille", "size"), ("self", "me"), ("range", "a..b"), ("set", "{}"), ("list", "[]"),
-    ("dict", "{:}"), ("print", "assert"),
+    ("dict", "{:}"),
 ];
 
 /// Stands in for what could not be resolved. Such a program never runs.
@@ -287,6 +287,9 @@ impl<'a> Resolver<'a> {
                     .own
                     .extend((!matches!(fact, Fact::N | Fact::Processes)).then_some(name.span));
                 return Expression::Fact(fact);
+            }
+            None if self.built_in(name, &[("all", ())]).is_some() => {
+                ("a function", format!("to send to everyone, write `{}`", self.spell("neighbours")))
             }
             None if self.built_in(name, &BUILT_INS).is_none() => {
                 self.unknown("name", name, format!("declare it, as in `var {} = 0`", name.text));

@@ -171,6 +171,14 @@ impl<'a> Resolver<'a> {
                 );
                 return None;
             }
+            _ if self.built_in(name, &super::expressions::FACTS).is_some() => {
+                self.wrong(
+                    name.span,
+                    format!("`{}` is built in, and cannot be changed", name.text),
+                    "use a variable with another name",
+                );
+                return None;
+            }
             _ => {
                 let help = format!(
                     "declare it with `var {0} = …`, or write `{1} {0} = …` for a local name",
@@ -212,6 +220,9 @@ impl<'a> Resolver<'a> {
                 format!("write `{} {}(…) {} …`", self.spell("send"), name.text, self.spell("to"))
             }
             Some(_) => format!("use its value, as in `x := {}(…)`", name.text),
+            None if name.text == "print" => {
+                "remove it: `jeton run --trace FILE` shows every variable at every step".to_owned()
+            }
             None => {
                 self.unknown(
                     "procedure",

@@ -118,7 +118,9 @@ impl Evaluator<'_> {
             BuiltIn::Sorted => {
                 let mut sorted: Parts = members()?.cloned().collect();
                 sorted.sort();
-                sorted.windows(2).try_for_each(|pair| order(&pair[0], &pair[1]).map(drop))?;
+                if !only.collection()?.is_sorted() {
+                    sorted.windows(2).try_for_each(|pair| order(&pair[0], &pair[1]).map(drop))?;
+                }
                 Ok(Value::collect(Shape::List, sorted))
             }
         }

@@ -73,7 +73,7 @@ impl<'a> Evaluator<'a> {
         match self.work_left.checked_sub(work) {
             Some(left) => self.work_left = left,
             None => fault!(
-                "the step is past its budget of {} units of work; does it loop for ever?",
+                "the step is past its budget of {} units of work, as if it looped for ever",
                 grouped(WORK.0 + WORK.1 * self.site.n() as u64)
             ),
         }
@@ -313,6 +313,6 @@ impl<'a> Evaluator<'a> {
 
 pub(super) fn too_deep() -> super::Fault {
     super::Fault::new(format!(
-        "calls nest past the budget of depth, {MOST_CALLS} at most; does this recursion end?"
+        "calls nest past the budget of depth, {MOST_CALLS} at most, as if a recursion never ended"
     ))
 }

@@ -41,7 +41,10 @@ impl Value {
         let whole = self.collection()?;
         match (whole.shape, key) {
             (Shape::Set, _) => {
-                fault!("{} has no positions; test a member with `in`", self.described())
+                fault!(
+                    "{} has no keys or positions; the empty map is {{:}}, and `in` tests a member",
+                    self.described()
+                )
             }
             (Shape::Map, _) => Ok(whole.locate(key).map(|at| at + 1)),
             (_, &Self::Integer(index)) if (0..whole.len() as i64).contains(&index) => {

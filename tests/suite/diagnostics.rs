@@ -1,0 +1,193 @@
+//! Every diagnostic, as a learner sees it.
+
+use jeton::{Algorithm, Listing, Search};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::scripted::on;
+
+fn transcript(prelude: &str, mistakes: &[&str]) -> String {
+    let diagnosed = |mistake: &&str| match Listing::new(&format!("{prelude}{mistake}")).compile() {
+        Ok(_) => panic!("accepted: {mistake}"),
+        Err(error) => format!("{error}\n\n"),
+    };
+    mistakes.iter().map(diagnosed).collect()
+}
+
+const PRELUDE: &str =
+    "algorithm a\nsolves mutual-exclusion\nmessage Ask(k)\nvar clock = 0\non Ask(k): skip\n";
+
+#[test]
+fn headers() {
+    insta::assert_snapshot!(transcript(
+        "",
+        &[
+            "# nothing",
+            "var x = 0",
+            "Algorithm a",
+            "algorithm",
+            "algorithm a\nsolves mutual exclusion\non request: announce inside",
+            "algorithm a\nsolves election\nsolves gather",
+            "algorithm a\nassumes anneau",
+            "algorithm a\nassumes registers",
+            "algorithm a\non request: announce inside",
+            "algorithm a\nsolves spanning-tree\non start: announce parent(tree.parent)",
+        ]
+    ));
+}
+
+#[test]
+fn declarations() {
+    insta::assert_snapshot!(transcript(
+        PRELUDE,
+        &[
+            "message reply",
+            "message Yes, No",
+            "var x",
+            "var if = 0",
+            "var clock = 1",
+            "x = 0",
+            "send Ask(1) to me",
+            "procedur p():\n    skip",
+            "def f(a):\n    skip",
+            "function f(a):\n    skip",
+            "upon Ask(k):\n    skip",
+            "on receive Ask(k):\n    skip",
+            "on Ask(k) de j: skip",
+            "on Ask: skip",
+            "on Ask(clock): skip",
+            "on Ask(k) from k: skip",
+            "on request: skip\non request: skip",
+            "invariant clock >= 0",
+            "invariant \"a: true",
+            "invariant \"a\": true\nfinally \"a\": true",
+            "invariant \"a\": clock >= 0",
+            "const K = me",
+            "var a = b\nvar b = a",
+            "function late() = b\nvar a = late()\nvar b = 0",
+            "procedure p(): await true\non release: p()",
+            "function f(p) = p.clock\nwhen f(1) > size(in_transit(Ask)): skip",
+        ]
+    ));
+}
+
+#[test]
+fn statements() {
+    insta::assert_snapshot!(transcript(
+        &format!("{PRELUDE}on request:\n"),
+        &[
+            "",
+            "  if clock > 0\n    skip",
+            "  if clock > 0 then\n    skip\n  end",
+            "  while true do\n    break",
+            "  if (clock > 0) {\n    skip\n  }",
+            "  if true: skip\n  else if false: skip\n  else: skip",
+            "  if true: if true: skip",
+            "  else: skip",
+            "  If true: skip",
+            "  skip\n    skip",
+            "    skip\n  skip",
+            "        skip\n\tskip",
+            "  clock = 1\n  clock += 1\n  clock++\n  clock <- 1\n  clock := 1;",
+            "  clok := 1\n  total := 1",
+            "  let clock = 1\n  var x = 1",
+            "  pass\n  continue\n  break\n  return 1",
+            "  send Ask to 1\n  send Aks(1) to 1\n  send Ask(1)\n  Ask(1)\n  broadcast Ask(1)",
+            "  announce dedans\n  announce leader(1)",
+            "  greet()\n  greet\n  print(clock)\n  me := 1\n  x' := 1\n  for each j in processes: skip",
+            "  pour tout j dans voisins faire\n    skip\n  finpour",
+        ]
+    ));
+}
+
+#[test]
+fn expressions() {
+    let mistakes = [
+        "True",
+        "len([])",
+        "voisins",
+        "self.clock",
+        "5 % 2",
+        "true && true",
+        "!true",
+        "1 <> 2",
+        "1 // 2",
+        "1.5",
+        "2n",
+        "99999999999999999999",
+        "\"out\"",
+        "'out'",
+        "(1 + 2",
+        "[1 2]",
+        "1 +",
+        "1 2",
+        "1 $ 2",
+        "[1][0:1]",
+        "{1}.add(2)",
+        "size",
+        "size(1, 2)",
+        "n(1)",
+        "Ask",
+        "1 if true",
+        "clock := 1",
+        "tree.root",
+        "Ø",
+        "{1} | {2}",
+        "1…3",
+        "{1} U {2}",
+        "all",
+    ];
+    insta::assert_snapshot!(transcript(&format!("{PRELUDE}on request: clock := "), &mistakes));
+}
+
+#[test]
+fn french() {
+    insta::assert_snapshot!(transcript(
+        "algorithme a\nrésout exclusion-mutuelle\nmessage Oui\nvar h = 0\n",
+        &[
+            "sur demande:\n  si h = 0 alors\n    envoyer Oui a voisins\n  fsi",
+            "lors de réception Oui:\n  rien",
+            "sur request: h := me",
+            "sur demande:\n  if h = 0: rien\n  envoyer Oui to voisins",
+        ]
+    ));
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused() {
+    let blocks: String = (1..200).map(|depth| format!("{}if true:\n", " ".repeat(depth))).collect();
+    for (text, limit) in [
+        (format!("var x = {}1", "(".repeat(50_000)), "limit of 100"),
+        (format!("var x = 1{}", " + 1".repeat(50_000)), "limit of 100"),
+        (format!("var x = {}1", "- ".repeat(20_000)), "limit of 100"),
+        (format!("on start:\n{blocks}"), "limit of 100"),
+        ("#".repeat(300_000), "limit of 256 KiB"),
+    ] {
+        let error =
+            Listing::new(&format!("algorithm a\n{text}")).compile().unwrap_err().to_string();
+        assert!(error.contains(limit) && error.len() < 20_000, "{error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    /// A listing with words swapped or dropped gets a placed diagnostic or a verdict; nothing in Jeton panics.
+    #[test]
+    fn a_damaged_listing_is_diagnosed_or_judged(pick: prop::sample::Index, edits: [(prop::sample::Index, prop::sample::Index, bool); 2]) {
+        let catalogue = Algorithm::catalogue();
+        let original = pick.get(&catalogue).listing().unwrap();
+        let mut words: Vec<&str> = original.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
+        for (at, from, drops) in edits {
+            let (at, other) = (at.index(words.len()), *from.get(&words));
+            words[at] = if drops { "" } else { other };
+        }
+        match Listing::new(&words.concat()).compile() {
+            Err(error) => prop_assert!(error.message().starts_with("listing:") && error.help().is_some_and(|help| !help.is_empty())),
+            Ok(listing) => {
+                let check = listing.check_with(&on("complete:3"), &Search::new().max_states(300)).unwrap();
+                prop_assert!(check.violation().is_none_or(|violation| !violation.message().contains("panicked")));
+            }
+        }
+    }
+}

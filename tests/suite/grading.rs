@@ -1,0 +1,86 @@
+//! Listings on the command line: showing, checking, replaying and grading them.
+
+use serde_json::json;
+
+use crate::commands::Desk;
+
+const RIGHT: &str = include_str!("../listings/ricart-agrawala.jeton");
+
+fn submissions() -> Desk {
+    Desk::with(&[
+        ("right.jeton", RIGHT),
+        ("=tie().jeton", &RIGHT.replace("(last, me) < (k, j)", "last < k")),
+        ("stuck.jeton", &RIGHT.replace("send Permission to deferred", "skip")),
+        ("broken.jeton", &RIGHT.replace("clock := clock + 1", "clock += 1")),
+        ("cheat.jeton", "algorithm cheat\non request: skip"),
+        ("endless.jeton", &format!("{RIGHT}\nvar count = 0\nwhen true: count := count + 1")),
+        ("looping.jeton", &RIGHT.replace("last := 0", "while true: skip")),
+    ])
+}
+
+const GRADE: &str = "check right.jeton '=tie().jeton' stuck.jeton broken.jeton cheat.jeton endless.jeton \
+    looping.jeton missing.jeton --like ricart-agrawala --costs --max-states 20000";
+
+#[test]
+fn each_submission_gets_its_row() {
+    let desk = submissions();
+    let [table, csv] = ["", " --csv"].map(|form| desk.jeton(&format!("{GRADE}{form}")));
+    assert_eq!([table.code, csv.code], [2, 2]);
+    assert!(csv.stdout.contains("\n'=tie().jeton,violated,exclusion,"));
+    insta::assert_snapshot!(format!("{}\n{}", table.stdout, csv.stdout));
+    let results = desk.json(GRADE)["results"].take();
+    let verdicts: Vec<_> = results
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|result| result["verdict"].as_str().unwrap())
+        .collect();
+    assert_eq!(
+        verdicts,
+        ["holds", "violated", "violated", "error", "violated", "incomplete", "violated", "error"]
+    );
+    assert_eq!(desk.jeton("check endless.jeton stuck.jeton --max-states 20000").code, 1);
+}
+
+#[test]
+fn a_deadlock_points_into_the_listing() {
+    let picky = "algorithm picky\nsolves broadcast\nmessage Info(k)\nvar least = 3\non start: send Info(1) to neighbours\n\
+        on Info(k) when k >= least: announce informed";
+    let desk = Desk::with(&[
+        ("stuck.jeton", &RIGHT.replace("send Permission to deferred", "skip")),
+        ("picky.jeton", picky),
+    ]);
+    let reports = ["stuck.jeton --on complete:2", "picky.jeton --on path:2"]
+        .map(|case| desk.jeton(&format!("check {case}")).stdout);
+    insta::assert_snapshot!(reports.join("\n"));
+    assert_eq!(desk.json("check picky.jeton --on path:2")["counterexample"]["lines"], json!([5]));
+}
+
+#[test]
+fn a_saved_counterexample_replays_the_listing_and_not_its_namesake() {
+    let text = RIGHT.replace("(last, me) < (k, j)", "(last, me * K) < (k, j * K)") + "const K = 1";
+    let desk = Desk::with(&[("mine", &text)]);
+    let found = desk.json("check mine --like ricart-agrawala --set K=0 --save bug");
+    assert_eq!(
+        desk.json("run --schedule bug")["violation"]["message"],
+        found["counterexample"]["message"]
+    );
+    assert_eq!(desk.jeton("check mine --set K=0 --save mine").code, 2);
+}
+
+#[test]
+fn what_show_prints_runs_the_same_in_both_languages() {
+    let desk = Desk::with(&[]);
+    for algorithm in jeton::Algorithm::catalogue() {
+        let [english, french] = ["", " --french"]
+            .map(|flag| desk.jeton(&format!("show {}{flag}", algorithm.name())).stdout);
+        assert!(english.starts_with("# ") && french.contains("\nalgorithme "));
+        let desk = Desk::with(&[("english.jeton", &english), ("french.jeton", &french)]);
+        let [english, french] =
+            ["english", "french"].map(|file| desk.json(&format!("run {file}.jeton")));
+        assert_eq!(
+            [&french["verdict"], &french["messages"], &french["outcome"]],
+            [&json!("holds"), &english["messages"], &english["outcome"]]
+        );
+    }
+}

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::{Check, Run, table};
 use crate::algorithm::{Assumption, Cost, Spec};
 use crate::check::{self, Finding, Handlers, Interned, Search};
@@ -171,13 +173,25 @@ impl Algorithm {
     }
 
     pub(crate) fn job(&self, scenario: &Scenario) -> Result<Job> {
-        Ok(Job {
+        let job = Job {
             origin: self.spec.origin.clone(),
             claims: self.claims.clone(),
             task: self.spec.task(scenario)?,
             scenario: scenario.clone(),
             vocabulary: self.vocabulary.clone(),
-        })
+        };
+        if self.claims.is_some()
+            && let Some(name) = job
+                .properties(job.task.monitor().properties())
+                .iter()
+                .map(|property| property.name)
+                .duplicates()
+                .next()
+        {
+            return Err(Error::new(format!("the problem already has a property called `{name}`"))
+                .with_help("give the listing's another name"));
+        }
+        Ok(job)
     }
 }
 

@@ -13,7 +13,7 @@ impl Check {
             .search
             .family
             .map_or_else(|| system.network.title().to_owned(), |family| family.title());
-        format!("{}, {} channels{}", text::excerpt(&network), system.channels, self.conditions())
+        format!("{}, {}{}", text::excerpt(&network), system.channels.described(), self.conditions())
     }
 
     /// All else that a verdict depends on, each after a comma.

@@ -152,9 +152,11 @@ impl<'a> Exploration<'a> {
         watch: &mut Watch,
     ) -> Result<Progress, Halt> {
         loop {
+            // Limits are looked at between batches, and a listing's invariant may be slow.
+            let most = if self.machine.has_invariants { 32 } else { 2048 };
             // A chunk's outbox is to stay in cache, however many successors a state has.
             let chunk =
-                (200_000 / self.firsts.len().pow(2) / self.machine.most_hops).clamp(1, 2048);
+                (200_000 / self.firsts.len().pow(2) / self.machine.most_hops).clamp(1, most);
             let states = self.store.len();
             watch.look(states)?;
             if states > until {

@@ -1,6 +1,7 @@
 //! Names what keeps growing in a search that reached a limit. It is a hint, not a proof.
 
 use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use super::explore::Exploration;
 use super::machine::CellId;
@@ -11,6 +12,8 @@ use crate::text;
 
 /// How many of the latest cells are looked at, at each of three depths.
 const SAMPLE: usize = 2000;
+/// Fewer are, if their values are so large that it takes longer than this.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Thing {
@@ -67,7 +70,9 @@ fn sizes(exploration: &Exploration, end: usize) -> BTreeMap<Thing, u128> {
         let largest = sizes.entry(thing).or_insert(0);
         *largest = size.max(*largest);
     };
-    for cell in end.saturating_sub(SAMPLE)..end {
+    let started = Instant::now();
+    for cell in (end.saturating_sub(SAMPLE)..end).rev().take_while(|_| started.elapsed() < PATIENCE)
+    {
         let (local, inbox) = machine.content(cell as CellId);
         for (name, value) in locals.handlers.value(locals.local(local).variables).fields() {
             note(Thing::Variable(name.to_owned()), magnitude(value));

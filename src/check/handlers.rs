@@ -10,7 +10,7 @@ use crate::listing::{Moment, cast};
 use crate::model::choice::{Chooser, Options};
 use crate::model::context::{Effects, Timer};
 use crate::model::guard::abandon;
-use crate::model::limits::Limit;
+use crate::model::limits::{Limit, Limits, Watch};
 use crate::model::message::Label;
 use crate::model::step::{self, Factory, Step, not_deterministic};
 use crate::model::value::Value;
@@ -74,13 +74,16 @@ pub(crate) trait Handlers: Sync {
 pub(crate) struct Interned<'a, P: Process> {
     job: &'a Job,
     factory: &'a Factory<P>,
+    /// For a step with very many ways, which the search cannot interrupt.
+    watch: Watch,
     variables: IndexSet<P, FxBuildHasher>,
     messages: IndexSet<P::Message, FxBuildHasher>,
 }
 
 impl<'a, P: Process> Interned<'a, P> {
     pub(crate) fn new(job: &'a Job, factory: &'a Factory<P>) -> Self {
-        Self { job, factory, variables: IndexSet::default(), messages: IndexSet::default() }
+        let watch = Watch::start(&Limits { progress: None, ..job.scenario.limits.clone() });
+        Self { job, factory, watch, variables: IndexSet::default(), messages: IndexSet::default() }
     }
 
     fn site(&self, process: Pid) -> Site<'a> {
@@ -122,6 +125,7 @@ impl<'a, P: Process> Interned<'a, P> {
             if !odometer.advance() {
                 return Ok(ways);
             }
+            self.watch.look_again()?;
         }
     }
 

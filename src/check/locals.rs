@@ -60,6 +60,9 @@ pub(super) struct Effect {
     pub(super) choices: Box<[u32]>,
 }
 
+/// A first state, or `None` if the factory failed, with the choices that give it.
+type First = (Option<LocalId>, Vec<u32>);
+
 /// Every message to one process that has been met, in two forms.
 #[derive(Clone, Default)]
 struct Letters {
@@ -136,13 +139,10 @@ impl<'a> Locals<'a> {
         (*to, step.sender(), if self.fifo_sender(letter).is_some() { 0 } else { letter })
     }
 
-    /// The first states of `process`, each with its choices; `None` where its factory failed.
+    /// The first states of `process`.
     ///
     /// A start that changes nothing is taken here, since nobody can tell when it happens.
-    pub(super) fn first_states(
-        &mut self,
-        process: Pid,
-    ) -> Result<Vec<(Option<LocalId>, Vec<u32>)>, Halt> {
+    pub(super) fn first_states(&mut self, process: Pid) -> Result<Vec<First>, Halt> {
         let mut states = Vec::new();
         for way in self.handlers.create(process)? {
             let mut first = None;

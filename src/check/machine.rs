@@ -91,7 +91,8 @@ pub(super) struct Machine<'a> {
     pub(super) locals: Locals<'a>,
     /// `None` for a plain search.
     pub(super) marks: Option<Marks>,
-    has_invariants: bool,
+    /// Whether a listing has an invariant about the whole system.
+    pub(super) has_invariants: bool,
     contents: IndexSet<(LocalId, Inbox), FxBuildHasher>,
     cells: Vec<Cell>,
     pub(super) hops: Vec<Hop>,

@@ -74,7 +74,8 @@ pub(crate) fn sample<P: Process>(
     let size = (system.network.size() + system.network.link_count()) as u64;
     let by_default = (100 * size).saturating_mul(system.requests.unwrap_or(1).into()).max(10_000);
     let most_steps = job.scenario.limits.steps.unwrap_or(by_default);
-    each.scenario.limits = Limits::steps_only(most_steps);
+    each.scenario.limits =
+        Limits { steps: Some(most_steps), progress: None, ..each.scenario.limits };
     let mut seeds = Stream::Delays.seeded(job.scenario.seed);
     let mut finding = Finding::new(Answer::Unknown(Limit::Runs(runs)));
     let (mut shortest, mut last_run) = (None, runs);
@@ -142,7 +143,7 @@ fn wander<P: Process>(
             pool.swap_remove(&process);
             continue;
         }
-        if walk.trail.steps.len().is_multiple_of(64) {
+        if walk.trail.steps.len().is_multiple_of(16) {
             look().map_err(Ending::Limit)?;
         }
         let step =

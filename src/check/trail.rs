@@ -111,7 +111,10 @@ impl<M: Clone + PartialEq + serde::Serialize> Trail<M> {
                     walk.take(taken.process, step.clone(), &mut Given(&taken.choices))?;
                 }
             }
-            while goal == Goal::Deadlock {
+            if goal != Goal::Deadlock {
+                return Ok(());
+            }
+            loop {
                 let owed = walk.world.owed()?;
                 if owed.is_empty() {
                     return walk.world.execution.in_the_end();
@@ -122,7 +125,6 @@ impl<M: Clone + PartialEq + serde::Serialize> Trail<M> {
                     }
                 }
             }
-            Ok(())
         };
         let ended = follow();
         let violation = walk.violation(ended);

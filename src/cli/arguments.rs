@@ -196,9 +196,14 @@ pub(super) struct Limiting {
 }
 
 impl Limiting {
+    /// For each of several checks.
+    pub(super) fn time_for_each(&self) -> Duration {
+        self.max_time.unwrap_or(Duration::from_secs(30))
+    }
+
     /// These options as they would be typed, with the defaults for each of several checks.
     pub(super) fn words_for_each(&self) -> Vec<String> {
-        let time = self.max_time.map_or("30".to_owned(), |time| time.as_secs_f64().to_string());
+        let time = self.time_for_each().as_secs_f64().to_string();
         let memory = format!("{}B", self.max_memory.unwrap_or(1_000_000_000));
         typed([
             ("max-steps", &self.max_steps.map(|steps| steps.to_string())),

@@ -35,7 +35,7 @@ Examples:
 pub(super) struct Check {
     /// Names from `jeton list`, or .jeton files. Several get a row each, and 30 s and 1 GB by default
     #[arg(value_name = "ALGO", required = true)]
-    algorithms: Vec<String>,
+    algorithms: Vec<PathBuf>,
 
     /// As for `run`; also all:N and trees:N, for every network or tree of up to N processes
     #[arg(long, value_name = "NETWORK")]
@@ -106,7 +106,7 @@ impl Check {
             [("--save", &self.save), ("--trace", &self.trace), ("--save-worst", &self.save_worst)];
         let inputs = [
             ("--on", &self.on.as_ref().map(PathBuf::from)),
-            ("the listing", &self.algorithms.first().map(PathBuf::from)),
+            ("the listing", &self.algorithms.first().cloned()),
         ];
         output::check_distinct(&inputs, &outputs)?;
         let interrupted = interruption();
@@ -117,6 +117,9 @@ impl Check {
             self.choice.model(algorithms)?;
             return self.several(&interrupted);
         };
+        let unreadable =
+            || Error::new("the file's name is not UTF-8").with_help("rename it").at(name.display());
+        let name = name.to_str().ok_or_else(unreadable)?;
         let mut checked = self.check(&self.choice.algorithm(algorithms, name)?, &interrupted)?;
         self.write_files(&mut checked)?;
         if self.json {
@@ -146,7 +149,13 @@ impl Check {
             arguments::typed([("threads", &threads), ("max-states", &states)]),
             flags.map(|flag| flag.0.to_owned()).collect(),
         ];
-        let results = grade::results(&self.algorithms, &options.concat(), jobs, interrupted)?;
+        let results = grade::results(
+            &self.algorithms,
+            &options.concat(),
+            jobs,
+            self.limiting.time_for_each(),
+            interrupted,
+        )?;
         match (self.json, self.csv) {
             (true, _) => output::json(&json!({ "format": FORMAT, "results": results })),
             (_, true) => grade::csv(&results),
@@ -203,7 +212,13 @@ impl Check {
                 smaller.ok().filter(|smaller| smaller.counterexample().is_some()).unwrap_or(check);
         }
         let unused = self.setting.unused(algorithm.problem().needs().has_requests);
-        let notes = loaded.note.into_iter().chain(unused).chain(check.notes()).collect();
+        let steps = self
+            .limiting
+            .max_steps
+            .filter(|_| self.random.is_none())
+            .map(|_| "only --random uses --max-steps; see --max-states".to_owned());
+        let notes =
+            loaded.note.into_iter().chain(unused).chain(steps).chain(check.notes()).collect();
         Ok(Checked { check, notes })
     }
 

@@ -34,7 +34,11 @@ fn heading(check: &Check) -> String {
     let subject = match check.search.family {
         Some(family) => {
             let title = paint(STRONG, printable(&format!("{name} on {}", family.title())));
-            format!("{title}: {}, {}", count(check.networks, "network"), report::channels(system))
+            format!(
+                "{title}: {}, {}",
+                count(check.networks, "network"),
+                system.channels.described()
+            )
         }
         None => report::subject(name, system),
     };

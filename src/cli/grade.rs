@@ -3,8 +3,12 @@
 //! Each is checked by a run of this same program, so that its memory is its own and nothing
 //! that it does can stop the others.
 
-use std::process::{Command, Stdio};
+use std::io::{self, Read};
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::mpsc;
+use std::time::Duration;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -19,14 +23,18 @@ use crate::problem::Verdict;
 use crate::text::{self, printable};
 use crate::trace::FORMAT;
 
+/// How long past its time limit a check may take to report.
+const GRACE: Duration = Duration::from_secs(10);
 const COLUMNS: [&str; 8] =
     ["file", "verdict", "property", "case", "min_messages", "max_messages", "outcomes", "detail"];
 
-/// The report of `check --json` on each of `names`, with its `file`. `options` are those to pass on.
+/// The report of `check --json` on each of `names`, with its `file`. `options` are those to pass on,
+/// which limit each to `time`.
 pub(super) fn results(
-    names: &[String],
+    names: &[PathBuf],
     options: &[String],
     jobs: usize,
+    time: Duration,
     interrupted: &AtomicBool,
 ) -> Result<Vec<Json>> {
     let cannot =
@@ -37,24 +45,52 @@ pub(super) fn results(
         .build()
         .map_err(|cause| cannot(&cause))?;
     let (spinner, done) = (Spinner::new(&format!("of {}", names.len())), AtomicU64::new(0));
-    let check = |name: &String| {
+    let check = |name: &PathBuf| {
         let mut result = if interrupted.load(Ordering::Relaxed) {
-            json!({ "format": FORMAT, "verdict": "incomplete", "limit": "interrupted" })
+            incomplete("interrupted")
         } else {
             let mut command = Command::new(&program);
             command.args(["check", "--json"]).args(options).arg("--").arg(name);
-            result(command.stdin(Stdio::null()).env("NO_COLOR", "1").output())
+            result(output_within(command.env("NO_COLOR", "1"), time.saturating_add(GRACE)))
         };
-        result["file"] = name.as_str().into();
+        result["file"] = name.to_string_lossy().into();
         spinner.progress()(done.fetch_add(1, Ordering::Relaxed) + 1);
         result
     };
     Ok(pool.install(|| names.par_iter().with_max_len(1).map(check).collect()))
 }
 
-fn result(output: std::io::Result<std::process::Output>) -> Json {
+/// `None` if the command had to be ended, since it had not stopped by itself in `time`.
+fn output_within(command: &mut Command, time: Duration) -> io::Result<Option<Output>> {
+    fn read(pipe: Option<impl Read>) -> Vec<u8> {
+        pipe.and_then(|pipe| io::read_to_string(pipe).ok()).unwrap_or_default().into_bytes()
+    }
+    let mut child =
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let (stdout, stderr, (sender, closed)) =
+        (child.stdout.take(), child.stderr.take(), mpsc::channel());
+    std::thread::scope(|scope| {
+        scope.spawn(move || sender.send(read(stdout)));
+        let stderr = scope.spawn(move || read(stderr));
+        let Ok(stdout) = closed.recv_timeout(time) else {
+            return child.kill().and_then(|()| child.wait()).map(|_| None);
+        };
+        Ok(Some(Output {
+            status: child.wait()?,
+            stdout,
+            stderr: stderr.join().unwrap_or_default(),
+        }))
+    })
+}
+
+fn incomplete(limit: &str) -> Json {
+    json!({ "format": FORMAT, "verdict": "incomplete", "limit": limit })
+}
+
+fn result(output: io::Result<Option<Output>>) -> Json {
     let error = match output {
-        Ok(output) => match (
+        Ok(None) => return incomplete("time"),
+        Ok(Some(output)) => match (
             serde_json::from_slice::<Json>(&output.stdout),
             String::from_utf8_lossy(&output.stderr),
         ) {
@@ -155,4 +191,15 @@ pub(super) fn table(results: &[Json]) -> Result<()> {
     let scopes: String =
         scopes.map(|scope| format!("Checked on {}.\n", printable(scope))).collect();
     output::text(&format!("{rows}\n{scopes}Verdicts: {counts}.\n"))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_check_that_does_not_stop_is_ended_and_incomplete() {
+        let output = output_within(Command::new("sleep").arg("60"), Duration::from_millis(10));
+        assert_eq!(result(output), incomplete("time"));
+    }
 }

@@ -8,7 +8,7 @@ use crate::draw::style::{BAD, FAINT, GOOD, STRONG, UNSURE, paint};
 use crate::draw::{table, tree};
 use crate::model::forest::Forest;
 use crate::model::limits::Limit;
-use crate::model::{Channels, Pid, System};
+use crate::model::{Pid, System};
 use crate::problem::{Outcome, Property, Verdict};
 use crate::simulate::Ending;
 use crate::text::{self, count, grouped};
@@ -31,17 +31,10 @@ pub(super) fn heading(run: &Run, followed: bool) -> String {
 pub(super) fn subject(algorithm: &str, system: &System) -> String {
     let network = &system.network;
     let title = format!("{algorithm} on {}", text::excerpt(network.title()));
-    let channels = channels(system);
+    let channels = system.channels.described();
     let (processes, links) =
         (count(network.size(), "process"), count(network.link_count(), "link"));
     format!("{}: {processes}, {links}, {channels}", paint(STRONG, text::printable(&title)))
-}
-
-pub(super) fn channels(system: &System) -> String {
-    match system.channels {
-        Channels::Fifo => "FIFO channels".to_owned(),
-        other => format!("{other} channels"),
-    }
 }
 
 /// Why a run or a search stopped, and the remedy.
@@ -139,12 +132,22 @@ fn outcome(run: &Run) -> Option<String> {
 /// The tree, drawn if it is small, and the processes that are not in it.
 fn parentage(run: &Run, parents: &[Option<Pid>]) -> String {
     let (system, root) = (run.system(), run.system().root());
+    let (title, too_large) =
+        (paint(STRONG, "Tree:"), paint(FAINT, "too large to draw; --json gives every parent"));
+    if parents.len() > MOST_DRAWN && run.is_complete() {
+        // The monitor has seen that it spans, and a second walk would cost a twentieth of the run.
+        return format!(
+            "{title} {} under {}\n  {too_large}\n",
+            count(parents.len(), "process"),
+            system.shown(root)
+        );
+    }
     let mut rooted = parents.to_vec();
     rooted[root.index()] = None;
     let levels = Forest::new(rooted).distances(root, None);
     let (members, height) =
         (levels.iter().flatten().count(), levels.iter().flatten().max().unwrap_or(&0));
-    let (title, members_text) = (paint(STRONG, "Tree:"), count(members, "process"));
+    let members_text = count(members, "process");
     let mut text = format!(
         "{title} {members_text} under {}, of height {}\n",
         system.shown(root),
@@ -158,7 +161,7 @@ fn parentage(run: &Run, parents: &[Option<Pid>]) -> String {
             system.shown(process) + &distance.unwrap_or_default()
         });
     } else {
-        text += &format!("  {}\n", paint(FAINT, "too large to draw; --json gives every parent"));
+        text += &format!("  {too_large}\n");
     }
     if members < parents.len() {
         let outside =

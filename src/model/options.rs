@@ -55,6 +55,16 @@ macro_rules! words {
 pub(crate) use words;
 
 words!(Channels, "kind of channel", Fifo = "fifo", Unordered = "unordered");
+impl Channels {
+    /// In a sentence.
+    pub(crate) fn described(self) -> &'static str {
+        match self {
+            Self::Fifo => "FIFO channels",
+            Self::Unordered => "unordered channels",
+        }
+    }
+}
+
 words!(Load, "load", Concurrent = "concurrent", Sequential = "sequential");
 
 /// How the identifiers for elections are given out.

@@ -17,6 +17,7 @@ pub(crate) trait Monitor {
     ) -> Judgement;
     fn in_the_end(&self) -> Judgement;
     fn outcome(&self) -> Outcome;
+    fn prefetch(&self, process: Pid);
 }
 
 impl Task {
@@ -80,6 +81,10 @@ impl<R: Rules> Monitor for Statuses<R> {
         } else {
             self.rules.in_the_end(&self.statuses)
         }
+    }
+
+    fn prefetch(&self, process: Pid) {
+        memory::prefetch(&self.statuses, process.index());
     }
 
     fn outcome(&self) -> Outcome {

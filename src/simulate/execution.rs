@@ -2,6 +2,7 @@
 //!
 //! It holds the processes and the monitor. The messages in flight are the scheduler's.
 
+use std::any::TypeId;
 use std::collections::VecDeque;
 
 use super::claimed::Transit;
@@ -18,9 +19,6 @@ use crate::model::{Announcement, Input, Pid, Process, Site, System};
 use crate::problem::mutual_exclusion::Sections;
 use crate::problem::{Monitor, NO_ERROR, Outcome, Violation};
 use crate::trace::{Cause, Event, Observer, Transfer};
-
-/// How many steps and sends pass between two looks at the clock.
-const WORK_PER_LOOK: u64 = 1024;
 
 /// What is known of an event's causal past.
 #[derive(Clone, Copy, Debug, Default)]
@@ -84,7 +82,7 @@ impl<'a, P: Process> Execution<'a, P> {
             transit: Transit::default(),
             observer,
             watch: Watch::start(&job.scenario.limits),
-            next_look: WORK_PER_LOOK,
+            next_look: Self::work_per_look(),
             most_steps: job.most_steps(),
             steps: 0,
             time_ticks: 0,
@@ -97,6 +95,12 @@ impl<'a, P: Process> Execution<'a, P> {
         }
     }
 
+    /// How many steps and sends pass between two looks at the clock. One step of a listing may
+    /// take milliseconds and megabytes.
+    fn work_per_look() -> u64 {
+        if TypeId::of::<P>() == TypeId::of::<Interpreter>() { 16 } else { 1024 }
+    }
+
     /// Creates `process`, which must be the next in ascending order.
     #[inline]
     pub(crate) fn create(
@@ -105,7 +109,7 @@ impl<'a, P: Process> Execution<'a, P> {
         factory: &Factory<P>,
         chooser: &mut dyn Chooser,
     ) -> Result<(), Ending> {
-        if u64::from(process.number()).is_multiple_of(WORK_PER_LOOK) {
+        if u64::from(process.number()).is_multiple_of(Self::work_per_look()) {
             self.watch.look(0).map_err(Ending::Limit)?;
         }
         let site = Site::new(self.system, process);
@@ -127,6 +131,7 @@ impl<'a, P: Process> Execution<'a, P> {
     #[inline]
     pub(super) fn prefetch(&self, process: Pid) {
         memory::prefetch(&self.slots, process.index());
+        self.monitor.prefetch(process);
     }
 
     pub(super) fn process(&self, process: Pid) -> &P {
@@ -259,7 +264,7 @@ impl<'a, P: Process> Execution<'a, P> {
         if self.steps == self.most_steps {
             return Err(Ending::Limit(Limit::Steps(self.most_steps)));
         }
-        self.next_look = self.steps + self.sent + WORK_PER_LOOK;
+        self.next_look = self.steps + self.sent + Self::work_per_look();
         self.watch.look(self.steps).map_err(Ending::Limit)
     }
 

@@ -205,9 +205,10 @@ fn a_choice_is_owed_nothing() {
 
 #[test]
 fn a_deadlock_is_found_even_if_another_request_would_end_it() {
-    let dependent = scripted(Problem::MutualExclusion, |on, _, cx| match (cx.me().number(), on) {
-        (2, On::Request) => cx.announce(Inside),
-        _ => {}
+    let dependent = scripted(Problem::MutualExclusion, |on, _, cx| {
+        if (cx.me(), on) == (pid(2), On::Request) {
+            cx.announce(Inside);
+        }
     });
     let found = breaks(&dependent, &on("complete:2"), "served");
     assert_eq!(found["steps"], json!(["1 start", "2 start", "1 request"]));

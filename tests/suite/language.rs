@@ -51,6 +51,7 @@ fn expressions_have_their_values() {
         "all(j > 0 for j in processes) and not any([]) and any(1 / j = 1 for j in [1, 0])",
         "head([4, 5]) = 4 and tail([4, 5]) = [5] and sorted([2, 1]) = [1, 2] and max({1, 7}) = abs(-7)",
         "me = 1 and id = 1 and initiator and neighbours = {2} and weight(2) = 1 and factorial(5) = 120",
+        "size(k: 0 for k in 1..3) = 3 and abs(infinity) = infinity and sorted({1, none}) = [none, 1]",
         "tree.parent = none and tree.children = neighbors",
     ] {
         assert_eq!(failure(&format!("assert {truth}")), None, "{truth}");
@@ -190,6 +191,19 @@ fn an_invariant_of_each_process_alone_costs_no_state() {
     let without = states(&text[..text.find("invariant").unwrap()]);
     assert_eq!(states(text), without);
     assert!(states(&text.replace("p in processes)", "p in 1..n)")) > without);
+}
+
+#[test]
+fn many_declarations_share_one_budget() {
+    let heavy = "function heavy() = sum(1 for i in 1..300000) < 0\n";
+    for declaration in
+        ["const K# = 1..999999", "when heavy(): skip", "invariant \"#\": not heavy()"]
+    {
+        let many: String =
+            (0..9).map(|number| declaration.replace('#', &number.to_string()) + "\n").collect();
+        let run = compile(&format!("{heavy}{many}")).run(&on("path:1")).unwrap();
+        assert!(run.violation().unwrap().message().contains("past its budget"), "{declaration}");
+    }
 }
 
 #[test]

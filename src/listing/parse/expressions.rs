@@ -213,7 +213,12 @@ impl Parser<'_> {
         while !self.sees(closing) && !self.rest.is_empty() {
             let is_first = parts.is_empty();
             parts.push(self.expression()?);
-            if shape == Shape::Map || shape == Shape::Set && is_first && self.sees(":") {
+            if shape == Shape::Map
+                || shape != Shape::List
+                    && is_first
+                    && self.sees(":")
+                    && (shape == Shape::Set || self.has_bare_map())
+            {
                 shape = Shape::Map;
                 self.expect(":", "{1: 0, 2: 0}")?;
                 parts.push(self.expression()?);
@@ -231,7 +236,15 @@ impl Parser<'_> {
                 break;
             }
         }
+        if shape == Shape::Map && closing == ")" {
+            return Err(opening.wrong("a map is written in braces", "write it like `{1: 0, 2: 0}`"));
+        }
         self.close(opening, closing).map(|()| Form::Collection(shape, parts))
+    }
+
+    /// Whether the colon ahead is that of a map comprehension, bare in round brackets.
+    fn has_bare_map(&self) -> bool {
+        (0..self.rest.len()).any(|ahead| self.length_at(ahead, "for").is_some())
     }
 
     fn clauses(&mut self) -> Parsed<Vec<Clause>> {

@@ -87,7 +87,7 @@ impl Evaluator<'_> {
                     None => fault!("{only} is not a neighbour, so no link to it has a weight"),
                 }
             }
-            BuiltIn::Abs if only.integer()? < 0 => {
+            BuiltIn::Abs if *only != Value::Infinity && only.integer()? < 0 => {
                 self.operate(Operator::Subtract, Value::Integer(0), only)
             }
             BuiltIn::Abs => Ok(only.clone()),

@@ -86,8 +86,7 @@ impl Claims {
     /// Judges the invariants that each process can check alone, at this one.
     pub(crate) fn judge_alone(&self, site: Site, process: &Interpreter) -> Judgement {
         let view = View { process: &|_| process, in_transit: &[] };
-        let mut local = self.0.claims.iter().filter(|claim| claim.is_local);
-        local.try_for_each(|claim| self.test(claim, site, &view))
+        self.test_all(self.0.claims.iter().filter(|claim| claim.is_local), site, &view)
     }
 
     /// Judges those about the whole system that are due at `moment`.
@@ -99,13 +98,23 @@ impl Claims {
         in_transit: &[&Message],
     ) -> Judgement {
         let view = View { process: &|pid| process(pid), in_transit };
-        self.global(moment)
-            .try_for_each(|claim| self.test(claim, Site::new(system, Pid::FIRST), &view))
+        self.test_all(self.global(moment), Site::new(system, Pid::FIRST), &view)
     }
 
-    fn test<'a>(&'a self, claim: &Claim, site: Site<'a>, view: &'a View<'a>) -> Judgement {
+    /// They share one budget.
+    fn test_all<'a>(
+        &'a self,
+        mut claims: impl Iterator<Item = &'a Claim>,
+        site: Site<'a>,
+        view: &'a View<'a>,
+    ) -> Judgement {
         let mut evaluator = Evaluator::new(&self.0, site);
         evaluator.view = Some(view);
+        claims.try_for_each(|claim| self.test(claim, &mut evaluator))
+    }
+
+    fn test(&self, claim: &Claim, evaluator: &mut Evaluator) -> Judgement {
+        let site = evaluator.site;
         let parameters: &[Pattern] = if claim.is_local { &[Pattern::Slot(0)] } else { &[] };
         let value =
             evaluator.apply(&claim.test, parameters, Parts::from_iter([site.me().into()]), &[]);

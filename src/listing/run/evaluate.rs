@@ -23,7 +23,9 @@ const MOST_DEPTH: u32 = 1000;
 /// What all the processes of one system have in common.
 pub(super) struct Shared {
     pub(super) processes: OnceLock<Value>,
-    constants: Vec<OnceLock<Ran<Value>>>,
+    constants: Vec<OnceLock<Value>>,
+    /// How working out the constants went.
+    settled: OnceLock<Ran<()>>,
 }
 
 pub(super) struct Evaluator<'a> {
@@ -57,15 +59,20 @@ impl<'a> Evaluator<'a> {
     pub(super) fn shared(&self) -> &'a Shared {
         self.site.system.shared(|| Shared {
             processes: OnceLock::new(),
+            settled: OnceLock::new(),
             constants: self.program.constants.iter().map(|_| OnceLock::new()).collect(),
         })
     }
 
-    /// Each constant is worked out once for a system, on a budget of its own.
-    pub(super) fn constant(&self, number: usize) -> Ran<Value> {
-        let work_out =
-            || Self::new(self.program, self.site).function(&self.program.constants[number], &[]);
-        self.shared().constants[number].get_or_init(work_out).clone()
+    /// Works out the constants, once for a system, in order and on one budget of their own.
+    pub(super) fn settle_constants(&self) -> Ran<()> {
+        let (shared, mut evaluator) = (self.shared(), Self::new(self.program, self.site));
+        let settle = || {
+            self.program.constants.iter().zip(&shared.constants).try_for_each(|(constant, slot)| {
+                evaluator.function(constant, &[]).map(|value| _ = slot.set(value))
+            })
+        };
+        shared.settled.get_or_init(settle).clone()
     }
 
     #[inline]
@@ -181,7 +188,10 @@ impl<'a> Evaluator<'a> {
         self.spend(1)?;
         match expression {
             Expression::Literal(_) | Expression::Read(_) => self.value(expression, variables),
-            Expression::Constant(number) => self.constant(*number),
+            Expression::Constant(number) => Ok(self.shared().constants[*number]
+                .get()
+                .expect("a constant sees only those above it")
+                .clone()),
             Expression::Fact(fact) => self.fact(*fact),
             Expression::BuiltIn(built_in, arguments) => {
                 self.built_in(*built_in, arguments, variables)

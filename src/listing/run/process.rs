@@ -100,9 +100,7 @@ impl Interpreter {
     pub(in crate::listing) fn new(program: &Arc<Program>, init: &mut Init) -> Self {
         let mut evaluator = Evaluator::new(program, **init);
         let mut create = || {
-            // In order, so that no constant has to wait for a long chain of others.
-            (0..program.constants.len())
-                .try_for_each(|number| evaluator.constant(number).map(drop))?;
+            evaluator.settle_constants()?;
             let mut variables = Vec::with_capacity(program.variables.len());
             for variable in &program.variables {
                 let mut value = evaluator.function(&variable.first, &variables)?;
@@ -170,7 +168,7 @@ impl Interpreter {
     }
 
     fn event(&mut self, event: Key, cx: &mut Context<Message>) {
-        fn handler<'p>(program: &'p Program, event: Key) -> &'p [Handler] {
+        fn handler(program: &Program, event: Key) -> &[Handler] {
             program
                 .events
                 .iter()
@@ -238,15 +236,14 @@ impl Process for Interpreter {
     }
 
     fn accepts(&self, from: Pid, message: &Message, site: &Site) -> bool {
-        self.handlers_of(message).iter().any(|handler| {
-            let admits = || {
-                Evaluator::new(&self.program, *site).admits(
-                    handler,
-                    arguments(from, message),
-                    &self.variables,
-                )
-            };
-            handler.guard.is_none() || admits().unwrap_or_else(|fault| fail(&self.program, &fault))
+        let handlers = self.handlers_of(message);
+        if handlers.first().is_some_and(|first| first.guard.is_none()) {
+            return true;
+        }
+        let mut evaluator = Evaluator::new(&self.program, *site);
+        handlers.iter().any(|handler| {
+            let admits = evaluator.admits(handler, arguments(from, message), &self.variables);
+            admits.unwrap_or_else(|fault| fail(&self.program, &fault))
         })
     }
 
@@ -259,12 +256,12 @@ impl Process for Interpreter {
     }
 
     fn actions(&self, site: &Site) -> Vec<u32> {
-        let holds = |action: &Handler| {
-            let admits = Evaluator::new(&self.program, *site).admits(
-                action,
-                std::iter::empty(),
-                &self.variables,
-            );
+        if self.program.actions.is_empty() {
+            return Vec::new();
+        }
+        let mut evaluator = Evaluator::new(&self.program, *site);
+        let mut holds = |action: &Handler| {
+            let admits = evaluator.admits(action, std::iter::empty(), &self.variables);
             admits.unwrap_or_else(|fault| fail(&self.program, &fault))
         };
         (1..)

@@ -15,6 +15,8 @@ pub(super) type Parts = SmallVec<[Value; 3]>;
 
 /// The derived order is that of the members of a set.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+// A tag of a whole word makes a move two aligned words; with a byte, moves stall the processor.
+#[repr(u64)]
 pub(super) enum Value {
     #[default]
     None,

@@ -10,6 +10,7 @@ use super::delays::Delays;
 use super::execution::{Execution, Postmark, Queue};
 use super::{Ending, Job, Summary};
 use crate::error::{Error, Result};
+use crate::listing::{self, Interpreter};
 use crate::model::context::Timer;
 use crate::model::random::{Random, Stream};
 use crate::model::step::{Factory, Step};
@@ -111,9 +112,12 @@ impl<P: Process> Simulation<'_, P> {
         }
     }
 
-    /// Fetches what the next ticks will need: first a process, then its channels.
+    /// Fetches what the next ticks will need: first a process, then its channels and, for a
+    /// listing, its variables and what they hold.
     fn look_ahead(&self) {
         let network = &self.execution.system.network;
+        let listed =
+            |entry: &Entry<P::Message>| listing::cast(self.execution.process(entry.process));
         for entry in self.calendar.upcoming(2) {
             self.execution.prefetch(entry.process);
             network.prefetch_process(entry.process);
@@ -122,7 +126,9 @@ impl<P: Process> Simulation<'_, P> {
             let channels = network.channels_from(entry.process);
             network.prefetch_channels(channels.clone());
             self.delays.prefetch(channels);
+            listed(entry).into_iter().for_each(Interpreter::prefetch_variables);
         }
+        self.calendar.upcoming(0).map_while(listed).for_each(Interpreter::prefetch_collections);
     }
 
     /// Creates the processes, and has every initiator start at time 0.

@@ -73,6 +73,15 @@ fn statements_do_their_work_and_assignment_copies() {
 }
 
 #[test]
+fn changing_a_set_in_place_agrees_with_building_it_anew() {
+    let statements = "let s = {}\nfor k in [j * 7 mod 11 for j in 1..30]:\n    let one = {k}\n    \
+        let plain = {j for j in 0..10 if (j in s) != (j = k)}\n    \
+        assert (s - one if k in s else s + one) = plain\n    \
+        if k in s: s := s - {k}\n    else: s := s + {k}\n    assert s = plain";
+    assert_eq!(failure(statements), None);
+}
+
+#[test]
 fn faults_are_violations_at_their_line() {
     let transcript = [
         "assert x > 0, \"x is positive\"",

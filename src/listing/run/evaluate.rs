@@ -1,5 +1,6 @@
 //! Evaluates expressions, within a budget.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use smallvec::SmallVec;
@@ -115,7 +116,7 @@ impl<'a> Evaluator<'a> {
     ) -> Ran<usize> {
         self.spend(1 + slots as u64)?;
         let outer = std::mem::replace(&mut self.base, self.stack.len());
-        self.stack.resize(self.base + slots, Value::None);
+        (0..slots).for_each(|_| self.stack.push(Value::None));
         parameters.iter().zip(values).try_for_each(|(pattern, value)| self.bind(pattern, value))?;
         Ok(outer)
     }
@@ -184,6 +185,20 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The same, without counting a new owner of a collection that is only looked at.
+    #[inline]
+    fn borrowed<'v>(
+        &mut self,
+        expression: &'v Expression,
+        variables: &'v [Value],
+    ) -> Ran<Cow<'v, Value>> {
+        match expression {
+            Expression::Literal(value) => Ok(Cow::Borrowed(value)),
+            Expression::Read(Place::Variable(slot)) => Ok(Cow::Borrowed(&variables[*slot])),
+            _ => self.value(expression, variables).map(Cow::Owned),
+        }
+    }
+
     fn compound(&mut self, expression: &Expression, variables: &[Value]) -> Ran<Value> {
         self.spend(1)?;
         match expression {
@@ -204,7 +219,7 @@ impl<'a> Evaluator<'a> {
             }
             Expression::InTransit(kind) => self.in_transit(*kind),
             Expression::Index(operands) => {
-                let whole = self.value(&operands[0], variables)?;
+                let whole = self.borrowed(&operands[0], variables)?;
                 let key = self.value(&operands[1], variables)?;
                 self.spend(key.weight())?;
                 whole.part(&key).cloned()
@@ -223,14 +238,14 @@ impl<'a> Evaluator<'a> {
                 }))
             }
             Expression::Binary(operator, operands) => {
-                let (left, right) =
-                    (self.value(&operands[0], variables)?, self.value(&operands[1], variables)?);
-                self.operate(*operator, left, &right)
+                let left = self.value(&operands[0], variables)?;
+                let right = self.operand(&operands[1], variables)?;
+                self.combine(*operator, left, right)
             }
             Expression::Compare(first, rest) => {
-                let mut left = self.value(first, variables)?;
+                let mut left = self.borrowed(first, variables)?;
                 for (comparison, next) in rest {
-                    let right = self.value(next, variables)?;
+                    let right = self.borrowed(next, variables)?;
                     if !self.compare(*comparison, &left, &right)? {
                         return Ok(Value::Bool(false));
                     }

@@ -117,8 +117,8 @@ impl Evaluator<'_> {
                 })?;
             }
             Instruction::Update(place, operator, change) => {
-                let change = self.value(change, variables)?;
-                self.change(*place, variables, |this, old| this.operate(*operator, old, &change))?;
+                let change = self.operand(change, variables)?;
+                self.change(*place, variables, |this, old| this.combine(*operator, old, change))?;
             }
             Instruction::Let(pattern, value) => {
                 self.value(value, variables).and_then(|value| self.bind(pattern, value))?

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::evaluate::Evaluator;
 use super::{Ran, fault};
+use crate::listing::program::Expression;
 use crate::listing::syntax::{Comparison, Operator};
 use crate::listing::value::{Collection, Parts, Shape, Value};
 
@@ -130,7 +131,52 @@ fn arithmetic(operator: Operator, a: i64, b: i64) -> Ran<Value> {
     }
 }
 
+/// The right side of an operator. `{x}` is so common there that it is not built as a set.
+pub(super) enum Operand {
+    Whole(Value),
+    SetOf(Value),
+}
+
+/// Adds `member` to `set`, or else removes it.
+fn change_member(set: &mut Arc<Collection>, operator: Operator, member: &Value) {
+    match (set.locate(member), operator) {
+        (Err(at), Operator::Add) => Arc::make_mut(set).insert(at, member.clone()),
+        (Ok(at), Operator::Subtract) => _ = Arc::make_mut(set).remove(at),
+        _ => {}
+    }
+}
+
 impl Evaluator<'_> {
+    #[inline]
+    pub(super) fn operand(&mut self, expression: &Expression, variables: &[Value]) -> Ran<Operand> {
+        match expression {
+            Expression::Collection(Shape::Set, only) if only.len() == 1 => {
+                self.value(&only[0], variables).map(Operand::SetOf)
+            }
+            _ => self.value(expression, variables).map(Operand::Whole),
+        }
+    }
+
+    #[inline]
+    pub(super) fn combine(&mut self, operator: Operator, mut a: Value, b: Operand) -> Ran<Value> {
+        match (operator, &mut a, b) {
+            (
+                Operator::Add | Operator::Subtract,
+                Value::Collection(set),
+                Operand::SetOf(member),
+            ) if set.shape == Shape::Set => {
+                self.spend(member.weight() + set.len() as u64 / 8)?;
+                change_member(set, operator, &member);
+                self.within_limits(a)
+            }
+            (_, _, Operand::SetOf(member)) => {
+                let b = self.collect(Shape::Set, Parts::from_iter([member]))?;
+                self.operate(operator, a, &b)
+            }
+            (_, _, Operand::Whole(b)) => self.operate(operator, a, &b),
+        }
+    }
+
     pub(super) fn compare(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Ran<bool> {
         let is = |wanted: fn(Ordering) -> bool| Ok(order(a, b)?.is_some_and(wanted));
         self.spend(a.weight().min(b.weight()))?;
@@ -194,13 +240,7 @@ impl Evaluator<'_> {
                 if shapes == (Some(Set), Some(Set)) && y.len() <= FEW =>
             {
                 self.spend(b.weight() + x.len() as u64 / 8)?;
-                for member in y.members() {
-                    match (x.locate(member), operator) {
-                        (Err(at), Add) => Arc::make_mut(x).insert(at, member.clone()),
-                        (Ok(at), Subtract) => _ = Arc::make_mut(x).remove(at),
-                        _ => {}
-                    }
-                }
+                y.members().for_each(|member| change_member(x, operator, member));
                 Ok(a)
             }
             (Add, Value::Collection(x), Value::Collection(y))

@@ -14,6 +14,7 @@ use crate::listing::keywords::Key;
 use crate::listing::message::Message;
 use crate::listing::program::{Condition, Handler, Instruction, Program};
 use crate::listing::value::Value;
+use crate::memory;
 use crate::model::guard::abandon;
 use crate::model::{Context, Init, Pid, Process, Site};
 
@@ -176,6 +177,24 @@ impl Interpreter {
                 .map_or(&[], |known| std::slice::from_ref(&known.1))
         }
         self.step(|program| handler(program, event), std::iter::empty, cx);
+    }
+
+    #[inline]
+    pub(crate) fn prefetch_variables(&self) {
+        memory::prefetch(&self.variables, 0);
+        memory::prefetch(&self.variables, self.variables.len().saturating_sub(1));
+    }
+
+    /// Best called once the variables themselves are in the cache.
+    #[inline]
+    pub(crate) fn prefetch_collections(&self) {
+        for value in self.variables.iter().take(8) {
+            if let Value::Collection(collection) = value {
+                let whole = std::slice::from_ref(&**collection);
+                memory::prefetch(whole, 0);
+                memory::prefetch(whole, 1);
+            }
+        }
     }
 
     fn handlers_of(&self, message: &Message) -> &[Handler] {

@@ -79,7 +79,8 @@ impl<'a> Exhaustive<'a> {
             Ok(Conclusion::Violation(schedule)) => Answer::Violated(schedule),
             Err(Halt::Refused(error)) => return Err(error),
             Err(Halt::Limit(limit)) => {
-                finding.growth = growth::diagnosis(&exploration);
+                finding.growth =
+                    exploration.has_more().then(|| growth::diagnosis(&exploration)).flatten();
                 Answer::Unknown(limit)
             }
         };

@@ -63,6 +63,8 @@ mod problem;
 mod simulate;
 mod text;
 mod trace;
+#[cfg(feature = "cli")]
+mod view;
 
 pub use algorithm::{Assumption, Cost, Spec};
 pub use catalogue::{Algorithm, Check, Listing, Run};

@@ -16,7 +16,12 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 
 /// The start of a user's text, short enough to quote in a message.
 pub(crate) fn excerpt(text: &str) -> Cow<'_, str> {
-    match text.char_indices().nth(60) {
+    cut(text, 60)
+}
+
+/// `text`, with an ellipsis in place of all after its first `characters`.
+pub(crate) fn cut(text: &str, characters: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(characters) {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),
     }

@@ -15,7 +15,8 @@ use crate::model::message::Vocabulary;
 use crate::model::step::Factory;
 use crate::model::{Init, Process, Scenario, System, guard};
 use crate::problem::Problem;
-use crate::simulate::{self, Job, Summary};
+use crate::simulate::{self, Job, Offer, Summary};
+use crate::trace::schedule::ScheduleWriter;
 use crate::trace::{Observer, Schedule};
 
 /// An algorithm: what it declares, and how to make its processes.
@@ -32,7 +33,8 @@ pub struct Algorithm {
     pub(crate) engines: Arc<dyn Engines>,
     pub(super) vocabulary: Vocabulary,
     pub(super) claims: Option<Claims>,
-    pub(super) is_listing: bool,
+    /// The text of a listing.
+    pub(super) source: Option<Arc<str>>,
     /// The same algorithm as pseudo-code.
     pub(super) twin: Option<&'static str>,
 }
@@ -42,6 +44,15 @@ pub(crate) trait Engines: Send + Sync {
     fn handlers<'a>(&'a self, job: &'a Job) -> Box<dyn Handlers + 'a>;
 
     fn sample(&self, job: &Job, runs: u64, watch: &mut Watch) -> Result<Finding>;
+
+    fn offers(&self, job: &Job, schedule: &Schedule) -> Result<Vec<Offer>>;
+
+    fn run_on<'a>(
+        &self,
+        job: &'a Job,
+        schedule: &Schedule,
+        observer: &'a mut dyn Observer,
+    ) -> Result<()>;
 
     fn run<'a>(
         &self,
@@ -58,6 +69,19 @@ impl<P: Process> Engines for Box<Factory<P>> {
 
     fn sample(&self, job: &Job, runs: u64, watch: &mut Watch) -> Result<Finding> {
         check::sample(job, self, runs, watch)
+    }
+
+    fn offers(&self, job: &Job, schedule: &Schedule) -> Result<Vec<Offer>> {
+        simulate::offers(job, self, schedule)
+    }
+
+    fn run_on<'a>(
+        &self,
+        job: &'a Job,
+        schedule: &Schedule,
+        observer: &'a mut dyn Observer,
+    ) -> Result<()> {
+        simulate::run_on(job, self, schedule, observer)
     }
 
     fn run<'a>(
@@ -85,7 +109,7 @@ impl Algorithm {
         guard::silence_guarded_panics();
         let factory: Box<Factory<P>> = Box::new(factory);
         let (engines, vocabulary) = (Arc::new(factory), Vocabulary::of::<P::Message>());
-        Self { spec, engines, vocabulary, claims: None, is_listing: false, twin: None }
+        Self { spec, engines, vocabulary, claims: None, source: None, twin: None }
     }
 
     pub(super) fn with_twin(self, listing: &'static str) -> Self {
@@ -100,7 +124,7 @@ impl Algorithm {
     /// What a reader should know about running it on `system`.
     pub(crate) fn notes(&self, system: &System) -> Vec<String> {
         let (mut notes, network) = (self.spec.notes(system), &system.network);
-        if self.is_listing
+        if self.source.is_some()
             && let Some(named) = network.processes().find(|&p| network.shown(p) != p.to_string())
         {
             notes.push(format!(
@@ -170,6 +194,26 @@ impl Algorithm {
     /// The same as [`Algorithm::check`], with the options of `search`.
     pub fn check_with(&self, scenario: &Scenario, search: &Search) -> Result<Check, Error> {
         Check::new(self, scenario, search)
+    }
+
+    /// Every step that is possible after `schedule`.
+    pub(crate) fn offers(&self, scenario: &Scenario, schedule: &Schedule) -> Result<Vec<Offer>> {
+        self.engines.offers(&self.job(scenario)?, schedule)
+    }
+
+    /// The schedule of a run that has yet to take a step.
+    pub(crate) fn empty_schedule(&self, scenario: &Scenario) -> Result<Schedule> {
+        let (job, mut text) = (self.job(scenario)?, Vec::new());
+        ScheduleWriter::new(&mut text, &job.origin, scenario, &job.task.system);
+        String::from_utf8_lossy(&text).parse()
+    }
+
+    /// `schedule`, with random steps after its own until the run ends or comes to a limit.
+    pub(crate) fn run_on(&self, scenario: &Scenario, schedule: &Schedule) -> Result<Schedule> {
+        let (job, mut text) = (self.job(scenario)?, Vec::new());
+        let mut writer = ScheduleWriter::new(&mut text, &job.origin, scenario, &job.task.system);
+        self.engines.run_on(&job, schedule, &mut writer)?;
+        String::from_utf8_lossy(&text).parse()
     }
 
     pub(crate) fn job(&self, scenario: &Scenario) -> Result<Job> {

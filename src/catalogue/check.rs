@@ -298,7 +298,7 @@ fn counterexample(run: &Run) -> Result<Json> {
     let network = &system.network;
     let steps: Vec<&str> = schedule.steps().collect();
     let inits = steps.len() as u64 - run.steps();
-    let events = if run.algorithm.is_listing { Some(run.history()?.events) } else { None };
+    let events = if run.algorithm.source.is_some() { Some(run.history()?.events) } else { None };
     let lines = events.map(|events| {
         (0..inits)
             .map(|_| None)

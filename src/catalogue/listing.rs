@@ -79,7 +79,7 @@ impl Listing {
         Ok(Algorithm {
             vocabulary: compiled.vocabulary(),
             claims: compiled.claims(),
-            is_listing: true,
+            source: Some(self.text.as_str().into()),
             ..algorithm
         })
     }

@@ -8,6 +8,7 @@ mod listing;
 mod run;
 mod scope;
 mod table;
+mod trace;
 
 pub use algorithm::Algorithm;
 pub use check::Check;

@@ -12,7 +12,7 @@ use crate::problem::{Outcome, Verdict, Violation};
 use crate::simulate::{Ending, Job, Summary};
 use crate::text;
 use crate::trace::schedule::ScheduleWriter;
-use crate::trace::{History, MOST_TRACED_PROCESSES, Observer, Schedule, TraceWriter};
+use crate::trace::{History, Observer, Schedule};
 
 /// One run: its verdict, its outcome and its costs.
 ///
@@ -117,27 +117,6 @@ impl Run {
         String::from_utf8_lossy(&text).parse()
     }
 
-    /// Writes the trace: each step's messages, variables and clocks, as JSON Lines.
-    pub fn write_trace(&self, mut output: impl Write) -> Result<(), Error> {
-        Self::check_traceable(self.job.scenario.network.size())?;
-        let decimals = self.summary.elapsed.decimals;
-        let mut writer =
-            TraceWriter::new(&mut output, self.system(), decimals, serde_json::json!(self));
-        self.repeat(&mut writer)?;
-        writer.finish().map_err(cannot_write)
-    }
-
-    pub(crate) fn check_traceable(processes: usize) -> Result<()> {
-        if processes <= MOST_TRACED_PROCESSES {
-            return Ok(());
-        }
-        let most = text::count(MOST_TRACED_PROCESSES, "process");
-        Err(Error::new(format!(
-            "a trace holds a vector clock at every step, and is limited to {most}"
-        ))
-        .with_help("save the schedule instead"))
-    }
-
     pub(crate) fn write_schedule(&self, output: &mut dyn Write) -> Result<()> {
         let mut writer =
             ScheduleWriter::new(output, &self.job.origin, &self.job.scenario, self.system());
@@ -178,7 +157,7 @@ impl Run {
     }
 
     /// Runs again, in front of `observer`.
-    fn repeat(&self, observer: &mut dyn Observer) -> Result<()> {
+    pub(super) fn repeat(&self, observer: &mut dyn Observer) -> Result<()> {
         let mut job = self.job.clone();
         let limited = self.summary.limit().is_some();
         let progress = job.scenario.limits.progress.take();
@@ -198,6 +177,6 @@ impl Run {
     }
 }
 
-fn cannot_write(cause: std::io::Error) -> Error {
+pub(super) fn cannot_write(cause: std::io::Error) -> Error {
     Error::new(format!("cannot write: {cause}"))
 }

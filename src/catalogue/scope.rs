@@ -7,7 +7,7 @@ use crate::text::{self, count};
 
 impl Check {
     /// The network, the channels and the rest.
-    pub(super) fn covered(&self) -> String {
+    pub(crate) fn covered(&self) -> String {
         let system = self.system();
         let network = self
             .search

@@ -7,9 +7,8 @@ use super::Halt;
 use super::trail::{Goal, Trail};
 use crate::error::Result;
 use crate::listing::{Moment, cast};
-use crate::model::choice::{Chooser, Options};
+use crate::model::choice::Odometer;
 use crate::model::context::{Effects, Timer};
-use crate::model::guard::abandon;
 use crate::model::limits::{Limit, Limits, Watch};
 use crate::model::message::Label;
 use crate::model::step::{self, Factory, Step, not_deterministic};
@@ -18,9 +17,8 @@ use crate::model::{Announcement, Pid, Process, Site};
 use crate::simulate::Job;
 use crate::trace::Schedule;
 
-/// The most ways in which one step may choose, and the most choices in one of them.
+/// The most ways in which one step may choose.
 const MOST_WAYS: usize = 100_000;
-const MOST_CHOICES: usize = 1000;
 
 /// The number of a process's variables, taken together.
 pub(super) type Variables = u32;
@@ -100,8 +98,7 @@ impl<'a, P: Process> Interned<'a, P> {
             (Odometer::default(), Effects::default(), Vec::new());
         loop {
             let [first, second] = [(); 2].map(|()| {
-                odometer.used = 0;
-                let after = code(self, &mut effects, &mut odometer);
+                let after = code(self, &mut effects, odometer.rewound());
                 odometer.wavered |= odometer.used != odometer.digits.len();
                 let sent = effects.sent.drain(..);
                 Way {
@@ -239,44 +236,5 @@ impl<P: Process> Handlers for Interned<'_, P> {
             self.factory,
             goal,
         )
-    }
-}
-
-/// Counts through every combination of a handler's choices, the last choice turning fastest.
-#[derive(Default)]
-struct Odometer {
-    /// As (option taken, options).
-    digits: Vec<(u32, usize)>,
-    used: usize,
-    /// The same choices led to another number of options, or of choices.
-    wavered: bool,
-    overrun: bool,
-}
-
-impl Odometer {
-    fn advance(&mut self) -> bool {
-        while let Some((taken, options)) = self.digits.pop() {
-            if taken as usize + 1 < options {
-                self.digits.push((taken + 1, options));
-                return true;
-            }
-        }
-        false
-    }
-}
-
-impl Chooser for Odometer {
-    fn pick(&mut self, options: &dyn Options) -> usize {
-        if self.used == MOST_CHOICES {
-            self.overrun = true;
-            abandon("made too many choices");
-        }
-        if self.used == self.digits.len() {
-            self.digits.push((0, options.count()));
-        }
-        let (taken, expected) = self.digits[self.used];
-        self.used += 1;
-        self.wavered |= expected != options.count();
-        (taken as usize).min(options.count() - 1)
     }
 }

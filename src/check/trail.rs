@@ -170,22 +170,9 @@ impl<'a, P: Process> Walk<'a, P> {
         step: Step<P::Message>,
         chooser: &mut dyn Chooser,
     ) -> Result<(), Ending> {
-        let position = match &step {
-            Step::Receive { from, message } => {
-                self.world.channel(*from, process).position(|held| held == message)
-            }
-            _ => None,
-        };
-        let time = self.trail.steps.len() as u64 + 1;
         let taken =
             self.trail.steps.push_mut(Taken { process, step: step.clone(), choices: Vec::new() });
-        self.world.take(
-            process,
-            step,
-            position.unwrap_or(0),
-            time,
-            &mut Counting(chooser, &mut taken.choices),
-        )
+        self.world.take_oldest(process, step, &mut Counting(chooser, &mut taken.choices))
     }
 
     /// What the run broke. Where requesters take turns, a check does not judge causal exclusion.

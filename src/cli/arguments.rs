@@ -13,7 +13,7 @@ use crate::model::{Network, Scenario};
 use crate::text;
 
 /// How to read a network.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Network files")]
 pub(super) struct Reading {
     /// The link attribute or column that holds weights [default: weight]
@@ -179,7 +179,7 @@ pub(super) fn typed<const N: usize>(options: [(&str, &Option<String>); N]) -> Ve
 }
 
 /// When to give up, with the verdict "incomplete".
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Limits")]
 pub(super) struct Limiting {
     /// Steps in a run [default: 10 million, and more on a large network]

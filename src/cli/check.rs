@@ -11,7 +11,7 @@ use signal_hook::consts::SIGINT;
 use super::arguments::{self, Limiting, Reading, Setting, count};
 use super::choice::Choice;
 use super::output::{self, Spinner};
-use super::{Status, check_report, grade};
+use super::{Status, check_report, draw, grade};
 use crate::catalogue::{self, Algorithm};
 use crate::check::{Family, Search};
 use crate::error::{Error, Result, bail};
@@ -56,6 +56,10 @@ pub(super) struct Check {
     /// Write the counterexample's trace, if there is one
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+
+    /// Write the counterexample's figure, if there is one: .svg, .tex, .html, .dot or .log
+    #[arg(long, value_name = "FILE")]
+    draw: Option<PathBuf>,
 
     /// Write a schedule that takes the most messages; implies --costs
     #[arg(long, value_name = "FILE")]
@@ -102,13 +106,18 @@ pub(super) struct Checked {
 
 impl Check {
     pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
-        let outputs =
-            [("--save", &self.save), ("--trace", &self.trace), ("--save-worst", &self.save_worst)];
+        let outputs = [
+            ("--save", &self.save),
+            ("--trace", &self.trace),
+            ("--draw", &self.draw),
+            ("--save-worst", &self.save_worst),
+        ];
         let inputs = [
-            ("--on", &self.on.as_ref().map(PathBuf::from)),
-            ("the listing", &self.algorithms.first().cloned()),
+            ("--on", self.on.as_ref().map(PathBuf::from)),
+            ("the listing", self.algorithms.first().cloned()),
         ];
         output::check_distinct(&inputs, &outputs)?;
+        self.draw.as_deref().map(draw::check_format).transpose()?;
         let interrupted = interruption();
         let ([name], false) = (self.algorithms.as_slice(), self.csv) else {
             if let Some((flag, _)) = outputs.iter().find(|(_, path)| path.is_some()) {
@@ -226,6 +235,7 @@ impl Check {
         let files = [
             (&self.save, check.counterexample(), "counterexample"),
             (&self.trace, check.counterexample(), "counterexample"),
+            (&self.draw, check.counterexample(), "counterexample"),
             (&self.save_worst, check.worst_run(), "run known to take the most messages"),
         ];
         for (path, run, wanted) in files {
@@ -233,6 +243,7 @@ impl Check {
                 (Some(file), Some(run)) if *path == self.trace => {
                     output::file(file, |file| run.write_trace(file))?
                 }
+                (Some(file), Some(run)) if *path == self.draw => draw::short_cut(file, run)?,
                 (Some(file), Some(run)) => output::file(file, |file| run.write_schedule(file))?,
                 (Some(file), None) => {
                     notes.push(format!("{} is not written: there is no {wanted}", file.display()))

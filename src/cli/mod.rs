@@ -4,13 +4,18 @@ mod arguments;
 mod check;
 mod check_report;
 mod choice;
+mod draw;
 mod grade;
 mod list;
+mod logs;
 mod network;
 mod output;
 mod report;
 mod run;
+mod running;
 mod show;
+mod subject;
+mod view;
 
 use std::process::ExitCode;
 
@@ -26,6 +31,8 @@ Examples:
   jeton run carvalho-roucairol --on complete:3 --requests 2
   jeton check ricart-agrawala --on complete:4 --costs
   jeton show echo > mine.jeton && jeton check mine.jeton
+  jeton view ricart-agrawala
+  jeton draw echo --on ring:5 -o echo.svg
   jeton network roads.graphml
 
 Exit codes:
@@ -46,6 +53,8 @@ enum Command {
     Show(show::Show),
     Run(Box<run::Run>),
     Check(Box<check::Check>),
+    View(Box<view::View>),
+    Draw(Box<draw::Draw>),
     Network(network::Network),
 }
 
@@ -89,6 +98,8 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
         Command::Show(show) => show.execute(&algorithms),
         Command::Run(run) => run.execute(&algorithms),
         Command::Check(check) => check.execute(&algorithms),
+        Command::View(view) => view.execute(&algorithms),
+        Command::Draw(draw) => draw.execute(&algorithms),
         Command::Network(network) => network.execute(),
     };
     let status = status.unwrap_or_else(|error| {

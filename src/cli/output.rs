@@ -64,7 +64,11 @@ pub(super) fn notes(notes: &[String]) -> String {
 type Named<'a> = (&'static str, &'a Option<PathBuf>);
 
 /// Refuses to write over a file that the command reads, or to write one twice.
-pub(super) fn check_distinct(inputs: &[Named], outputs: &[Named]) -> Result<()> {
+pub(super) fn check_distinct(
+    inputs: &[(&'static str, Option<PathBuf>)],
+    outputs: &[Named],
+) -> Result<()> {
+    let inputs: Vec<Named> = inputs.iter().map(|(flag, path)| (*flag, path)).collect();
     let identity = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
     for (position, (flag, path)) in outputs.iter().enumerate() {
         let Some(path) = path.as_ref().filter(|path| path.is_file() || !path.exists()) else {

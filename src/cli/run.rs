@@ -1,21 +1,19 @@
 //! `jeton run`: one run, simulated or along a schedule.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use itertools::Itertools;
 
-use super::arguments::{self, Limiting, Reading, Setting};
-use super::choice::Choice;
 use super::output::{self, Spinner};
-use super::{Status, report};
+use super::running::Running;
+use super::{Status, draw, report};
 use crate::catalogue::{self, Algorithm};
 use crate::draw::diagram::diagram;
 use crate::draw::standing::standing;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::Scenario;
 use crate::text;
-use crate::trace::Schedule;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,19 +39,6 @@ pub(super) struct Run {
     #[arg(value_name = "ALGO", required_unless_present = "schedule")]
     algorithm: Option<String>,
 
-    /// ring:N, complete:N, path:N, star:N, grid:RxC, torus:RxC, hypercube:D, tree:N, random:N:M,
-    /// links such as 1-2,2-3, or a file [default: a small one that suits]
-    #[arg(long, value_name = "NETWORK")]
-    on: Option<String>,
-
-    /// uniform:A..B, unit, exponential:MEAN or weights [default: uniform:1..10]
-    #[arg(long, value_name = "DELAY")]
-    delay: Option<String>,
-
-    /// Follow these steps, under the file's options unless others are given
-    #[arg(long, value_name = "FILE")]
-    schedule: Option<PathBuf>,
-
     /// Write this run's schedule
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -61,6 +46,10 @@ pub(super) struct Run {
     /// Write every step's messages, variables and clocks, as JSON Lines
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+
+    /// Write its figure, as `jeton draw` would: .svg, .tex, .html, .dot or .log
+    #[arg(long, value_name = "FILE")]
+    draw: Option<PathBuf>,
 
     /// Draw the space-time diagram of a larger run too: up to 64 processes and 10,000 steps
     #[arg(long)]
@@ -75,68 +64,38 @@ pub(super) struct Run {
     json: bool,
 
     #[command(flatten)]
-    setting: Setting,
-
-    #[command(flatten)]
-    choice: Choice,
-
-    #[command(flatten)]
-    reading: Reading,
-
-    #[command(flatten)]
-    limiting: Limiting,
+    running: Running,
 }
 
 impl Run {
     pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
-        let schedule = self.schedule.as_ref().map(Schedule::read).transpose()?;
-        let name = self.algorithm.as_deref().or(schedule.as_ref().and_then(Schedule::algorithm));
-        let name = name.ok_or_else(|| {
-            Error::new("the schedule does not name its algorithm")
-                .with_help("name it, as in `jeton run echo --schedule FILE`")
-        })?;
-        let name = &self.locate(name);
-        let inputs = [
-            ("--on", &self.on.as_ref().map(PathBuf::from)),
-            ("--schedule", &self.schedule),
-            ("the listing", &Some(name.into())),
-        ];
-        output::check_distinct(&inputs, &[("--save", &self.save), ("--trace", &self.trace)])?;
-        let saved = schedule.as_ref().filter(|_| Algorithm::find(algorithms, name).is_err());
-        let algorithm = saved
-            .map_or(self.choice.clone(), |saved| self.choice.over(saved))
-            .algorithm(algorithms, name)?;
-        let (mut scenario, mut notes) = self.scenario(&algorithm, schedule.as_ref())?;
+        let name = self.running.name(self.algorithm.as_deref())?;
+        let outputs = [("--save", &self.save), ("--trace", &self.trace), ("--draw", &self.draw)];
+        output::check_distinct(&self.running.inputs(&name), &outputs)?;
+        self.draw.as_deref().map(draw::check_format).transpose()?;
+        let mut plan = self.running.plan(algorithms, &name)?;
+        self.confine(&mut plan.scenario)?;
 
         let spinner = Spinner::new("steps");
-        scenario.limits.progress = Some(spinner.progress());
-        let run = match &schedule {
-            Some(schedule) => algorithm.replay(&scenario, schedule).map_err(|error| match schedule
-                .algorithm()
-                .filter(|&saved| saved != algorithm.spec.origin[0].1)
-            {
-                Some(saved) => {
-                    error.with_help(format!("the schedule and its options were saved for {saved}"))
-                }
-                None => error,
-            }),
-            None => algorithm.run(&scenario),
-        }?;
+        plan.scenario.limits.progress = Some(spinner.progress());
+        let run = plan.run()?;
         self.save
             .iter()
             .try_for_each(|path| output::file(path, |file| run.write_schedule(file)))?;
         self.trace.iter().try_for_each(|path| output::file(path, |file| run.write_trace(file)))?;
+        self.draw.iter().try_for_each(|path| draw::short_cut(path, &run))?;
         drop(spinner);
 
-        notes.extend(run.notes());
-        let again = run.violation().map(|_| output::command(&self.words(name)));
+        let mut notes = [plan.notes, run.notes()].concat();
+        let words = [vec!["run".to_owned(), name], self.running.words()].concat();
+        let again = run.violation().map(|_| output::command(&words));
         if self.json {
             output::aside(&output::notes(&notes));
             again.iter().for_each(|command| output::aside(&report::repeat(command)));
             output::json(&run)?;
         } else {
             let diagram = self.diagram(&run, &mut notes)?;
-            let heading = report::heading(&run, schedule.is_some()) + &output::notes(&notes);
+            let heading = report::heading(&run, plan.schedule.is_some()) + &output::notes(&notes);
             let sections = [Some(heading), diagram].into_iter().flatten();
             let sections: Vec<String> =
                 sections.chain(report::sections(&run, again.as_deref())).collect();
@@ -145,49 +104,15 @@ impl Run {
         Ok(run.verdict().into())
     }
 
-    /// A listing that a schedule names is looked for from here, and then beside the schedule.
-    fn locate(&self, name: &str) -> String {
-        let schedule = self
-            .schedule
-            .as_ref()
-            .filter(|_| self.algorithm.is_none() && !Path::new(name).exists());
-        let beside = schedule
-            .zip(Path::new(name).file_name())
-            .map(|(schedule, file)| schedule.with_file_name(file));
-        beside
-            .filter(|path| path.is_file() && name.contains('.'))
-            .map_or(name.to_owned(), |path| path.display().to_string())
-    }
-
-    /// The scenario, and notes on how it was read. Flags overrule the schedule's own options.
-    fn scenario(
-        &self,
-        algorithm: &Algorithm,
-        schedule: Option<&Schedule>,
-    ) -> Result<(Scenario, Vec<String>)> {
-        let (network, note) = match (&self.on, schedule.and_then(Schedule::network)) {
-            (None, Some(network)) => (network.clone(), None),
-            (on, _) => {
-                let description = on.as_deref().unwrap_or(algorithm.spec.default_network());
-                let loaded = self.reading.load(description, self.setting.seed()?)?;
-                (loaded.network, loaded.note)
-            }
-        };
-        let mut scenario = Scenario::new(network);
-        if let Some(schedule) = schedule {
-            schedule.apply_options(&mut scenario, |option| !self.setting.gives(option))?;
-        }
-        self.setting.apply(&mut scenario)?;
-        arguments::set(&mut scenario, "delay", &self.delay)?;
-        self.limiting.apply(&mut scenario);
+    /// Keeps a run to what the files asked for can hold.
+    fn confine(&self, scenario: &mut Scenario) -> Result<()> {
         if self.trace.is_some() {
             catalogue::Run::check_traceable(scenario.network.size())?;
             scenario.limits.steps.get_or_insert(MOST_TRACED_STEPS);
         } else if self.save.is_some() {
             scenario.limits.steps.get_or_insert(MOST_SAVED_STEPS);
         }
-        let unused = self.setting.unused(algorithm.problem().needs().has_requests);
-        Ok((scenario, note.into_iter().chain(unused).collect()))
+        Ok(())
     }
 
     fn diagram(&self, run: &catalogue::Run, notes: &mut Vec<String>) -> Result<Option<String>> {
@@ -206,24 +131,5 @@ impl Run {
             }),
         );
         Ok(None)
-    }
-
-    /// The arguments that repeat this run.
-    fn words(&self, name: &str) -> Vec<String> {
-        let schedule = self.schedule.as_ref().map(|path| path.display().to_string());
-        let steps = self.limiting.max_steps.map(|steps| steps.to_string());
-        [
-            vec!["run".to_owned(), name.to_owned()],
-            self.choice.words(),
-            arguments::typed([("on", &self.on)]),
-            self.reading.words(),
-            self.setting.words(),
-            arguments::typed([
-                ("delay", &self.delay),
-                ("schedule", &schedule),
-                ("max-steps", &steps),
-            ]),
-        ]
-        .concat()
     }
 }

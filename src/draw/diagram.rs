@@ -9,7 +9,6 @@
 use itertools::Itertools;
 
 use super::style::{FAINT, GOOD, MESSAGE, STRONG, UNSURE, clipped, padded, paint, width};
-use crate::model::context::Timer;
 use crate::model::value::Value;
 use crate::model::{Announcement, Input, Pid, System};
 use crate::trace::{Cause, Clocks, Event, History, Transfer};
@@ -124,7 +123,7 @@ impl<'a> Diagram<'a> {
     }
 
     fn label(&self, transfer: &Transfer) -> String {
-        self.text(&Value::Symbol(transfer.label.kind.clone(), transfer.label.fields.clone()))
+        self.text(&transfer.label.value())
     }
 
     /// What caused the event.
@@ -202,10 +201,7 @@ impl<'a> Diagram<'a> {
                 crate::text::list(receivers, 8)
             ));
         }
-        notes.extend(event.timer.map(|timer| match timer {
-            Timer::Set { delay_ticks } => format!("timer set to {delay_ticks}"),
-            Timer::Cancelled => "timer cancelled".to_owned(),
-        }));
+        notes.extend(event.timer.map(|timer| timer.to_string()));
         let gets = if matches!(event.cause, Cause::Receive(_)) { "gets " } else { "" };
         match notes.join("; ") {
             notes if self.labelled => notes,

@@ -70,3 +70,52 @@ impl Chooser for Noting<'_> {
         position
     }
 }
+
+/// The most choices that an [`Odometer`] lets one step make.
+const MOST_CHOICES: usize = 1000;
+
+/// Counts through every combination of a handler's choices, the last choice turning fastest.
+#[derive(Default)]
+pub(crate) struct Odometer {
+    /// As (option taken, options).
+    pub(crate) digits: Vec<(u32, usize)>,
+    pub(crate) used: usize,
+    /// The same choices led to another number of options, or of choices.
+    pub(crate) wavered: bool,
+    pub(crate) overrun: bool,
+}
+
+impl Odometer {
+    /// Ready to give the current combination from its first choice.
+    pub(crate) fn rewound(&mut self) -> &mut Self {
+        self.used = 0;
+        self
+    }
+
+    /// Turns to the next combination, if there is one.
+    pub(crate) fn advance(&mut self) -> bool {
+        while let Some((taken, options)) = self.digits.pop() {
+            if taken as usize + 1 < options {
+                self.digits.push((taken + 1, options));
+                return true;
+            }
+        }
+        false
+    }
+}
+
+impl Chooser for Odometer {
+    fn pick(&mut self, options: &dyn Options) -> usize {
+        if self.used == MOST_CHOICES {
+            self.overrun = true;
+            abandon("made too many choices");
+        }
+        if self.used == self.digits.len() {
+            self.digits.push((0, options.count()));
+        }
+        let (taken, expected) = self.digits[self.used];
+        self.used += 1;
+        self.wavered |= expected != options.count();
+        (taken as usize).min(options.count() - 1)
+    }
+}

@@ -42,6 +42,15 @@ pub(crate) enum Timer {
     Cancelled,
 }
 
+impl fmt::Display for Timer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Set { delay_ticks } => write!(f, "timer set to {delay_ticks}"),
+            Self::Cancelled => f.write_str("timer cancelled"),
+        }
+    }
+}
+
 impl<M> Default for Effects<M> {
     fn default() -> Self {
         Self {

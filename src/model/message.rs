@@ -25,7 +25,11 @@ pub(crate) struct Label {
 impl Label {
     /// `Request(2)`, or `Permission`.
     pub(crate) fn text(&self, naming: Naming) -> String {
-        Value::Symbol(self.kind.clone(), self.fields.clone()).text(naming)
+        self.value().text(naming)
+    }
+
+    pub(crate) fn value(&self) -> Value {
+        Value::Symbol(self.kind.clone(), self.fields.clone())
     }
 }
 

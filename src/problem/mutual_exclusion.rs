@@ -135,8 +135,8 @@ impl Rules for MutualExclusion {
 pub(crate) struct Sections {
     pub(crate) entries: Vec<Pid>,
     pub(crate) exits: u64,
-    /// The first entry that was independent of the section before it.
-    pub(crate) independent: Option<Violation>,
+    /// The first entry that was independent of the section before it, with the number of its step.
+    pub(crate) independent: Option<(u64, Violation)>,
 }
 
 impl Sections {
@@ -147,16 +147,23 @@ impl Sections {
     }
 
     /// Counts an entry. One that is already a violation comes with no exit, and is not judged.
-    pub(crate) fn enter(&mut self, system: &System, process: Pid, latest_exit_heard: Option<u32>) {
+    pub(crate) fn enter(
+        &mut self,
+        system: &System,
+        process: Pid,
+        latest_exit_heard: Option<u32>,
+        step: u64,
+    ) {
         if let Some(&previous) = self.entries.last()
             && latest_exit_heard.is_some_and(|exit| exit != self.entries.len() as u32)
             && self.independent.is_none()
         {
             let [process, previous] = [process, previous].map(|p| system.shown(p));
-            self.independent = Some(CAUSAL.broken(format!(
+            let violation = CAUSAL.broken(format!(
                 "Process {process} entered with no chain of messages from the exit of process \
                  {previous}: under other delays both are inside at once."
-            )));
+            ));
+            self.independent = Some((step, violation));
         }
         self.entries.push(process);
     }

@@ -33,7 +33,7 @@ struct Past {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Postmark {
     past: Past,
-    serial: u32,
+    pub(super) serial: u32,
 }
 
 /// Messages in a channel, oldest first.
@@ -285,7 +285,8 @@ impl<'a, P: Process> Execution<'a, P> {
             past.exit = self.sections.exit();
         }
         if self.effects.announced.contains(&Announcement::Inside) {
-            self.sections.enter(self.system, process, judgement.is_ok().then_some(past.exit));
+            let heard = judgement.is_ok().then_some(past.exit);
+            self.sections.enter(self.system, process, heard, self.steps);
         }
         judgement.map_err(Ending::Violated)
     }
@@ -311,15 +312,8 @@ impl<'a, P: Process> Execution<'a, P> {
             to,
             label: self.job.vocabulary.label(message),
         };
-        let cause = match &step {
-            Step::Start => Cause::Start,
-            Step::Input(input) => Cause::Input(*input),
-            Step::Receive { from, message } => {
-                Cause::Receive(transfer(postmark.serial, *from, process, message))
-            }
-            Step::Action(action) => Cause::Action(*action),
-            Step::Timer => Cause::Timer,
-        };
+        let cause =
+            Cause::of(&step, |from, message| transfer(postmark.serial, from, process, message));
         let state = &mut self.slots[process.index()].process;
         let mut noting = Noting { chooser, chosen: Vec::new() };
         step::take(state, Site::new(self.system, process), step, &mut self.effects, &mut noting);
@@ -344,7 +338,7 @@ impl<'a, P: Process> Execution<'a, P> {
 
     /// Whether two critical sections so far were causally independent.
     pub(crate) fn independence(&self) -> Option<&Violation> {
-        self.sections.independent.as_ref()
+        self.sections.independent.as_ref().map(|(_, violation)| violation)
     }
 
     /// Marks the steps from here on as a cycle.

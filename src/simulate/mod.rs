@@ -5,12 +5,14 @@ mod claimed;
 mod cycle;
 mod delays;
 mod execution;
+mod offers;
 mod replay;
 mod summary;
 mod timed;
 mod world;
 
 pub(crate) use execution::Execution;
+pub(crate) use offers::{Offer, offers, run_on};
 pub(crate) use replay::replay;
 pub(crate) use summary::{Ending, Summary};
 pub(crate) use timed::simulate;

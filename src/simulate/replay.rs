@@ -12,7 +12,7 @@ use crate::model::step::{Factory, Step};
 use crate::model::{Input, Pid, PidSet, Process, System};
 use crate::text;
 use crate::trace::schedule::{Line, Move, Verb, squeezed};
-use crate::trace::{Observer, Schedule};
+use crate::trace::{Cause, Observer, Schedule, Transfer};
 
 /// Follows `schedule` to its end, to a violation or to a limit.
 pub(crate) fn replay<'a, P: Process>(
@@ -21,14 +21,24 @@ pub(crate) fn replay<'a, P: Process>(
     schedule: &Schedule,
     observer: Option<&'a mut dyn Observer>,
 ) -> Result<Summary> {
-    let mut replay = Replay {
-        job,
-        world: World::new(Execution::new(job, observer)),
-        cycle: None,
-        waiting: PidSet::new(),
-    };
-    match replay.follow(factory, schedule) {
+    let mut replay = Replay::new(job, observer);
+    match replay.follow(factory, schedule).and_then(|()| replay.judge(schedule)) {
         Ok(ending) | Err(Stop::Ended(ending)) => Ok(replay.world.execution.summary(ending)),
+        Err(Stop::Refused(error)) => Err(error),
+    }
+}
+
+/// The world as `schedule` leaves it, unless a violation or a limit comes first.
+pub(super) fn world_after<'a, P: Process>(
+    job: &'a Job,
+    factory: &Factory<P>,
+    schedule: &Schedule,
+    observer: Option<&'a mut dyn Observer>,
+) -> Result<Option<World<'a, P>>> {
+    let mut replay = Replay::new(job, observer);
+    match replay.follow(factory, schedule) {
+        Ok(()) => Ok(Some(replay.world)),
+        Err(Stop::Ended(_)) => Ok(None),
         Err(Stop::Refused(error)) => Err(error),
     }
 }
@@ -68,8 +78,13 @@ struct Replay<'a, P: Process> {
     cycle: Option<(usize, Cycle<P>)>,
 }
 
-impl<P: Process> Replay<'_, P> {
-    fn follow(&mut self, factory: &Factory<P>, schedule: &Schedule) -> Result<Ending, Stop> {
+impl<'a, P: Process> Replay<'a, P> {
+    fn new(job: &'a Job, observer: Option<&'a mut dyn Observer>) -> Self {
+        let world = World::new(Execution::new(job, observer));
+        Self { job, world, cycle: None, waiting: PidSet::new() }
+    }
+
+    fn follow(&mut self, factory: &Factory<P>, schedule: &Schedule) -> Result<(), Stop> {
         let system = self.world.execution.system;
         let mut lines = schedule.lines(&system.network).peekable();
         let mut inits = FxHashMap::default();
@@ -92,6 +107,11 @@ impl<P: Process> Replay<'_, P> {
             let (number, line) = line?;
             self.line(number, line).map_err(|stop| stop.at(schedule, number))?;
         }
+        Ok(())
+    }
+
+    /// Judges the end of the schedule.
+    fn judge(&mut self, schedule: &Schedule) -> Result<Ending, Stop> {
         if let Some((number, cycle)) = self.cycle.take() {
             let judged = cycle.judge(&self.world, |process, step| self.describe(process, step));
             return Ok(judged.map_err(|error| schedule.locate(number, error))?);
@@ -244,17 +264,10 @@ impl<P: Process> Replay<'_, P> {
     }
 
     fn describe(&self, process: Pid, step: &Step<P::Message>) -> String {
-        let word = |process| self.job.task.system.word(process);
-        let what = match step {
-            Step::Start => "start".to_owned(),
-            Step::Input(input) => input.to_string(),
-            Step::Receive { from, message } => {
-                format!("receive {} {}", word(*from), self.label(message))
-            }
-            Step::Action(action) => format!("action {action}"),
-            Step::Timer => "timer".to_owned(),
-        };
-        format!("{} {what}", word(process))
+        let label = |message: &P::Message| self.job.vocabulary.label(message);
+        let transfer =
+            |from, message: &_| Transfer { serial: 0, from, to: process, label: label(message) };
+        Cause::of(step, transfer).line(&self.job.task.system, process, Some(0), &[])
     }
 }
 

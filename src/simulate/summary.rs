@@ -20,8 +20,8 @@ pub(crate) enum Ending {
 pub(crate) struct Summary {
     pub(crate) properties: Vec<Property>,
     pub(crate) ending: Ending,
-    /// A violation of causal exclusion, which does not stop a run.
-    pub(crate) independent: Option<Violation>,
+    /// A violation of causal exclusion, which does not stop a run, with the number of its step.
+    pub(crate) independent: Option<(u64, Violation)>,
     pub(crate) outcome: Outcome,
     /// In the order of the vocabulary.
     pub(crate) messages_by_type: Vec<u64>,
@@ -40,11 +40,18 @@ pub(crate) struct Summary {
 impl Summary {
     /// The one that stopped the run first.
     pub(crate) fn violations(&self) -> impl Iterator<Item = &Violation> {
+        self.dated_violations().map(|(_, violation)| violation)
+    }
+
+    /// Each with the number of steps that led to it.
+    pub(crate) fn dated_violations(&self) -> impl Iterator<Item = (u64, &Violation)> {
         let stopping = match &self.ending {
-            Ending::Violated(violation) => Some(violation),
+            Ending::Violated(violation) => Some((self.steps, violation)),
             _ => None,
         };
-        stopping.into_iter().chain(&self.independent)
+        stopping
+            .into_iter()
+            .chain(self.independent.iter().map(|(step, violation)| (*step, violation)))
     }
 
     pub(crate) fn limit(&self) -> Option<Limit> {

@@ -42,6 +42,19 @@ impl<'a, P: Process> World<'a, P> {
         self.channels.get(&(to, from)).into_iter().flatten().map(|(message, _)| message)
     }
 
+    /// The position and the serial number of `message` in its channel, after `skipped` equal ones.
+    pub(crate) fn find(
+        &self,
+        from: Pid,
+        to: Pid,
+        message: &P::Message,
+        skipped: usize,
+    ) -> Option<(usize, u32)> {
+        let held = self.channels.get(&(to, from))?.iter().enumerate();
+        let (position, (_, postmark)) = held.filter(|(_, held)| held.0 == *message).nth(skipped)?;
+        Some((position, postmark.serial))
+    }
+
     /// The steps that `process` can take now. Equal messages in a channel give equal steps.
     pub(crate) fn possible(&self, process: Pid) -> Result<Vec<Step<P::Message>>, Ending> {
         if self.unstarted.contains(process) {
@@ -71,6 +84,21 @@ impl<'a, P: Process> World<'a, P> {
             owed.extend(steps.map(|step| (process, step)));
         }
         Ok(owed)
+    }
+
+    /// Takes a possible step one tick after the last. Of equal messages it delivers the oldest.
+    pub(crate) fn take_oldest(
+        &mut self,
+        process: Pid,
+        step: Step<P::Message>,
+        chooser: &mut dyn Chooser,
+    ) -> Result<(), Ending> {
+        let found = match &step {
+            Step::Receive { from, message } => self.find(*from, process, message, 0),
+            _ => None,
+        };
+        let time_ticks = self.execution.time_ticks.saturating_add(1);
+        self.take(process, step, found.map_or(0, |found| found.0), time_ticks, chooser)
     }
 
     /// Takes a possible step. A delivery takes the message at `position` in its channel.

@@ -4,14 +4,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Cause, Event};
-use crate::model::{LamportClock, VectorClock};
+use super::Event;
+use crate::model::Pid;
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Stamps {
-    pub(crate) lamport: LamportClock,
-    pub(crate) vector: VectorClock,
-}
+type Stamps = super::stamps::Stamps<Pid>;
 
 pub(crate) struct Clocks {
     /// Of each process's latest event.
@@ -31,15 +27,8 @@ impl Clocks {
     /// The stamps of `event`, which must be the next in the run.
     pub(crate) fn stamp(&mut self, event: &Event) -> &Stamps {
         let latest = &mut self.latest[event.process.index()];
-        let stamps = Rc::make_mut(latest);
-        if let Cause::Receive(transfer) = &event.cause
-            && let Some(sent) = self.carried.remove(&transfer.serial)
-        {
-            stamps.lamport.observe(sent.lamport.time());
-            stamps.vector.merge(&sent.vector);
-        }
-        stamps.lamport.tick();
-        stamps.vector.tick(event.process);
+        let heard = event.cause.received().and_then(|sent| self.carried.remove(&sent.serial));
+        Rc::make_mut(latest).advance(event.process, heard);
         self.carried.extend(event.sent.iter().map(|sent| (sent.serial, latest.clone())));
         latest
     }

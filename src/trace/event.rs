@@ -1,9 +1,11 @@
 //! What happened in a run, free of the algorithm's Rust types.
 
+use super::recording::Kind;
 use crate::model::context::Timer;
 use crate::model::message::Label;
+use crate::model::step::Step;
 use crate::model::value::Value;
-use crate::model::{Announcement, Input, Pid};
+use crate::model::{Announcement, Input, Pid, System};
 
 /// One step, and all that it did.
 #[derive(Clone, Debug)]
@@ -31,6 +33,65 @@ pub(crate) enum Cause {
 }
 
 impl Cause {
+    /// `transfer` describes the message of a delivery, given its sender.
+    pub(crate) fn of<M>(step: &Step<M>, transfer: impl FnOnce(Pid, &M) -> Transfer) -> Self {
+        match step {
+            Step::Start => Self::Start,
+            Step::Input(input) => Self::Input(*input),
+            Step::Receive { from, message } => Self::Receive(transfer(*from, message)),
+            Step::Action(action) => Self::Action(*action),
+            Step::Timer => Self::Timer,
+        }
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        match self {
+            Self::Start => Kind::Start,
+            Self::Input(Input::Request) => Kind::Request,
+            Self::Input(Input::Release) => Kind::Release,
+            Self::Receive(_) => Kind::Receive,
+            Self::Action(_) => Kind::Action,
+            Self::Timer => Kind::Timer,
+        }
+    }
+
+    pub(crate) fn received(&self) -> Option<&Transfer> {
+        if let Self::Receive(transfer) = self { Some(transfer) } else { None }
+    }
+
+    /// For a person: `request`, or `receives Ack(2) from 3`.
+    pub(crate) fn text(&self, system: &System, shown: impl Fn(&Value) -> String) -> String {
+        match self {
+            Self::Receive(Transfer { label, from, .. }) => {
+                format!("receives {} from {}", shown(&label.value()), system.shown(*from))
+            }
+            Self::Action(action) => format!("action {action}"),
+            _ => self.verb(),
+        }
+    }
+
+    /// The step as a schedule writes it. A message is named if it comes with the number of
+    /// equal ones that are older in its channel.
+    pub(crate) fn line(
+        &self,
+        system: &System,
+        process: Pid,
+        older_copies: Option<usize>,
+        choices: &[Value],
+    ) -> String {
+        let word = |process| system.word(process);
+        let argument = match (self, older_copies) {
+            (Self::Receive(transfer), None) => format!(" {}", word(transfer.from)),
+            (Self::Receive(Transfer { from, label, .. }), Some(older)) => {
+                let copy = if older == 0 { String::new() } else { format!(" copy {}", older + 1) };
+                format!(" {} {}{copy}", word(*from), label.text(&word))
+            }
+            (Self::Action(action), _) => format!(" {action}"),
+            _ => String::new(),
+        };
+        format!("{} {}{argument}{}", word(process), self.verb(), chosen(system, choices))
+    }
+
     /// Its word in schedules and traces.
     pub(crate) fn verb(&self) -> String {
         match self {
@@ -41,6 +102,12 @@ impl Cause {
             Self::Timer => "timer".to_owned(),
         }
     }
+}
+
+/// Choices as a schedule writes them, each after a space.
+pub(super) fn chosen(system: &System, choices: &[Value]) -> String {
+    let text = |choice: &Value| choice.text(&|process| system.word(process));
+    choices.iter().map(|choice| format!(" choose {}", text(choice))).collect()
 }
 
 /// One message.

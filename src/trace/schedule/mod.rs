@@ -99,6 +99,11 @@ impl Schedule {
         })
     }
 
+    /// The lines that start with `#!`.
+    pub(crate) fn header_lines(&self) -> impl Iterator<Item = &str> {
+        numbered_lines(&self.text).map(|(_, line)| line).filter(|line| line.starts_with("#!"))
+    }
+
     /// The text of each line that holds a step or first values, without its comment.
     pub(crate) fn steps(&self) -> impl Iterator<Item = &str> {
         let lines = numbered_lines(&self.text).map(|(_, line)| line::uncommented(line).trim());

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::header;
 use crate::model::value::Value;
 use crate::model::{Pid, Scenario, System};
-use crate::trace::{Cause, Event, Observer, Transfer};
+use crate::trace::event::chosen;
+use crate::trace::{Event, Observer, Transfer};
 
 pub(crate) struct ScheduleWriter<'a> {
     output: &'a mut dyn Write,
@@ -42,30 +43,20 @@ impl<'a> ScheduleWriter<'a> {
         }
     }
 
-    fn choices(&self, choices: &[Value]) -> String {
-        let text = |choice: &Value| choice.text(&|process| self.system.word(process));
-        choices.iter().map(|choice| format!(" choose {}", text(choice))).collect()
-    }
-
     fn key(&self, transfer: &Transfer) -> (Pid, Pid, String) {
         (transfer.from, transfer.to, transfer.label.text(&|process| self.system.word(process)))
     }
 
-    /// The words that pick `transfer` out of its channel, and a comment.
-    fn receipt(&mut self, transfer: &Transfer) -> (String, String) {
-        let (key, from) = (self.key(transfer), self.system.word(transfer.from));
-        if self.system.is_fifo(transfer.from, transfer.to) {
-            return (format!(" {from}"), format!("  # {}", key.2));
-        }
+    /// Takes `transfer` out of an unordered channel, and counts the equal messages before it.
+    fn older_copies(&mut self, transfer: &Transfer) -> usize {
+        let key = self.key(transfer);
         let mut copies = self.copies.remove(&key).unwrap_or_default();
         let older = copies.iter().position(|&serial| serial == transfer.serial).unwrap_or(0);
-        let copy = if older == 0 { String::new() } else { format!(" copy {}", older + 1) };
-        let words = format!(" {from} {}{copy}", key.2);
         copies.retain(|&serial| serial != transfer.serial);
         if !copies.is_empty() {
             self.copies.insert(key, copies);
         }
-        (words, String::new())
+        older
     }
 }
 
@@ -76,21 +67,26 @@ impl Observer for ScheduleWriter<'_> {
 
     fn created(&mut self, process: Pid, choices: Vec<Value>, _: Value) {
         if !choices.is_empty() {
-            self.write(&format!("{} init{}", self.system.word(process), self.choices(&choices)));
+            self.write(&format!(
+                "{} init{}",
+                self.system.word(process),
+                chosen(self.system, &choices)
+            ));
         }
     }
 
     fn event(&mut self, event: Event) {
-        let (argument, comment) = match &event.cause {
-            Cause::Receive(transfer) => self.receipt(transfer),
-            Cause::Action(action) => (format!(" {action}"), String::new()),
-            _ => Default::default(),
+        let (older_copies, comment) = match event.cause.received() {
+            Some(transfer) if self.system.is_fifo(transfer.from, transfer.to) => {
+                (None, format!("  # {}", self.key(transfer).2))
+            }
+            transfer => (transfer.map(|transfer| self.older_copies(transfer)), String::new()),
         };
         self.steps += 1;
         self.timed |= event.time_ticks != self.steps;
         let time = if self.timed { format!(" @{}", event.time_ticks) } else { String::new() };
-        let (process, choices) = (self.system.word(event.process), self.choices(&event.choices));
-        self.write(&format!("{process} {}{argument}{choices}{time}{comment}", event.cause.verb()));
+        let line = event.cause.line(self.system, event.process, older_copies, &event.choices);
+        self.write(&format!("{line}{time}{comment}"));
         for sent in event.sent.iter().filter(|sent| !self.system.is_fifo(sent.from, sent.to)) {
             let key = self.key(sent);
             self.copies.entry(key).or_default().push(sent.serial);

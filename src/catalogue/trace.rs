@@ -1,0 +1,90 @@
+//! A run's trace, for a file or for pictures.
+
+use std::io::Write;
+
+use serde_json::json;
+
+use super::run::cannot_write;
+use super::{Listing, Run};
+use crate::error::{Error, Result};
+use crate::model::Pid;
+use crate::model::limits::Limits;
+use crate::model::value::Value;
+use crate::problem::Property;
+use crate::text;
+use crate::trace::{
+    Event, JsonLines, MOST_TRACED_PROCESSES, Narrator, Observer, Recorder, Recording, Sink,
+    VerdictLine,
+};
+
+impl Run {
+    /// Writes the trace: each step's messages, variables and clocks, as JSON Lines.
+    pub fn write_trace(&self, output: impl Write) -> Result<(), Error> {
+        Self::check_traceable(self.job.scenario.network.size())?;
+        self.narrate(JsonLines::new(output))?.finish().map_err(cannot_write)
+    }
+
+    pub(crate) fn check_traceable(processes: usize) -> Result<()> {
+        if processes <= MOST_TRACED_PROCESSES {
+            return Ok(());
+        }
+        let most = text::count(MOST_TRACED_PROCESSES, "process");
+        Err(Error::new(format!(
+            "a trace holds a vector clock at every step, and is limited to {most}"
+        ))
+        .with_help("save the schedule instead"))
+    }
+
+    /// All that reading its trace would give.
+    pub(crate) fn recording(&self) -> Result<Recording> {
+        self.narrate(Recorder::default())?.finish()
+    }
+
+    fn narrate<S: Sink>(&self, sink: S) -> Result<S> {
+        let twin_lines = self.twin_lines();
+        let mut header = json!(self);
+        header["verdicts"] = self.summary.properties.iter().map(|p| json!(self.line(p))).collect();
+        header["listing"] = json!(self.algorithm.source.as_deref().or(self.algorithm.twin));
+        let decimals = self.summary.elapsed.decimals;
+        let mut narrator =
+            Narrator::new(sink, self.system(), decimals, header, twin_lines.unwrap_or_default());
+        self.repeat(&mut narrator)?;
+        Ok(narrator.finish())
+    }
+
+    fn line(&self, property: &Property) -> VerdictLine {
+        let mut violations = self.summary.dated_violations();
+        let violation = violations.find(|(_, violation)| violation.property() == property.name);
+        VerdictLine {
+            name: property.name.to_owned(),
+            claim: property.claim.to_owned(),
+            safety: property.is_safety,
+            verdict: self.summary.verdict_on(property),
+            violation: violation.map(|(steps, broken)| (steps as usize, broken.message().into())),
+        }
+    }
+
+    /// For an algorithm of the catalogue, the lines that its listing runs at each of these steps.
+    fn twin_lines(&self) -> Option<Vec<Vec<u32>>> {
+        let twin = Listing::new(self.algorithm.twin?).compile().ok()?;
+        let mut job = twin.job(&self.job.scenario).ok()?;
+        job.scenario.limits = Limits::steps_only(u64::MAX);
+        let mut lines = Lines(Vec::new());
+        twin.engines.run(&job, Some(&self.schedule().ok()?), Some(&mut lines)).ok()?;
+        Some(lines.0)
+    }
+}
+
+struct Lines(Vec<Vec<u32>>);
+
+impl Observer for Lines {
+    fn wants_variables(&self) -> bool {
+        false
+    }
+
+    fn created(&mut self, _: Pid, _: Vec<Value>, _: Value) {}
+
+    fn event(&mut self, event: Event) {
+        self.0.push(event.lines);
+    }
+}

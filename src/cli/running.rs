@@ -1,0 +1,138 @@
+//! The options that say which run is meant, for `run`, `draw` and `view`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::arguments::{self, Limiting, Reading, Setting};
+use super::choice::Choice;
+use crate::catalogue::{Algorithm, Run};
+use crate::error::{Error, Result};
+use crate::model::Scenario;
+use crate::trace::Schedule;
+
+#[derive(Args, Clone)]
+pub(super) struct Running {
+    /// ring:N, complete:N, path:N, star:N, grid:RxC, torus:RxC, hypercube:D, tree:N, random:N:M,
+    /// links such as 1-2,2-3, or a file [default: a small one that suits]
+    #[arg(long, value_name = "NETWORK")]
+    on: Option<String>,
+
+    /// uniform:A..B, unit, exponential:MEAN or weights [default: uniform:1..10]
+    #[arg(long, value_name = "DELAY")]
+    delay: Option<String>,
+
+    /// Follow these steps, under the file's options unless others are given
+    #[arg(long, value_name = "FILE")]
+    schedule: Option<PathBuf>,
+
+    #[command(flatten)]
+    setting: Setting,
+
+    #[command(flatten)]
+    choice: Choice,
+
+    #[command(flatten)]
+    reading: Reading,
+
+    #[command(flatten)]
+    limiting: Limiting,
+}
+
+/// A run that is ready to be made.
+pub(super) struct Plan {
+    pub(super) algorithm: Algorithm,
+    pub(super) scenario: Scenario,
+    pub(super) schedule: Option<Schedule>,
+    /// On how the options were read.
+    pub(super) notes: Vec<String>,
+}
+
+impl Plan {
+    pub(super) fn run(&self) -> Result<Run> {
+        let Some(schedule) = &self.schedule else { return self.algorithm.run(&self.scenario) };
+        let other = schedule.algorithm().filter(|&saved| saved != self.algorithm.spec.origin[0].1);
+        self.algorithm.replay(&self.scenario, schedule).map_err(|error| match other {
+            Some(saved) => {
+                error.with_help(format!("the schedule and its options were saved for {saved}"))
+            }
+            None => error,
+        })
+    }
+}
+
+impl Running {
+    /// The algorithm that is `given`, or else the schedule's own. A listing that a schedule
+    /// names is looked for from here, and then beside the schedule.
+    pub(super) fn name(&self, given: Option<&str>) -> Result<String> {
+        let (None, Some(path)) = (given, &self.schedule) else {
+            return Ok(given.unwrap_or_default().to_owned());
+        };
+        let schedule = Schedule::read(path)?;
+        let name = schedule.algorithm().ok_or_else(|| {
+            Error::new("the schedule does not name its algorithm")
+                .with_help("name it, as in `jeton run echo --schedule FILE`")
+        })?;
+        let beside = Path::new(name).file_name().map(|file| path.with_file_name(file));
+        let beside =
+            beside.filter(|b| b.is_file() && name.contains('.') && !Path::new(name).exists());
+        Ok(beside.map_or(name.to_owned(), |path| path.display().to_string()))
+    }
+
+    /// These options, following the schedule in `path`.
+    pub(super) fn following(&self, path: &Path) -> Self {
+        Self { schedule: Some(path.to_owned()), ..self.clone() }
+    }
+
+    /// The files that a run of `name` may read, each with what names it.
+    pub(super) fn inputs(&self, name: &str) -> [(&'static str, Option<PathBuf>); 3] {
+        [
+            ("--on", self.on.as_ref().map(PathBuf::from)),
+            ("--schedule", self.schedule.clone()),
+            ("the listing", Some(name.into())),
+        ]
+    }
+
+    /// Flags overrule the schedule's own options.
+    pub(super) fn plan(&self, algorithms: &[Algorithm], name: &str) -> Result<Plan> {
+        let schedule = self.schedule.as_ref().map(Schedule::read).transpose()?;
+        let saved = schedule.as_ref().filter(|_| Algorithm::find(algorithms, name).is_err());
+        let choice = saved.map_or(self.choice.clone(), |saved| self.choice.over(saved));
+        let algorithm = choice.algorithm(algorithms, name)?;
+        let (network, note) = match (&self.on, schedule.as_ref().and_then(Schedule::network)) {
+            (None, Some(network)) => (network.clone(), None),
+            (on, _) => {
+                let description = on.as_deref().unwrap_or(algorithm.spec.default_network());
+                let loaded = self.reading.load(description, self.setting.seed()?)?;
+                (loaded.network, loaded.note)
+            }
+        };
+        let mut scenario = Scenario::new(network);
+        if let Some(schedule) = &schedule {
+            schedule.apply_options(&mut scenario, |option| !self.setting.gives(option))?;
+        }
+        self.setting.apply(&mut scenario)?;
+        arguments::set(&mut scenario, "delay", &self.delay)?;
+        self.limiting.apply(&mut scenario);
+        let unused = self.setting.unused(algorithm.problem().needs().has_requests);
+        Ok(Plan { algorithm, scenario, schedule, notes: note.into_iter().chain(unused).collect() })
+    }
+
+    /// These options as they would be typed, but for the limits on time and memory.
+    pub(super) fn words(&self) -> Vec<String> {
+        let schedule = self.schedule.as_ref().map(|path| path.display().to_string());
+        let steps = self.limiting.max_steps.map(|steps| steps.to_string());
+        [
+            self.choice.words(),
+            arguments::typed([("on", &self.on)]),
+            self.reading.words(),
+            self.setting.words(),
+            arguments::typed([
+                ("delay", &self.delay),
+                ("schedule", &schedule),
+                ("max-steps", &steps),
+            ]),
+        ]
+        .concat()
+    }
+}

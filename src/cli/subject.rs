@@ -1,0 +1,85 @@
+//! What `draw` and `view` show: a run made for the purpose, or one that a file records.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::logs::LogReading;
+use super::running::{Plan, Running};
+use crate::catalogue::Algorithm;
+use crate::error::{Error, Result};
+use crate::view::{self, Scene};
+
+#[derive(Args, Clone)]
+pub(super) struct Subject {
+    /// A name from `jeton list` or a .jeton file, to run; or a trace, a .schedule, a ShiViz or
+    /// GoVector log, or a .diagram
+    #[arg(value_name = "ALGO|FILE", required_unless_present = "schedule")]
+    name: Option<String>,
+
+    #[command(flatten)]
+    running: Running,
+
+    #[command(flatten)]
+    logs: LogReading,
+}
+
+/// Where the steps come from.
+pub(super) enum Origin {
+    /// An algorithm by name or path, and how to run it.
+    Run(String, Box<Running>),
+    File(PathBuf),
+}
+
+impl Origin {
+    /// The files that may be read, each with what names it.
+    pub(super) fn inputs(&self) -> Vec<(&'static str, Option<PathBuf>)> {
+        match self {
+            Self::Run(name, running) => running.inputs(name).into(),
+            Self::File(path) => vec![("the input", Some(path.clone()))],
+        }
+    }
+}
+
+impl Subject {
+    pub(super) fn origin(&self, algorithms: &[Algorithm]) -> Result<Origin> {
+        let run = |running: Running, name| Ok(Origin::Run(running.name(name)?, Box::new(running)));
+        let Some(name) = self.name.as_deref() else { return run(self.running.clone(), None) };
+        let path = Path::new(name);
+        let extension = path.extension().map(|text| text.to_string_lossy().to_lowercase());
+        let is_file = path.exists() || extension.is_some() || name.contains(['/', '\\']);
+        match extension.as_deref() {
+            Some("schedule") => run(self.running.following(path), None),
+            Some("jeton") => run(self.running.clone(), Some(name)),
+            _ if !is_file || Algorithm::find(algorithms, name).is_ok() => {
+                run(self.running.clone(), Some(name))
+            }
+            _ => match self.running.words().first() {
+                Some(flag) => Err(Error::new(format!("{flag} is for running an algorithm"))
+                    .with_help(format!(
+                        "{name} is read as a record of a run; a listing ends in .jeton"
+                    ))),
+                None => Ok(Origin::File(path.to_owned())),
+            },
+        }
+    }
+
+    /// The scene and, unless it was read from a file, the plan of its run.
+    pub(super) fn scene(&self, algorithms: &[Algorithm]) -> Result<(Scene, Option<Plan>)> {
+        match self.origin(algorithms)? {
+            Origin::File(path) => {
+                let (recording, notes) = self.logs.recording(&path)?;
+                Ok((Scene::new(recording, notes)?, None))
+            }
+            Origin::Run(name, running) => {
+                let mut plan = running.plan(algorithms, &name)?;
+                view::confine(&mut plan.scenario)?;
+                if plan.schedule.is_none() && plan.scenario.requests.is_none() {
+                    // No simulation would end, so the user takes the steps.
+                    plan.schedule = Some(plan.algorithm.empty_schedule(&plan.scenario)?);
+                }
+                Ok((Scene::of(&plan.run()?, plan.notes.clone())?, Some(plan)))
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! `jeton view`: a run in the browser.
+
+use std::io::IsTerminal;
+
+use clap::Args;
+use serde_json::json;
+
+use super::subject::{Origin, Subject};
+use super::{Status, output};
+use crate::catalogue::Algorithm;
+use crate::error::Result;
+use crate::trace::FORMAT;
+use crate::view::{Loaded, Server, Stage};
+
+const EXAMPLES: &str = "\
+Examples:
+  jeton view ricart-agrawala --requests 2
+  jeton view echo --on roads.graphml
+  jeton view mine.jeton --on ring:5
+  jeton view bug.schedule
+  jeton view run.trace --no-open --port 8000";
+
+/// Show a run in the browser, where you can also pick each step yourself
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct View {
+    /// Serve on this port of 127.0.0.1 [default: any that is free]
+    #[arg(long, value_name = "PORT")]
+    port: Option<u16>,
+
+    /// Only print the address. A browser is opened only from a terminal anyway
+    #[arg(long)]
+    no_open: bool,
+
+    /// Print the address as one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    subject: Subject,
+}
+
+impl View {
+    pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
+        let origin: Origin = self.subject.origin(algorithms)?;
+        let watched = origin.inputs().into_iter().filter_map(|(_, path)| path).collect();
+        let (subject, algorithms) = (self.subject.clone(), algorithms.to_vec());
+        let stage = Stage::new(watched, move || {
+            let (scene, plan) = subject.scene(&algorithms)?;
+            Ok(Loaded { scene, live: plan.map(|plan| (plan.algorithm, plan.scenario)) })
+        });
+        match stage.loaded() {
+            // A listing's slips are shown on the page, for the user to mend as it is served.
+            Err(error) if error.details().is_empty() => return Err(error),
+            Err(error) => output::error(&error),
+            Ok(loaded) => output::aside(&output::notes(&loaded.scene.notes)),
+        }
+        let server = Server::bind(self.port.unwrap_or(0))?;
+        let url = server.url();
+        match self.json {
+            true => output::json(&json!({ "format": FORMAT, "url": url })),
+            false => output::text(&format!("The viewer is at {url} until you press Ctrl-C.\n")),
+        }?;
+        let opens = !self.no_open && std::io::stdout().is_terminal();
+        if opens && open::that_detached(&url).is_err() {
+            output::aside(&output::notes(&["no browser could be opened".to_owned()]));
+        }
+        server.serve(stage).map(|()| Status::Holds)
+    }
+}

@@ -1,0 +1,113 @@
+//! What a person who plays the scheduler can do next.
+
+use rand::seq::{IndexedRandom, SliceRandom};
+use serde::Serialize;
+
+use super::world::World;
+use super::{Ending, Job, replay};
+use crate::error::Result;
+use crate::model::choice::{Noting, Odometer};
+use crate::model::context::Effects;
+use crate::model::random::Stream;
+use crate::model::step::{self, Factory, Step};
+use crate::model::{Pid, Process, Site};
+use crate::trace::recording::Kind;
+use crate::trace::{Cause, Observer, Schedule, Transfer};
+
+/// One step is offered with at most this many combinations of its choices.
+const MOST_WAYS: usize = 24;
+
+/// A possible step.
+#[derive(Debug, Serialize)]
+pub(crate) struct Offer {
+    /// Its position, from 0.
+    process: usize,
+    kind: Kind,
+    /// For a person.
+    text: String,
+    /// For a schedule.
+    line: String,
+    /// The serial number of the message that it takes.
+    message: Option<u32>,
+}
+
+/// Every step that is possible after `schedule`; none if that ends in a violation.
+pub(crate) fn offers<P: Process>(
+    job: &Job,
+    factory: &Factory<P>,
+    schedule: &Schedule,
+) -> Result<Vec<Offer>> {
+    let mut offers = Vec::new();
+    if let Some(world) = replay::world_after(job, factory, schedule, None)? {
+        for process in job.task.system.network.processes() {
+            let steps = world.possible(process).unwrap_or_default();
+            steps.iter().enumerate().for_each(|(position, step)| {
+                let older_copies = steps[..position].iter().filter(|&other| other == step).count();
+                offers.extend(ways(&world, process, step, older_copies));
+            });
+        }
+    }
+    Ok(offers)
+}
+
+/// An offer for each way in which `step` can choose.
+fn ways<P: Process>(
+    world: &World<P>,
+    process: Pid,
+    step: &Step<P::Message>,
+    older_copies: usize,
+) -> Vec<Offer> {
+    let (job, system) = (world.execution.job, world.execution.system);
+    let cause = Cause::of(step, |from, message| Transfer {
+        serial: world.find(from, process, message, older_copies).map_or(0, |found| found.1),
+        from,
+        to: process,
+        label: job.vocabulary.label(message),
+    });
+    let (mut odometer, mut offers) = (Odometer::default(), Vec::new());
+    loop {
+        let mut state = world.execution.process(process).clone();
+        let mut noting = Noting { chooser: odometer.rewound(), chosen: Vec::new() };
+        let site = Site::new(system, process);
+        step::take(&mut state, site, step.clone(), &mut Effects::default(), &mut noting);
+        let shown = |value: &crate::model::value::Value| value.text(&|p| system.shown(p));
+        let choices = noting.chosen.iter().map(|choice| format!(", chooses {}", shown(choice)));
+        offers.push(Offer {
+            process: process.index(),
+            kind: cause.kind(),
+            text: cause.text(system, shown) + &choices.collect::<String>(),
+            line: cause.line(system, process, Some(older_copies), &noting.chosen),
+            message: cause.received().map(|transfer| transfer.serial),
+        });
+        if offers.len() == MOST_WAYS || !odometer.advance() {
+            return offers;
+        }
+    }
+}
+
+/// Follows `schedule` in front of `observer`, and then takes random steps as long as it can.
+pub(crate) fn run_on<'a, P: Process>(
+    job: &'a Job,
+    factory: &Factory<P>,
+    schedule: &Schedule,
+    observer: &'a mut dyn Observer,
+) -> Result<()> {
+    let Some(mut world) = replay::world_after(job, factory, schedule, Some(observer))? else {
+        return Ok(());
+    };
+    let mut random = Stream::Delays.seeded(job.scenario.seed);
+    let mut processes: Vec<Pid> = job.task.system.network.processes().collect();
+    let mut round = || -> Result<bool, Ending> {
+        let mut moved = false;
+        processes.shuffle(&mut random);
+        for &process in &processes {
+            if let Some(step) = world.possible(process)?.choose(&mut random) {
+                world.take_oldest(process, step.clone(), &mut random)?;
+                moved = true;
+            }
+        }
+        Ok(moved)
+    };
+    while round() == Ok(true) {}
+    Ok(())
+}

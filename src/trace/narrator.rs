@@ -1,0 +1,182 @@
+//! Turns the events of a run into the lines of its trace.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::lines::{
+    LinkLine, MessageLine, NetworkLine, ProcessLine, ShownProcess, ShownStep, Sink, StepLine,
+};
+use super::{Cause, Clocks, Event, Observer, Transfer};
+use crate::model::context::Timer;
+use crate::model::network::Quantity;
+use crate::model::value::Value;
+use crate::model::{Pid, System};
+
+/// A value that is shown is cut after this many characters.
+const LONGEST_SHOWN: usize = 200;
+
+pub(crate) struct Narrator<'a, S> {
+    sink: S,
+    system: &'a System,
+    time_decimals: u32,
+    /// Held back until it has every process's first variables.
+    header: Option<Json>,
+    processes: Vec<ProcessLine>,
+    /// Each process's latest.
+    variables: Vec<Value>,
+    /// Per step, for a Rust algorithm, the lines that its twin in pseudo-code runs.
+    twin_lines: std::vec::IntoIter<Vec<u32>>,
+    clocks: Clocks,
+    steps: usize,
+}
+
+impl<'a, S: Sink> Narrator<'a, S> {
+    /// `header` says what was run and how it ended; the network is added to it.
+    pub(crate) fn new(
+        sink: S,
+        system: &'a System,
+        time_decimals: u32,
+        header: Json,
+        twin_lines: Vec<Vec<u32>>,
+    ) -> Self {
+        let network = &system.network;
+        let process = |process: Pid| ProcessLine {
+            name: network.name(process).into(),
+            label: network.label(process).map(str::to_owned),
+            position: network.position(process),
+            id: system.id(process),
+            initiator: system.initiators.contains(process),
+            choices: Vec::new(),
+            variables: Map::new(),
+            shown: ShownProcess { name: system.shown(process), variables: Vec::new() },
+        };
+        Self {
+            sink,
+            system,
+            time_decimals,
+            header: Some(header),
+            processes: network.processes().map(process).collect(),
+            variables: vec![Value::Tuple(Vec::new()); network.size()],
+            twin_lines: twin_lines.into_iter(),
+            clocks: Clocks::new(network.size()),
+            steps: 0,
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> S {
+        self.send_header();
+        self.sink
+    }
+
+    fn send_header(&mut self) {
+        let Some(mut header) = self.header.take() else { return };
+        let network = &self.system.network;
+        let link = |(a, b, weight)| LinkLine {
+            ends: [a, b].map(|end| self.name(end)),
+            weight: json!(network.quantity(weight)),
+        };
+        header["network"] = json!(NetworkLine {
+            title: network.title().to_owned(),
+            nodes: network.size(),
+            edges: network.link_count(),
+            weighted: network.is_weighted(),
+            links: network.links().map(link).collect(),
+            processes: std::mem::take(&mut self.processes),
+        });
+        self.sink.header(header);
+    }
+
+    fn name(&self, process: Pid) -> String {
+        self.system.network.name(process).into()
+    }
+
+    fn values(&self, values: &[Value]) -> Vec<Json> {
+        values.iter().map(|value| value.json(&self.system.network)).collect()
+    }
+
+    fn shown(&self, value: &Value) -> String {
+        crate::text::cut(&value.text(&|process| self.system.shown(process)), LONGEST_SHOWN).into()
+    }
+
+    fn message(&self, transfer: &Transfer) -> MessageLine {
+        MessageLine {
+            id: transfer.serial,
+            from: self.name(transfer.from),
+            to: self.name(transfer.to),
+            kind: transfer.label.kind.clone(),
+            fields: if S::IS_THOROUGH { self.values(&transfer.label.fields) } else { Vec::new() },
+            text: self.shown(&transfer.label.value()),
+        }
+    }
+
+    /// Variables are always an object, even where the process is no struct.
+    fn object(&self, variables: &Value) -> Map<String, Json> {
+        let fields = variables.fields().into_iter().filter(|_| S::IS_THOROUGH);
+        fields.map(|(name, value)| (name.to_owned(), value.json(&self.system.network))).collect()
+    }
+
+    /// Notes the variables of `process`, and shows those that have changed.
+    fn changes(&mut self, process: Pid, variables: Value) -> Vec<(String, String)> {
+        let (old, new) = (self.variables[process.index()].fields(), variables.fields());
+        // A listing has `suspended at` only while a handler waits.
+        let gone = old.iter().filter(|field| new.iter().all(|kept| kept.0 != field.0));
+        let changed = new.iter().enumerate().filter(|&(at, field)| old.get(at) != Some(field));
+        let changes = changed
+            .map(|(_, (name, value))| (name.to_string(), self.shown(value)))
+            .chain(gone.map(|(name, _)| (name.to_string(), self.shown(&Value::None))))
+            .collect();
+        self.variables[process.index()] = variables;
+        changes
+    }
+}
+
+impl<S: Sink> Observer for Narrator<'_, S> {
+    fn wants_variables(&self) -> bool {
+        true
+    }
+
+    fn created(&mut self, process: Pid, choices: Vec<Value>, variables: Value) {
+        let (choices, object) = (self.values(&choices), self.object(&variables));
+        let shown = self.changes(process, variables);
+        let line = &mut self.processes[process.index()];
+        (line.choices, line.variables, line.shown.variables) = (choices, object, shown);
+    }
+
+    fn event(&mut self, event: Event) {
+        self.send_header();
+        self.steps += 1;
+        let (mut lamport, mut vector) = (0, Map::new());
+        if S::IS_THOROUGH {
+            let (stamps, network) = (self.clocks.stamp(&event), &self.system.network);
+            lamport = stamps.lamport.time();
+            vector.extend(stamps.vector.iter().map(|(&p, n)| (network.name(p).into(), n.into())));
+        }
+        let announced: Vec<Value> = event.announced.iter().map(Value::from).collect();
+        let choices = event.choices.iter().map(|choice| format!("chooses {}", self.shown(choice)));
+        let line = StepLine {
+            step: self.steps,
+            time: json!(Quantity { scaled: event.time_ticks, decimals: self.time_decimals }),
+            process: self.name(event.process),
+            kind: event.cause.kind(),
+            received: event.cause.received().map(|transfer| self.message(transfer)),
+            action: if let Cause::Action(action) = event.cause { Some(action) } else { None },
+            choices: self.values(&event.choices),
+            sent: event.sent.iter().map(|sent| self.message(sent)).collect(),
+            announced: self.values(&announced),
+            timer: event.timer.map(|timer| match timer {
+                Timer::Set { delay_ticks } => delay_ticks.into(),
+                Timer::Cancelled => "cancelled".into(),
+            }),
+            variables: self.object(&event.variables),
+            shown: ShownStep {
+                text: event.cause.text(self.system, |value| self.shown(value)),
+                announced: announced.iter().map(|what| self.shown(what)).collect(),
+                remarks: choices.chain(event.timer.map(|timer| timer.to_string())).collect(),
+                changes: self.changes(event.process, event.variables),
+            },
+            lines: self.twin_lines.next().unwrap_or(event.lines),
+            lamport,
+            vector,
+        };
+        self.sink.step(line);
+    }
+}

@@ -1,0 +1,199 @@
+//! Builds a recording from the lines of a trace, whether a run is making them or a file holds them.
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use super::FORMAT;
+use super::lines::{Header, MessageLine, ProcessLine, Sink, StepLine};
+use super::recording::{Fate, Kind, Link, Message, Process, Property, Recording, Role, Step};
+use crate::error::{Error, Result, bail};
+use crate::problem::Problem;
+use crate::text;
+
+#[derive(Default)]
+pub(crate) struct Recorder {
+    recording: Recording,
+    promised_steps: usize,
+    by_name: FxHashMap<String, usize>,
+    /// The position of each message that is in flight, by id.
+    in_flight: FxHashMap<u32, usize>,
+    roles: Vec<Role>,
+    /// Only a file can be wrong.
+    error: Option<Error>,
+}
+
+impl Sink for Recorder {
+    const IS_THOROUGH: bool = false;
+
+    fn header(&mut self, header: Json) {
+        self.error = self.begin(&header).err();
+    }
+
+    fn step(&mut self, step: StepLine) {
+        self.error = self.error.take().or_else(|| self.add(step).err());
+    }
+}
+
+impl Recorder {
+    pub(crate) fn finish(self) -> Result<Recording> {
+        self.error.map_or(Ok(self.recording), Err)
+    }
+
+    /// Whether `text` opens as a trace does.
+    pub(crate) fn recognises(text: &str) -> bool {
+        let first = text.trim_start().lines().next().unwrap_or_default();
+        first.starts_with('{') && first.contains("\"format\"") && first.contains("\"algorithm\"")
+    }
+
+    /// Reads the text of the trace in `file`.
+    pub(crate) fn read(file: &str, text: &str) -> Result<Recording> {
+        let mut recorder = Self::default();
+        let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+        for (position, (number, line)) in lines.enumerate() {
+            let read = match position {
+                0 => serde_json::from_str(line).map(|header| recorder.begin(&header)),
+                _ => serde_json::from_str(line).map(|step| recorder.add(step)),
+            };
+            let read = read.unwrap_or_else(|cause| Err(malformed(cause)));
+            read.map_err(|error| error.at(format_args!("{file}:{number}")))?;
+        }
+        let (found, promised) = (recorder.recording.steps.len(), recorder.promised_steps);
+        if found != promised || recorder.recording.processes.is_empty() {
+            let (found, promised) = (text::count(found, "step"), text::grouped(promised));
+            let error =
+                Error::new(format!("the trace has {found}, and its header says {promised}"));
+            return Err(error.with_help("write it again with --trace").at(file));
+        }
+        recorder.finish()
+    }
+
+    fn begin(&mut self, header: &Json) -> Result<()> {
+        if let Some(format) = header["format"].as_u64().filter(|&format| format > FORMAT.into()) {
+            let message = format!("the trace is in format {format}, and this Jeton reads {FORMAT}");
+            return Err(Error::new(message).with_help("use a newer Jeton"));
+        }
+        if header["network"]["processes"].is_null() {
+            return Err(Error::new("this is a report, not a trace").with_help("--trace writes one"));
+        }
+        let Header { algorithm, problem, network, steps, cycle_from, verdicts, listing } =
+            Header::deserialize(header).map_err(malformed)?;
+        let has_ids = matches!(problem.parse()?, Problem::Election | Problem::Gather);
+        let everyone_starts = network.processes.iter().all(|process| process.initiator);
+        let process = |line: ProcessLine| Process {
+            name: line.name,
+            shown: line.shown.name,
+            position: line.position,
+            id: has_ids.then_some(line.id),
+            is_initiator: line.initiator && !everyone_starts,
+            variables: line.shown.variables,
+        };
+        let processes: Vec<Process> = network.processes.into_iter().map(process).collect();
+        self.by_name = processes.iter().map(|process| process.name.clone()).zip(0..).collect();
+        let links = network.links.iter().map(|link| {
+            let ends = [self.process(&link.ends[0])?, self.process(&link.ends[1])?];
+            Ok(Link { ends, weight: network.weighted.then(|| link.weight.to_string()) })
+        });
+        let properties = verdicts.into_iter().map(|line| Property {
+            name: line.name,
+            claim: line.claim,
+            is_safety: line.safety,
+            verdict: line.verdict,
+            violation: line.violation.map(|(after, sentence)| (after.min(steps), sentence)),
+        });
+        self.recording = Recording {
+            title: format!("{algorithm} on {}", network.title),
+            links: links.collect::<Result<_>>()?,
+            cycle_from: cycle_from.filter(|&from| from < steps),
+            properties: properties.collect(),
+            processes,
+            listing,
+            ..Recording::default()
+        };
+        (self.promised_steps, self.roles) =
+            (steps, vec![Role::Plain; self.recording.processes.len()]);
+        Ok(())
+    }
+
+    fn process(&self, name: &str) -> Result<usize> {
+        let unknown = || Error::new(format!("the header has no process `{}`", text::excerpt(name)));
+        self.by_name.get(name).copied().ok_or_else(unknown)
+    }
+
+    fn add(&mut self, line: StepLine) -> Result<()> {
+        let process = self.process(&line.process)?;
+        if let Some(received) = &line.received {
+            self.take_out(received.id, process, Fate::Received)?;
+        }
+        line.sent.into_iter().try_for_each(|sent| self.send(process, sent))?;
+        let mut step = Step {
+            process,
+            kind: line.kind,
+            text: line.shown.text,
+            announced: line.shown.announced,
+            remarks: line.shown.remarks,
+            changes: line.shown.changes,
+            lines: line.lines,
+            ..Step::default()
+        };
+        let mut role = match line.kind {
+            Kind::Request => Role::Waiting,
+            Kind::Release => Role::Plain,
+            _ => self.roles[process],
+        };
+        for announcement in &line.announced {
+            role = self.announce(&mut step, announcement).unwrap_or(role);
+        }
+        if std::mem::replace(&mut self.roles[process], role) != role {
+            step.roles.push((process, role));
+        }
+        self.recording.steps.push(step);
+        Ok(())
+    }
+
+    /// Puts what an announcement draws into `step`, and returns the role that it gives, if any.
+    fn announce(&self, step: &mut Step, announcement: &Json) -> Option<Role> {
+        let (word, argument) = match announcement {
+            Json::Object(one) => one.iter().next().map(|(word, list)| (word.as_str(), &list[0]))?,
+            word => (word.as_str()?, &Json::Null),
+        };
+        let is_own_id = argument.as_u64() == self.recording.processes[step.process].id;
+        match word {
+            "inside" => return Some(Role::Inside),
+            "informed" => return Some(Role::Informed),
+            "done" | "total" => return Some(Role::Done),
+            "leader" => return Some(if is_own_id { Role::Leader } else { Role::Decided }),
+            // A wrong algorithm may name a stranger, which the picture leaves out.
+            "parent" => step.parent = self.process(argument.as_str()?).ok(),
+            _ => {}
+        }
+        None
+    }
+
+    fn send(&mut self, from: usize, line: MessageLine) -> Result<()> {
+        let (id, to, sent) = (line.id, self.process(&line.to)?, self.recording.steps.len());
+        if self.in_flight.insert(id, self.recording.messages.len()).is_some() {
+            bail!("two messages have the id {id}");
+        }
+        let (text, fate) = (line.text, Fate::InFlight);
+        let message = Message { id, from, to, text, sent, since: sent, ended: None, fate };
+        self.recording.messages.push(message);
+        Ok(())
+    }
+
+    fn take_out(&mut self, id: u32, receiver: usize, fate: Fate) -> Result<()> {
+        let position = self.in_flight.remove(&id);
+        let message = position.map(|position| &mut self.recording.messages[position]);
+        let Some(message) = message.filter(|message| message.to == receiver) else {
+            bail!("message {id} is not on its way to this process");
+        };
+        (message.ended, message.fate) = (Some(self.recording.steps.len()), fate);
+        Ok(())
+    }
+}
+
+fn malformed(cause: serde_json::Error) -> Error {
+    let cause = cause.to_string();
+    let cause = cause.split(" at line ").next().unwrap_or_default();
+    Error::new(format!("this is no line of a trace: {}", text::excerpt(cause)))
+}

@@ -1,0 +1,190 @@
+//! A run as it is drawn and analysed, whether it comes from an engine, a trace, someone's log or
+//! a typed diagram.
+//!
+//! Processes, steps and messages refer to each other by position, from 0. All text is the user's.
+//! It serialises as what the viewer's page reads, which is no promised format.
+
+use serde::{Deserialize, Serialize};
+
+use crate::problem::Verdict;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Recording {
+    /// `echo on ring:5`, a file's name, or the label of one execution in a log.
+    pub(crate) title: String,
+    pub(crate) processes: Vec<Process>,
+    /// For a log or a typed diagram, the pairs that exchange messages.
+    pub(crate) links: Vec<Link>,
+    /// Each comes after its process's earlier steps, and after the sends of what it receives.
+    pub(crate) steps: Vec<Step>,
+    /// In the order of `since`.
+    pub(crate) messages: Vec<Message>,
+    /// The steps from this one to the last repeat for ever.
+    pub(crate) cycle_from: Option<usize>,
+    pub(crate) properties: Vec<Property>,
+    /// The pseudo-code that the steps' `lines` point into.
+    pub(crate) listing: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Process {
+    /// As options, schedules and JSON write it.
+    pub(crate) name: String,
+    /// As a person should see it.
+    pub(crate) shown: String,
+    /// As (east, north), in any unit.
+    #[serde(skip)]
+    pub(crate) position: Option<[f64; 2]>,
+    /// Where the problem is about ids.
+    pub(crate) id: Option<u64>,
+    /// Where only some processes start.
+    pub(crate) is_initiator: bool,
+    /// Before any step, as (name, value).
+    pub(crate) variables: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Link {
+    pub(crate) ends: [usize; 2],
+    /// In the user's unit, if the network has weights.
+    pub(crate) weight: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Step {
+    /// For a fault of a channel, its receiver.
+    pub(crate) process: usize,
+    pub(crate) kind: Kind,
+    /// What a typed diagram calls it, such as `a`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) name: Option<String>,
+    /// What caused it, such as `request` or `receives Ack(2) from 3`; in a log, the event's text.
+    pub(crate) text: String,
+    /// Such as `inside` or `parent(2)`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) announced: Vec<String>,
+    /// Its choices and what it did to its timer, such as `chooses 3`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) remarks: Vec<String>,
+    /// The variables that it changed, as (name, new value).
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) changes: Vec<(String, String)>,
+    /// In the listing, counted from 1: its handler, then each `await` that it resumed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) lines: Vec<u32>,
+    /// Each process whose role it changed, with the new role: nearly always just its own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) roles: Vec<(usize, Role)>,
+    /// Its process's parent from here on. A process that names itself has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) parent: Option<usize>,
+    /// The neighbours to which its process's links have just joined an unrooted tree.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) branches: Vec<usize>,
+    /// Where a snapshot's cut crosses its process's line, if it does here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) cut: Option<Side>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    Start,
+    Request,
+    Release,
+    /// The underlying computation hands over something to carry to a neighbour.
+    Transfer,
+    /// The underlying computation goes idle.
+    Idle,
+    Receive,
+    Action,
+    Timer,
+    Crash,
+    Restart,
+    Lose,
+    Duplicate,
+    /// This and `Local` come from logs and typed diagrams alone.
+    Send,
+    #[default]
+    Local,
+}
+
+impl Kind {
+    /// Whether the step happens to its process and moves its clocks, unlike a fault of a channel.
+    pub(crate) fn is_event(self) -> bool {
+        !matches!(self, Self::Lose | Self::Duplicate)
+    }
+}
+
+/// What a picture says about a process. Each starts `Plain`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Role {
+    #[default]
+    Plain,
+    /// For the critical section.
+    Waiting,
+    Inside,
+    Informed,
+    /// It knows that another is the leader.
+    Decided,
+    Leader,
+    /// Its underlying computation is at work.
+    Active,
+    /// It has recorded its state for a snapshot.
+    Recorded,
+    /// It holds a privilege of a stabilising ring.
+    Privileged,
+    Done,
+    Crashed,
+}
+
+/// Just before a step, or just after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Side {
+    Before,
+    After,
+}
+
+/// An arrow. In a log, one step may receive several.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Message {
+    /// In a run, its serial number, which the arrows of one register's reads share.
+    pub(crate) id: u32,
+    pub(crate) from: usize,
+    pub(crate) to: usize,
+    /// Such as `Request(2)`; empty in a log.
+    pub(crate) text: String,
+    /// The step that sent it.
+    pub(crate) sent: usize,
+    /// The step after which it is in flight: `sent`, or for a duplicate the step that copied it.
+    /// A register that is read again gives one more arrow, with `since` equal to `ended`.
+    pub(crate) since: usize,
+    /// The step that took it out of its channel, unless it is still `InFlight`.
+    pub(crate) ended: Option<usize>,
+    pub(crate) fate: Fate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Fate {
+    InFlight,
+    Received,
+    Lost,
+    /// In a register, before it was read. `ended` is then a step of its sender.
+    Overwritten,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Property {
+    pub(crate) name: String,
+    /// What it says, such as `never two inside`.
+    pub(crate) claim: String,
+    /// Whether it can be judged before the end, and so holds until the step that breaks it.
+    pub(crate) is_safety: bool,
+    /// After the last step; `None` if the run stops before it can be judged.
+    pub(crate) verdict: Option<Verdict>,
+    /// If it is violated: after how many steps, and what went wrong.
+    pub(crate) violation: Option<(usize, String)>,
+}

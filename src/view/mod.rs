@@ -1,0 +1,11 @@
+//! The viewer: a server that runs the engines, for a page that only draws.
+
+mod page;
+mod scene;
+mod server;
+mod stage;
+
+pub(crate) use page::offline_page;
+pub(crate) use scene::{Scene, confine};
+pub(crate) use server::Server;
+pub(crate) use stage::{Loaded, Stage};

@@ -1,0 +1,47 @@
+//! The page's files, which the binary carries.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::{Value as Json, json};
+
+use super::Scene;
+
+macro_rules! web {
+    ($($name:literal),+ $(,)?) => { &[$(($name, include_str!(concat!("../../web/", $name)))),+] };
+}
+
+const INDEX: &str = include_str!("../../web/index.html");
+const STYLE: &str = include_str!("../../web/style.css");
+const MODULES: &[(&str, &str)] = web!["main.js"];
+
+/// The media type and the text at `path`.
+pub(super) fn asset(path: &str) -> Option<(&'static str, &'static str)> {
+    match path.strip_prefix('/')? {
+        "" => Some(("text/html; charset=utf-8", INDEX)),
+        "style.css" => Some(("text/css; charset=utf-8", STYLE)),
+        path => {
+            let module = MODULES.iter().find(|(name, _)| *name == path);
+            module.map(|&(_, text)| ("text/javascript; charset=utf-8", text))
+        }
+    }
+}
+
+/// The page with its style, its modules and `scene` inside it, so that it needs no server.
+pub(crate) fn offline_page(scene: &Scene) -> String {
+    // A module at a `data:` address has no folder, so the others are found by name.
+    let imports = MODULES.iter().map(|(name, text)| {
+        let text = STANDARD.encode(text.replace("from \"./", "from \"jeton/"));
+        (format!("jeton/{name}"), format!("data:text/javascript;base64,{text}"))
+    });
+    let imports = json!({ "imports": imports.collect::<Json>() });
+    // With no `<` in it, no text of the user's can close the element.
+    let scene = json!(scene).to_string().replace('<', "\\u003c");
+    let scripts = format!(
+        "<script type=\"importmap\">{imports}</script>\n\
+         <script type=\"application/json\" id=\"scene\">{scene}</script>\n\
+         <script type=\"module\">import \"jeton/main.js\";</script>"
+    );
+    INDEX
+        .replace("<link rel=\"stylesheet\" href=\"style.css\">", &format!("<style>{STYLE}</style>"))
+        .replace("<script type=\"module\" src=\"main.js\"></script>", &scripts)
+}

@@ -1,0 +1,92 @@
+//! All that the page is given about one run.
+
+use serde::Serialize;
+
+use crate::catalogue::Run;
+use crate::draw::layout;
+use crate::error::{Error, Result};
+use crate::model::Scenario;
+use crate::model::limits::Limit;
+use crate::text;
+use crate::trace::Recording;
+
+const MOST_PROCESSES: usize = 1000;
+const MOST_LINKS: usize = 50_000;
+const MOST_STEPS: usize = 200_000;
+const MOST_MESSAGES: usize = 500_000;
+
+#[derive(Serialize)]
+pub(crate) struct Scene {
+    #[serde(flatten)]
+    pub(crate) recording: Recording,
+    /// Where each process stands: (x, y) from 0 to 1 with y downwards, to be scaled alike.
+    pub(crate) places: Vec<[f64; 2]>,
+    /// Lamport's stamp of each step; 0 for one that is no event.
+    lamport: Vec<u64>,
+    /// What a reader should know.
+    pub(crate) notes: Vec<String>,
+    /// `None` for a run that was read from a file, which cannot branch.
+    schedule: Option<Script>,
+}
+
+/// The header and any first steps, a line each, make a schedule.
+#[derive(Serialize)]
+struct Script {
+    /// With the lines of first values, and a line end after each line.
+    header: String,
+    /// One for each step, without the mark of a cycle.
+    steps: Vec<String>,
+}
+
+impl Scene {
+    pub(crate) fn new(recording: Recording, notes: Vec<String>) -> Result<Self> {
+        let Recording { processes, links, steps, messages, .. } = &recording;
+        check_size(processes.len(), links.len(), steps.len(), messages.len())?;
+        let (places, lamport) = (layout::places(&recording), recording.lamport_times());
+        Ok(Self { recording, places, lamport, notes, schedule: None })
+    }
+
+    pub(crate) fn of(run: &Run, mut notes: Vec<String>) -> Result<Self> {
+        let network = &run.system().network;
+        let (steps, messages) = (run.steps() as usize, run.messages() as usize);
+        check_size(network.size(), network.link_count(), steps, messages)?;
+        notes.extend(run.notes());
+        notes.extend(run.summary.limit().map(|limit| match limit {
+            Limit::Steps(most) if most == MOST_STEPS as u64 => format!(
+                "the run is too long to draw whole: these are its first {}",
+                text::count(most, "step")
+            ),
+            limit => format!("the run was stopped at {limit}"),
+        }));
+        let schedule = run.schedule()?;
+        let lines: Vec<String> = schedule.steps().map(str::to_owned).collect();
+        let (first_values, steps) = lines.split_at(lines.len() - steps);
+        let header = schedule.header_lines().chain(first_values.iter().map(String::as_str));
+        let header = header.map(|line| format!("{line}\n")).collect();
+        let schedule = Some(Script { header, steps: steps.to_vec() });
+        Ok(Self { schedule, ..Self::new(run.recording()?, notes)? })
+    }
+}
+
+/// Keeps a run in `scenario` to what can be drawn, or refuses it.
+pub(crate) fn confine(scenario: &mut Scenario) -> Result<()> {
+    let steps = scenario.limits.steps.unwrap_or(u64::MAX);
+    scenario.limits.steps = Some(steps.min(MOST_STEPS as u64));
+    check_size(scenario.network.size(), scenario.network.link_count(), 0, 0)
+}
+
+fn check_size(processes: usize, links: usize, steps: usize, messages: usize) -> Result<()> {
+    let sizes = [
+        (processes, MOST_PROCESSES, "process"),
+        (links, MOST_LINKS, "link"),
+        (steps, MOST_STEPS, "step"),
+        (messages, MOST_MESSAGES, "message"),
+    ];
+    sizes.into_iter().find(|(size, most, _)| size > most).map_or(Ok(()), |(size, most, noun)| {
+        let (size, most) = (text::count(size, noun), text::grouped(most));
+        let message =
+            format!("the run is too large to draw: it has {size}, and the limit is {most}");
+        Err(Error::new(message)
+            .with_help("take a smaller network, or stop sooner with --max-steps"))
+    })
+}

@@ -1,0 +1,112 @@
+//! The HTTP server. It answers only its own page, on loopback. `docs/view.md` lists the routes.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::{HeaderValue, StatusCode, Uri, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde_json::json;
+
+use super::{Stage, page};
+use crate::error::{Error, Result};
+
+/// The longest schedule that the page may send.
+const MOST_BYTES: usize = 64 << 20;
+const POLICY: &str = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'";
+
+pub(crate) struct Server {
+    listener: TcpListener,
+    port: u16,
+}
+
+impl Server {
+    /// Port 0 is any that is free.
+    pub(crate) fn bind(port: u16) -> Result<Self> {
+        let bind = || {
+            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+            listener.set_nonblocking(true)?;
+            Ok(Self { port: listener.local_addr()?.port(), listener })
+        };
+        bind().map_err(|cause: std::io::Error| {
+            Error::new(format!("cannot listen on port {port}: {cause}"))
+                .with_help("give another --port, or none")
+        })
+    }
+
+    pub(crate) fn url(&self) -> String {
+        format!("http://127.0.0.1:{}/", self.port)
+    }
+
+    /// Serves until the program is ended.
+    pub(crate) fn serve(self, stage: Stage) -> Result<()> {
+        let with_schedule = |work: fn(&Stage, &str) -> Result<Response>| {
+            post(move |State(stage), schedule: String| answer(stage, move |s| work(s, &schedule)))
+        };
+        let plain = |work: fn(&Stage) -> Result<Response>| move |State(stage)| answer(stage, work);
+        let router = Router::new()
+            .route("/api/version", get(plain(|stage| Ok(reply(stage.version())))))
+            .route("/api/run", get(plain(|stage| Ok(reply(&stage.loaded()?.scene)))))
+            .route("/api/check", post(plain(|stage| stage.check().map(reply))))
+            .route("/api/offers", with_schedule(|stage, steps| stage.offers(steps).map(reply)))
+            .route("/api/replay", with_schedule(|stage, steps| stage.replay(steps).map(reply)))
+            .route("/api/run-on", with_schedule(|stage, steps| stage.run_on(steps).map(reply)))
+            .fallback(get(asset))
+            .layer(DefaultBodyLimit::max(MOST_BYTES))
+            .layer(middleware::from_fn(guard))
+            .with_state(Arc::new(stage));
+        let serve = || {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+            runtime.block_on(async {
+                axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await
+            })
+        };
+        serve().map_err(|cause| Error::new(format!("cannot serve the page: {cause}")))
+    }
+}
+
+fn reply(body: impl serde::Serialize) -> Response {
+    Json(body).into_response()
+}
+
+/// Does `work` off the server's thread, so that a check keeps no other request waiting.
+async fn answer(
+    stage: Arc<Stage>,
+    work: impl FnOnce(&Stage) -> Result<Response> + Send + 'static,
+) -> Response {
+    let (status, error) = match tokio::task::spawn_blocking(move || work(&stage)).await {
+        Ok(Ok(response)) => return response,
+        Ok(Err(error)) => (StatusCode::UNPROCESSABLE_ENTITY, error.to_string()),
+        Err(failure) => (StatusCode::INTERNAL_SERVER_ERROR, failure.to_string()),
+    };
+    (status, Json(json!({ "error": error }))).into_response()
+}
+
+async fn asset(uri: Uri) -> Response {
+    match page::asset(uri.path()) {
+        Some((kind, text)) => ([(header::CONTENT_TYPE, kind)], text).into_response(),
+        None => StatusCode::NOT_FOUND.into_response(),
+    }
+}
+
+/// Refuses what another site's page may send: under its own name, which its DNS points here,
+/// or from its own origin. The port is left free, for a tunnel to change it.
+async fn guard(request: Request, next: Next) -> Response {
+    let headers = request.headers();
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+    let name = host.split_once(':').map_or(host, |(name, _)| name);
+    let is_own = |origin: &HeaderValue| *origin == format!("http://{host}");
+    if !matches!(name, "127.0.0.1" | "localhost") || !headers.get(header::ORIGIN).is_none_or(is_own)
+    {
+        return (StatusCode::FORBIDDEN, "The viewer answers only its own page.\n").into_response();
+    }
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-store"),
+    ];
+    (headers, next.run(request).await).into_response()
+}

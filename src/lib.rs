@@ -47,6 +47,8 @@
 
 mod algorithm;
 mod catalogue;
+#[cfg(feature = "cli")]
+mod causality;
 mod check;
 #[cfg(feature = "cli")]
 mod cli;

@@ -1,6 +1,7 @@
 //! The commands. Each returns an exit status, or an error that is printed here.
 
 mod arguments;
+mod causality;
 mod check;
 mod check_report;
 mod choice;
@@ -33,6 +34,7 @@ Examples:
   jeton show echo > mine.jeton && jeton check mine.jeton
   jeton view ricart-agrawala
   jeton draw echo --on ring:5 -o echo.svg
+  jeton causality exam.diagram
   jeton network roads.graphml
 
 Exit codes:
@@ -55,6 +57,7 @@ enum Command {
     Check(Box<check::Check>),
     View(Box<view::View>),
     Draw(Box<draw::Draw>),
+    Causality(causality::Causality),
     Network(network::Network),
 }
 
@@ -100,6 +103,7 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
         Command::Check(check) => check.execute(&algorithms),
         Command::View(view) => view.execute(&algorithms),
         Command::Draw(draw) => draw.execute(&algorithms),
+        Command::Causality(causality) => causality.execute(),
         Command::Network(network) => network.execute(),
     };
     let status = status.unwrap_or_else(|error| {

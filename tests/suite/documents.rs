@@ -40,7 +40,8 @@ fn each_classic_mistake_shows_as_its_comment_says() {
     }
 }
 
-/// Writes each `jeton` block to the file that its first line names, and runs each `console` block.
+/// Writes each `jeton` or `text` block to the file that its first line names, and runs each
+/// `console` block.
 fn follow(page: &str) -> usize {
     let (desk, mut commands) = (Desk::with(&[]), 0);
     for (language, block) in
@@ -51,6 +52,9 @@ fn follow(page: &str) -> usize {
             let error = jeton::Listing::new(block).compile().err();
             assert!(error.is_none_or(|error| page.contains(error.help().unwrap())), "{block}");
             desk.write(block.lines().next().unwrap().trim_start_matches("# "), block);
+        }
+        if let Some(name) = block.strip_prefix("# ").filter(|_| language == "text") {
+            desk.write(name.lines().next().unwrap(), block);
         }
         let mut printed = String::new();
         for line in block.lines().filter(|_| language == "console") {

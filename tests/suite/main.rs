@@ -2,6 +2,8 @@
 
 mod catalogue;
 #[cfg(feature = "cli")]
+mod causality;
+#[cfg(feature = "cli")]
 mod check_command;
 mod checker;
 #[cfg(feature = "cli")]
@@ -18,3 +20,5 @@ mod scripted;
 mod simulator;
 mod traces;
 mod twins;
+#[cfg(feature = "cli")]
+mod viewer;

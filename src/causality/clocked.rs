@@ -1,0 +1,180 @@
+//! Recovers a run from its vector clocks, and refuses clocks that no run could have.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::outline::{self, Arrow};
+use crate::error::{Error, Result, bail};
+use crate::text::{self, excerpt};
+use crate::trace::MOST_TRACED_PROCESSES;
+use crate::trace::recording::{Kind, Recording, Step};
+
+/// An event as a log writes it.
+pub(super) struct Entry<'a> {
+    pub(super) line: usize,
+    pub(super) host: &'a str,
+    pub(super) clock: &'a str,
+    pub(super) text: &'a str,
+}
+
+struct Event<'a> {
+    entry: &'a Entry<'a>,
+    host: usize,
+    /// Its place among its host's events, from 1.
+    rank: usize,
+    /// As (host, count), without zeros.
+    clock: Vec<(usize, usize)>,
+    /// The sum of the clock, which is larger than that of each of its causes.
+    sum: usize,
+}
+
+struct Log<'a> {
+    file: &'a str,
+    hosts: Vec<&'a str>,
+    /// By `sum`.
+    events: Vec<Event<'a>>,
+    /// Each host's events in turn, as positions in `events`.
+    of_host: Vec<Vec<usize>>,
+}
+
+pub(super) fn recording(file: &str, entries: &[Entry]) -> Result<Recording> {
+    let log = Log::new(file, entries)?;
+    log.check_ranks()?;
+    let step = |event: &Event| Step {
+        process: event.host,
+        text: event.entry.text.to_owned(),
+        ..Step::default()
+    };
+    let (mut steps, mut arrows) = (log.events.iter().map(step).collect_vec(), Vec::new());
+    for (position, event) in log.events.iter().enumerate() {
+        for sent in log.senders(event).map_err(|error| log.at(event, error))? {
+            arrows.push(Arrow { sent, to: event.host, received: Some(position), text: "".into() });
+            steps[position].kind = Kind::Receive;
+            if steps[sent].kind == Kind::Local {
+                steps[sent].kind = Kind::Send;
+            }
+        }
+    }
+    Ok(outline::recording(file, &log.hosts, steps, arrows))
+}
+
+impl<'a> Event<'a> {
+    fn new(entry: &'a Entry, hosts: &FxHashMap<&str, usize>) -> Result<Self> {
+        // A logger that quotes its lines escapes the clock's quotes.
+        let json: Cow<str> = match entry.clock.trim_start_matches(['{', ' ']).starts_with('\\') {
+            true => entry.clock.replace("\\\"", "\"").into(),
+            false => entry.clock.into(),
+        };
+        let counts: BTreeMap<String, u32> = serde_json::from_str(&json).map_err(|_| {
+            Error::new(format!("`{}` is no vector clock", excerpt(entry.clock)))
+                .with_help(r#"a clock is a JSON object of whole numbers, as in {"a":2, "b":1}"#)
+        })?;
+        let counted = counts.iter().filter(|(_, count)| **count > 0).map(|(name, &count)| {
+            let Some(&host) = hosts.get(name.as_str()) else {
+                bail!("the clock counts events of `{}`, which has none", excerpt(name));
+            };
+            Ok((host, count as usize))
+        });
+        let (host, clock): (_, Vec<_>) = (hosts[entry.host], counted.try_collect()?);
+        let Some(&(_, rank)) = clock.iter().find(|(other, _)| *other == host) else {
+            bail!("the clock counts no event of its own host, `{}`", excerpt(entry.host));
+        };
+        Ok(Self { entry, host, rank, sum: clock.iter().map(|(_, count)| count).sum(), clock })
+    }
+}
+
+impl<'a> Log<'a> {
+    fn new(file: &'a str, entries: &'a [Entry]) -> Result<Self> {
+        let hosts = outline::in_order(entries.iter().map(|entry| entry.host));
+        if hosts.len() > MOST_TRACED_PROCESSES {
+            let most = text::count(MOST_TRACED_PROCESSES, "host");
+            bail!("{file}: the log has more than the limit of {most}");
+        }
+        let positions = hosts.iter().copied().zip(0..).collect();
+        let event = |entry: &'a Entry| {
+            Event::new(entry, &positions).map_err(|e| e.at(format_args!("{file}:{}", entry.line)))
+        };
+        let mut events: Vec<Event> = entries.iter().map(event).try_collect()?;
+        events.sort_by_key(|event| (event.sum, event.host));
+        let mut of_host = vec![Vec::new(); hosts.len()];
+        events.iter().enumerate().for_each(|(position, event)| of_host[event.host].push(position));
+        for own in &mut of_host {
+            own.sort_by_key(|&event| (events[event].rank, events[event].entry.line));
+        }
+        Ok(Self { file, hosts, events, of_host })
+    }
+
+    fn at(&self, event: &Event, error: Error) -> Error {
+        error.at(format_args!("{}:{}", self.file, event.entry.line))
+    }
+
+    fn name(&self, host: usize) -> String {
+        format!("`{}`", excerpt(self.hosts[host]))
+    }
+
+    /// Each host's own entry must run 1, 2, 3.
+    fn check_ranks(&self) -> Result<()> {
+        for own in &self.of_host {
+            let Some(at) = (0..own.len()).find(|&at| self.events[own[at]].rank != at + 1) else {
+                continue;
+            };
+            let event = &self.events[own[at]];
+            let (rank, host) = (event.rank, self.name(event.host));
+            let error = if rank > at {
+                Error::new(format!("this is event {rank} of {host}, which has no event {}", at + 1))
+            } else {
+                let line = self.events[own[at - 1]].entry.line;
+                Error::new(format!("this is event {rank} of {host}, and so is line {line}"))
+                    .with_help("if the log holds several executions, give their --delimiter")
+            };
+            return Err(self.at(event, error));
+        }
+        Ok(())
+    }
+
+    /// The fewest events of other hosts that, with its predecessor, explain the clock of `event`.
+    fn senders(&self, event: &Event) -> Result<Vec<usize>> {
+        let mut latest = Vec::new();
+        for &(host, count) in &event.clock {
+            let rank = if host == event.host { count - 1 } else { count };
+            let Some(index) = rank.checked_sub(1) else { continue };
+            let Some(&cause) = self.of_host[host].get(index) else {
+                let (name, has) = (self.name(host), self.of_host[host].len());
+                bail!("the clock counts {} of {name}, which has {has}", text::count(rank, "event"));
+            };
+            latest.push(cause);
+        }
+        // Its predecessor, then the best informed: each may explain those after it.
+        latest.sort_by_key(|&cause| (self.events[cause].host != event.host, Reverse(cause)));
+        let mut unexplained: FxHashMap<usize, (usize, bool)> =
+            event.clock.iter().map(|&(host, count)| (host, (count, true))).collect();
+        let mut senders = Vec::new();
+        for position in latest {
+            let cause = &self.events[position];
+            if !unexplained[&cause.host].1 {
+                continue;
+            }
+            for &(host, count) in &cause.clock {
+                match unexplained.get_mut(&host) {
+                    _ if host == event.host && count >= event.rank => {
+                        let line = cause.entry.line;
+                        bail!("by their clocks, this event and line {line} each follow the other");
+                    }
+                    Some((own, is_open)) if count <= *own => *is_open &= count < *own,
+                    own => bail!(
+                        "the clock has {} for {}, but follows line {}, which already has {count}",
+                        own.map_or(0, |(own, _)| *own),
+                        self.name(host),
+                        cause.entry.line,
+                    ),
+                }
+            }
+            senders.extend((cause.host != event.host).then_some(position));
+        }
+        Ok(senders)
+    }
+}

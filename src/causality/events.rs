@@ -1,0 +1,177 @@
+//! Questions about the events of a recording. An event is known by the position of its step.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::error::{Error, Result, bail};
+use crate::text::{self, excerpt};
+use crate::trace::recording::{Fate, Message, Recording};
+
+pub(crate) struct Events<'a> {
+    pub(crate) recording: &'a Recording,
+    /// Each process's events in turn.
+    of_process: Vec<Vec<usize>>,
+    /// For each step, its place among its process's events, from 1; 0 if it is no event.
+    ranks: Vec<usize>,
+}
+
+/// Where one event stands from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Relation {
+    Before,
+    Same,
+    After,
+    Concurrent,
+}
+
+pub(crate) struct Pairs {
+    pub(crate) ordered: u64,
+    pub(crate) concurrent: u64,
+}
+
+/// The first events of each process, and the messages that cross their edge.
+pub(crate) struct Cut<'a> {
+    /// How many of each process's.
+    pub(crate) counts: Vec<usize>,
+    /// Received inside and sent outside. The cut is consistent if there is none.
+    pub(crate) orphans: Vec<&'a Message>,
+    /// Sent inside, and not received there.
+    pub(crate) in_transit: Vec<&'a Message>,
+}
+
+impl<'a> Events<'a> {
+    pub(crate) fn new(recording: &'a Recording) -> Self {
+        let mut of_process = vec![Vec::new(); recording.processes.len()];
+        let mut ranks = vec![0; recording.steps.len()];
+        for (event, step) in recording.steps.iter().enumerate().filter(|(_, s)| s.kind.is_event()) {
+            of_process[step.process].push(event);
+            ranks[event] = of_process[step.process].len();
+        }
+        Self { recording, of_process, ranks }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.of_process.iter().map(Vec::len).sum()
+    }
+
+    /// Process by process.
+    pub(crate) fn all(&self) -> impl Iterator<Item = usize> {
+        self.of_process.iter().flatten().copied()
+    }
+
+    /// Its own name, or else `2:3` for the third event of process 2.
+    pub(crate) fn name(&self, event: usize) -> String {
+        let step = &self.recording.steps[event];
+        let process = &self.recording.processes[step.process].name;
+        step.name.clone().unwrap_or_else(|| format!("{process}:{}", self.ranks[event]))
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<usize> {
+        let Recording { steps, processes, .. } = self.recording;
+        let name = name.trim();
+        if let Some(event) = steps.iter().position(|step| step.name.as_deref() == Some(name)) {
+            return Ok(event);
+        }
+        let ranked = name.rsplit_once(':').and_then(|(p, rank)| Some((p, rank.parse().ok()?)));
+        let Some((process, rank)): Option<(_, usize)> = ranked else {
+            let error = Error::unknown("event", name, steps.iter().flat_map(|step| &step.name));
+            let help = error.help().unwrap_or("PROCESS:N is a process's Nth event").to_owned();
+            return Err(error.with_help(help));
+        };
+        let named = processes.iter().position(|known| known.name == process);
+        let own = named.or_else(|| processes.iter().position(|known| known.shown == process));
+        let unknown = || Error::unknown("process", process, processes.iter().map(|p| &p.name));
+        let own = &self.of_process[own.ok_or_else(unknown)?];
+        rank.checked_sub(1).and_then(|index| own.get(index).copied()).ok_or_else(|| {
+            let (name, has) = (excerpt(name), text::count(own.len(), "event"));
+            Error::new(format!("there is no event `{name}`: the process has {has}, counted from 1"))
+        })
+    }
+
+    /// A vector stamp's sum counts its event's past, so no pair is ever looked at.
+    pub(crate) fn pairs(&self) -> Pairs {
+        let sums = self.recording.stamps().flatten();
+        let sums = sums.map(|stamps| stamps.vector.iter().map(|(_, count)| count).sum::<u64>());
+        let (ordered, events) = (sums.map(|sum| sum - 1).sum(), self.count() as u64);
+        Pairs { ordered, concurrent: events * events.saturating_sub(1) / 2 - ordered }
+    }
+
+    /// By Lamport's stamp, then by process.
+    pub(crate) fn total_order(&self) -> Vec<usize> {
+        let times = self.recording.lamport_times();
+        self.all().sorted_by_key(|&event| times[event]).collect()
+    }
+
+    /// Where each step stands from `event`.
+    pub(crate) fn relations(&self, event: usize) -> Vec<Relation> {
+        let mut causes = self.recording.senders();
+        for (earlier, later) in self.of_process.iter().flat_map(|own| own.iter().tuple_windows()) {
+            causes[*later].push(*earlier);
+        }
+        let mut relations = vec![Relation::Concurrent; causes.len()];
+        relations[event] = Relation::Same;
+        for step in (0..=event).rev() {
+            if relations[step] != Relation::Concurrent {
+                causes[step].iter().for_each(|&cause| relations[cause] = Relation::Before);
+            }
+        }
+        for step in event + 1..causes.len() {
+            let is_led = |&cause: &usize| cause == event || relations[cause] == Relation::After;
+            if causes[step].iter().any(is_led) {
+                relations[step] = Relation::After;
+            }
+        }
+        relations
+    }
+
+    /// `edge` is the last event of each process that has one inside, or a count for every process.
+    pub(crate) fn cut(&self, edge: &[String]) -> Result<Cut<'a>> {
+        let counts = match edge.iter().map(|count| count.trim().parse()).try_collect() {
+            Ok(counts) if edge.iter().any(|name| self.find(name).is_err()) => {
+                self.checked(counts)?
+            }
+            _ => self.counts_up_to(edge)?,
+        };
+        let is_inside =
+            |event: usize| self.ranks[event] <= counts[self.recording.steps[event].process];
+        let (mut orphans, mut in_transit) = (Vec::new(), Vec::new());
+        for message in &self.recording.messages {
+            let is_received =
+                message.fate == Fate::Received && message.ended.is_some_and(is_inside);
+            match (is_inside(message.sent), is_received) {
+                (false, true) => orphans.push(message),
+                (true, false) => in_transit.push(message),
+                _ => {}
+            }
+        }
+        Ok(Cut { counts, orphans, in_transit })
+    }
+
+    fn checked(&self, counts: Vec<usize>) -> Result<Vec<usize>> {
+        if counts.len() != self.of_process.len() {
+            let processes = text::count(self.of_process.len(), "process");
+            bail!("the cut has {} for {processes}", text::count(counts.len(), "count"));
+        }
+        for (process, count) in self.recording.processes.iter().zip(&counts) {
+            if *count > 0 {
+                self.find(&format!("{}:{count}", process.name))?;
+            }
+        }
+        Ok(counts)
+    }
+
+    fn counts_up_to(&self, edge: &[String]) -> Result<Vec<usize>> {
+        let mut counts = vec![0; self.of_process.len()];
+        for name in edge {
+            let event = self.find(name)?;
+            let process = self.recording.steps[event].process;
+            if std::mem::replace(&mut counts[process], self.ranks[event]) > 0 {
+                let process = excerpt(&self.recording.processes[process].shown);
+                return Err(Error::new(format!("the cut names two events of {process}"))
+                    .with_help("give only the last event of each process"));
+            }
+        }
+        Ok(counts)
+    }
+}

@@ -1,0 +1,58 @@
+//! Happened-before, in a trace, in someone's log, or in a typed diagram.
+
+mod clocked;
+mod diagram;
+mod events;
+mod log;
+mod outline;
+mod pattern;
+
+use std::path::Path;
+
+pub(crate) use events::{Events, Relation};
+pub(crate) use log::Expressions;
+
+use crate::error::{Error, Result};
+use crate::file;
+use crate::trace::{Recorder, Recording};
+
+const MOST_MIB: u64 = 1024;
+
+/// What a file records. Only a log may hold several executions.
+pub(crate) struct Record {
+    pub(crate) executions: Vec<Execution>,
+    /// What a reader should know about how the file was read.
+    pub(crate) notes: Vec<String>,
+}
+
+pub(crate) struct Execution {
+    /// What the log's delimiter calls it.
+    pub(crate) label: Option<String>,
+    pub(crate) recording: Recording,
+}
+
+impl Record {
+    pub(crate) fn read(path: &Path, expressions: &Expressions) -> Result<Self> {
+        let text = file::decode(path, &file::read(path, MOST_MIB)?, encoding_rs::UTF_8)?;
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let file = path.display().to_string();
+        let has = |wanted: &str| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(wanted));
+        let only = |recording| Self {
+            executions: vec![Execution { label: None, recording }],
+            notes: Vec::new(),
+        };
+        if has("schedule") || has("jeton") {
+            let error = Error::new("this is no trace, log or typed diagram");
+            return Err(error.with_help("`jeton run` writes a trace with --trace FILE").at(file));
+        }
+        if expressions.event.is_some() {
+            log::read(&file, &text, expressions)
+        } else if Recorder::recognises(&text) {
+            Recorder::read(&file, &text).map(only)
+        } else if has("diagram") || diagram::recognises(&text) {
+            diagram::read(&file, &text).map(only)
+        } else {
+            log::read(&file, &text, expressions)
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The viewer's server, and the traces that it reads. The page has its own tests, in a browser.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use jeton::Algorithm;
+use serde_json::Value;
+
+use crate::commands::Desk;
+
+struct Viewer {
+    child: Child,
+    address: String,
+}
+
+impl Viewer {
+    fn of(desk: &Desk, subject: &str) -> Self {
+        let mut command = desk.command(&format!("view {subject} --json"));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut line = String::new();
+        BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        let url = serde_json::from_str::<Value>(&line).unwrap()["url"].take();
+        let address = url.as_str().unwrap().trim_start_matches("http://").trim_end_matches('/');
+        Self { child, address: address.to_owned() }
+    }
+
+    fn send(&self, request: &str, headers: &str, body: &str) -> (u16, String) {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        let length = body.len();
+        write!(stream, "{request} HTTP/1.0\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}")
+            .unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
+    }
+
+    fn ask(&self, request: &str, body: &str) -> Value {
+        serde_json::from_str(&self.send(request, &format!("Host: {}", self.address), body).1)
+            .unwrap()
+    }
+}
+
+impl Drop for Viewer {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+}
+
+#[test]
+fn the_server_answers_only_its_own_page() {
+    let desk = Desk::with(&[("secret.txt", "secret")]);
+    let viewer = Viewer::of(&desk, "echo");
+    assert!(viewer.address.starts_with("127.0.0.1:"));
+    let own = format!("Host: {}", viewer.address);
+    for (request, headers, status) in [
+        ("GET /", own.clone(), 200),
+        ("POST /api/check", format!("{own}\r\nOrigin: http://{}", viewer.address), 200),
+        ("GET /api/run", "Host: example.org".to_owned(), 403),
+        ("GET /api/run", "Host: 127.0.0.1.example.org".to_owned(), 403),
+        ("POST /api/check", format!("{own}\r\nOrigin: http://example.org"), 403),
+        ("POST /api/check", format!("{own}\r\nOrigin: null"), 403),
+        ("GET /secret.txt", own.clone(), 404),
+        ("GET /../secret.txt", own.clone(), 404),
+    ] {
+        assert_eq!(viewer.send(request, &headers, "").0, status, "{request} {headers}");
+    }
+}
+
+#[test]
+fn taking_offered_steps_makes_a_schedule_that_replays() {
+    let desk = Desk::with(&[]);
+    let viewer = Viewer::of(&desk, "dfs-tree --on complete:3 --channels unordered");
+    let scene = viewer.ask("GET /api/run", "");
+    let mut schedule = scene["schedule"]["header"].as_str().unwrap().to_owned();
+    while let Some(offer) = viewer.ask("POST /api/offers", &schedule).as_array().unwrap().last() {
+        schedule += &format!("{}\n", offer["line"].as_str().unwrap());
+    }
+    desk.write("mine.schedule", &schedule);
+    let report = desk.json("run --schedule mine.schedule");
+    assert!(report["properties"].as_array().unwrap().iter().all(|p| p["verdict"] == "holds"));
+    assert_eq!(report["outcome"]["parents"]["3"], "1", "the last choice is taken first");
+    let error = viewer.ask("POST /api/replay", &format!("{schedule}1 receive 2\n"));
+    assert!(error["error"].as_str().unwrap().contains("the channel is empty"), "{error}");
+}
+
+#[test]
+fn a_trace_shows_all_that_its_run_does_and_points_into_the_listing() {
+    let desk = Desk::with(&[]);
+    for algorithm in Algorithm::catalogue() {
+        let name = algorithm.name();
+        desk.jeton(&format!("run {name} --trace run.trace"));
+        let [mut live, read] =
+            [name, "run.trace"].map(|subject| Viewer::of(&desk, subject).ask("GET /api/run", ""));
+        assert!(live["schedule"].take().is_object());
+        assert_eq!(live, read, "{name}");
+        let receipts = read["steps"].as_array().unwrap().iter().filter(|s| s["kind"] == "receive");
+        let listing: Vec<&str> = read["listing"].as_str().unwrap().lines().collect();
+        for step in receipts {
+            let handler = listing[step["lines"][0].as_u64().unwrap() as usize - 1];
+            assert!(handler.starts_with("on "), "{name}: {handler}");
+        }
+    }
+}
+
+#[test]
+fn a_damaged_trace_and_a_huge_run_are_refused() {
+    let desk = Desk::with(&[]);
+    desk.jeton("run echo --on path:2 --trace whole.trace");
+    let whole = desk.read("whole.trace");
+    for (text, cause) in [
+        (whole.replace("\"format\":1", "\"format\":2"), "t.trace:1: the trace is in format 2"),
+        (whole[..whole.len() - 9].to_owned(), "this is no line of a trace"),
+        (whole[..whole.trim_end().rfind('\n').unwrap()].to_owned(), "its header says"),
+        (whole.replace("\"process\":\"2\"", "\"process\":\"7\""), "no process `7`"),
+    ] {
+        desk.write("t.trace", &text);
+        let printed = desk.jeton("view t.trace");
+        assert!(printed.code == 2 && printed.stderr.contains(cause), "{}", printed.stderr);
+    }
+    assert!(desk.jeton("view echo --on ring:1001").stderr.contains("too large to draw"));
+}

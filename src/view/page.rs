@@ -12,7 +12,27 @@ macro_rules! web {
 
 const INDEX: &str = include_str!("../../web/index.html");
 const STYLE: &str = include_str!("../../web/style.css");
-const MODULES: &[(&str, &str)] = web!["main.js"];
+const MODULES: &[(&str, &str)] = web![
+    "arrows.js",
+    "causality.js",
+    "diagram.js",
+    "dom.js",
+    "keys.js",
+    "labels.js",
+    "lanes.js",
+    "listing.js",
+    "main.js",
+    "network.js",
+    "panels.js",
+    "player.js",
+    "run.js",
+    "scheduler.js",
+    "server.js",
+    "shapes.js",
+    "state.js",
+    "variables.js",
+    "verdicts.js",
+];
 
 /// The media type and the text at `path`.
 pub(super) fn asset(path: &str) -> Option<(&'static str, &'static str)> {

@@ -1,0 +1,134 @@
+// The diagram's arrows.
+
+/** @import { Frame } from "./lanes.js" */
+/** @import { Message, Point } from "./types.js" */
+import { classes, clipped, path, svg } from "./dom.js";
+import { arrowhead, bearing, between, circle, cross, distance, line, moved } from "./shapes.js";
+
+const MOST_ARROWS = 200;
+/** Past this many, only the current step's arrows are labelled, and the others are thin. */
+const MOST_LABELLED = 70;
+
+/** @typedef {{ message: Message, from: Point, to: Point, seen: [Point, Point] }} Arrow */
+
+/**
+ * The part of a line that is in view, if any.
+ * @type {(frame: Frame, from: Point, to: Point) => [Point, Point] | null}
+ */
+function visible({ left, top, width, height }, from, to) {
+  const [dx, dy] = [to[0] - from[0], to[1] - from[1] || 1e-9];
+  const [atTop, atBottom] = [(top - from[1]) / dy, (height - from[1]) / dy];
+  const enters = Math.max(0, (left - from[0]) / dx, Math.min(atTop, atBottom));
+  const leaves = Math.min(1, (width - from[0]) / dx, Math.max(atTop, atBottom));
+  return enters < leaves ? [between(from, to, enters), between(from, to, leaves)] : null;
+}
+
+/**
+ * A message that is not received stops short of its receiver's line.
+ * @type {(frame: Frame, message: Message) => Arrow | null}
+ */
+function arrowOf(frame, message) {
+  const { run, x, y, lane } = frame;
+  const side = message.from < message.to ? 1 : -1;
+  const shortBy = message.fate === "received" ? 0 : message.fate === "overwritten" ? 0.5 : 0.3;
+  /** @type {[Point, Point]} */
+  const [from, to] = [
+    [x(message.sent), y(message.from)],
+    [x(message.ended ?? run.length + 0.3), y(message.to) - side * shortBy * lane],
+  ];
+  const seen = visible(frame, from, to);
+  return seen && { message, from, to, seen };
+}
+
+/** @type {(frame: Frame, message: Message) => boolean} */
+const isCurrent = ({ now }, { since, ended }) => since === now - 1 || ended === now - 1;
+
+/** @type {(frame: Frame, message: Message) => string} */
+function style(frame, message) {
+  const { run, now, cone } = frame;
+  return classes({
+    [run.tone(message)]: true,
+    later: !cone && message.since >= now,
+    flying: message.fate === "in-flight" || (!cone && message.since < now && (message.ended ?? now) >= now),
+    current: isCurrent(frame, message),
+  });
+}
+
+/**
+ * How far an arrow bows upwards, for one from a process to itself not to lie on its line.
+ * @type {(frame: Frame, arrow: Arrow) => number}
+ */
+const bow = ({ lane }, { message }) => (message.from === message.to && message.fate === "received" ? 0.3 * lane : 0);
+
+/** @type {(frame: Frame, arrow: Arrow, isThin: boolean) => SVGElement} */
+function drawn(frame, arrow, isThin) {
+  const [{ run, radius }, { message, from, to, seen }] = [frame, arrow];
+  const [middle, rise] = [between(from, to, 0.5), bow(frame, arrow)];
+  /** @type {Point} */
+  const control = [middle[0], middle[1] - 2 * rise];
+  const angle = bearing(control, to);
+  const [tip, head] = [moved(to, angle, -radius - 1), 2 * radius + 1];
+  const stopsAtHead = distance(seen[1], to) < 1 && message.fate === "received";
+  const end = stopsAtHead ? moved(tip, angle, -head / 2) : seen[1];
+  const ending = {
+    received: () => path("head", arrowhead(tip, angle, head)),
+    "in-flight": () => path("open", arrowhead(to, angle, head)),
+    lost: () => path("end", cross(to, radius)),
+    overwritten: () => path("open", circle(to, radius) + line(moved(to, -1, radius), moved(to, -1, -radius))),
+  }[message.fate];
+  const fate = message.fate === "received" ? "" : `, ${message.fate.replace("-", " ")}`;
+  return svg("g", { class: `arrow ${message.fate} ${style(frame, message)}${isThin ? " thin" : ""}` }, [
+    svg("title", {}, [`${message.text || "A message"} from ${run.name(message.from)} to ${run.name(message.to)}${fate}`]),
+    path("shaft", rise ? `M${from}Q${control} ${tip}` : line(seen[0], end)),
+    ending(),
+  ]);
+}
+
+/**
+ * The label lies along its arrow, so that there is no doubt whose it is.
+ * @type {(frame: Frame, arrow: Arrow) => SVGElement[]}
+ */
+function labelled(frame, arrow) {
+  const { message, seen: [from, to] } = arrow;
+  const [angle, length, rise] = [bearing(from, to), distance(from, to), bow(frame, arrow)];
+  const isCopy = message.since !== message.sent && message.since !== message.ended;
+  const text = clipped(message.text, 24) + (isCopy ? " (copy)" : "");
+  /** @param {number} size */
+  const attempt = (size) => frame.room.place(`label message ${style(frame, message)}`, text, size, (width) => {
+    const slack = Math.max(0, length - width - 4 * frame.radius) / length;
+    const shares = width > length + size ? [] : rise ? [0] : [0, -0.2, 0.2, -0.35, 0.35, -0.5, 0.5];
+    return [1, -1].flatMap((above) => shares.map((share) => ({
+      at: moved(between(from, to, 0.5 + share * slack), angle - Math.PI / 2, rise + above * (0.5 * size + 3)),
+      angle,
+    })));
+  });
+  const full = attempt(frame.size);
+  return full.length ? full : attempt(0.8 * frame.size);
+}
+
+/**
+ * The arrows in view, their labels on demand, and how many were left out of a crowd.
+ * @param {Frame} frame
+ */
+export function arrows(frame) {
+  const { run, first, last, room } = frame;
+  // The current step's come first, then those that end in view, start in view, or only pass.
+  /** @type {Arrow[][]} */
+  const ranks = [[], [], [], []];
+  for (const message of run.crossing(first, last)) {
+    const arrow = arrowOf(frame, message);
+    const rank = isCurrent(frame, message) ? 0 : (message.ended ?? Infinity) <= last ? 1 : message.sent >= first ? 2 : 3;
+    if (arrow) ranks[rank].push(arrow);
+  }
+  const count = ranks.reduce((sum, { length }) => sum + length, 0);
+  const shown = (count > MOST_ARROWS ? ranks.slice(0, 3) : ranks).flat().slice(0, MOST_ARROWS);
+  const isCrowd = shown.length > MOST_LABELLED;
+  if (!isCrowd) shown.forEach(({ seen }) => room.shun(...seen));
+  // Short arrows have the least choice of spots.
+  const named = (isCrowd ? ranks[0].slice(0, 8) : shown).toSorted((a, b) => distance(...a.seen) - distance(...b.seen));
+  return {
+    lines: shown.map((arrow) => drawn(frame, arrow, isCrowd)).reverse(),
+    labels: () => named.flatMap((arrow) => labelled(frame, arrow)),
+    omitted: count - shown.length,
+  };
+}

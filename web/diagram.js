@@ -1,0 +1,187 @@
+// The space-time diagram's panel: its scale, what is in view, the stamps and the caption.
+// Time runs to the right, a column for each step, and only what is in view is drawn.
+
+/** @import { Cone } from "./causality.js" */
+/** @import { Frame } from "./lanes.js" */
+import { arrows } from "./arrows.js";
+import { coneOf, vectorsOf } from "./causality.js";
+import { byId, clamp, clicked, clipped, grouped, html, rem } from "./dom.js";
+import { Room, textWidth } from "./labels.js";
+import { MARKS, NAME_LETTERS, backdrop, events, margins } from "./lanes.js";
+import { isEvent } from "./run.js";
+import { key } from "./shapes.js";
+import { pick, state, update, watch } from "./state.js";
+
+/** With more processes, a vector is too long to stand beside each event. */
+const MOST_VECTOR_ENTRIES = 8;
+/** Browsers lay out nothing much wider, in pixels. */
+const WIDEST = 16e6;
+const NARROWEST_COLUMN = 5;
+
+const [viewport, extent, lanes] = ["viewport", "extent", "lanes"].map(byId);
+const stamps = /** @type {HTMLSelectElement} */ (byId("stamps"));
+
+/** How many times wider than usual the columns are. */
+let zoom = 1;
+let scale = { unit: 0, column: 1, usualColumn: 1, lane: 1, left: 0, top: 0, width: 0, height: 0 };
+/** @type {Cone | null} */
+let cone = null;
+/** @type {Frame["stamp"]} */
+let stamp = null;
+let drawnAt = "";
+
+function chooseStamp() {
+  const { run } = state;
+  stamps.value = state.stamps;
+  stamp = state.stamps === "lamport" ? (step) => String(run.scene.lamport[step]) : null;
+  if (state.stamps === "vector" && run.size <= MOST_VECTOR_ENTRIES) {
+    const vector = vectorsOf(run);
+    stamp = (step) => `[${vector(step).join(",")}]`;
+  }
+}
+
+function measure() {
+  const { run } = state;
+  const [unit, width] = [rem(), viewport.clientWidth];
+  const names = run.scene.processes.map(({ shown }) => textWidth(clipped(shown, NAME_LETTERS), unit));
+  const isCrowded = run.size > 12;
+  const [left, top] = [Math.max(0, ...names) * (isCrowded ? 0.75 : 1) + unit, 1.4 * unit];
+  const columns = run.length + 1.5;
+  const last = run.scene.steps.findLastIndex(({ kind }) => isEvent(kind));
+  const stampWidth = stamp && last >= 0 ? textWidth(stamp(last), 0.85 * unit) + 0.8 * unit : 0;
+  const least = Math.max(unit * (isCrowded ? 1.3 : 2.9), stampWidth);
+  const usualColumn = clamp((width - left) / columns, least, 7 * unit);
+  const column = clamp(usualColumn * zoom, NARROWEST_COLUMN, Math.min(20 * unit, WIDEST / columns));
+  zoom = column / usualColumn;
+  extent.style.width = `${Math.floor(left + columns * column)}px`;
+  // The width decides whether a scroll bar takes some of the height.
+  const height = viewport.clientHeight;
+  const lowest = Math.max(2, unit * (stamp ? 1.7 : 0.72) * Math.min(zoom, 4));
+  const lane = clamp((height - top) / run.size, isCrowded ? lowest : 1.7 * unit, 11 * unit);
+  extent.style.height = `${Math.floor(top + run.size * lane)}px`;
+  scale = { unit, column, usualColumn, lane, left, top, width, height };
+  lanes.setAttribute("width", String(width));
+  lanes.setAttribute("height", String(height));
+}
+
+/**
+ * The scroll offset that has `place` well inside a view of `length`: `offset`, if that does.
+ * @type {(offset: number, place: number, length: number, margin: number) => number}
+ */
+const keeping = (offset, place, length, margin) =>
+  place < offset + margin || place > offset + length - margin ? place - length / 2 : offset;
+
+/** @param {number | undefined} process */
+function follow(process) {
+  const { column, lane, left, top, width, height } = scale;
+  viewport.scrollLeft = keeping(viewport.scrollLeft, state.now * column, width - left, column);
+  if (process === undefined) return;
+  viewport.scrollTop = keeping(viewport.scrollTop, (process + 0.5) * lane, height - top, lane / 2);
+}
+
+/** @param {string} omission */
+function caption(omission) {
+  const { run, now } = state;
+  const parts = [];
+  if (cone) {
+    const { counts, event } = cone;
+    parts.push(key("mark selected", MARKS.selected, `step ${grouped(event + 1)}`));
+    for (const side of /** @type {const} */ (["past", "future", "concurrent"])) {
+      parts.push(key(`mark ${side}`, MARKS[side], `${side} ${grouped(counts[side])}`));
+    }
+  }
+  if (state.stamps === "vector" && !stamp) {
+    const hasEvent = now > 0 && isEvent(run.scene.steps[now - 1].kind);
+    const own = cone ?? (hasEvent ? coneOf(run, now - 1) : null);
+    const entries = own?.vector.flatMap((count, process) => (count ? [`${run.name(process)}: ${count}`] : []));
+    const text = own ? `Vector of step ${grouped(own.event + 1)}: {${entries?.join(", ")}}` : "Click an event for its vector.";
+    parts.push(html("span", { class: "vector", title: text }, [text]));
+  }
+  if (omission) parts.push(html("span", { class: "aside" }, [omission]));
+  if (!parts.length) parts.push(html("span", { class: "aside" }, ["Click an event to shade its past and its future."]));
+  byId("caption").replaceChildren(...parts);
+}
+
+function draw() {
+  const { run, now, picked } = state;
+  const { column, lane, left, top, width, height } = scale;
+  const { scrollLeft, scrollTop } = viewport;
+  drawnAt = `${scrollLeft} ${scrollTop}`;
+  /** @type {Frame} */
+  const frame = {
+    ...scale, run, now, picked, cone, stamp,
+    x: (step) => left + (step + 0.75) * column - scrollLeft,
+    y: (process) => top + (process + 0.5) * lane - scrollTop,
+    first: Math.max(0, Math.floor(scrollLeft / column) - 1),
+    last: Math.min(run.length - 1, Math.ceil((scrollLeft + width - left) / column)),
+    processes: [...run.scene.processes.keys()].slice(Math.floor(scrollTop / lane), Math.ceil((scrollTop + height - top) / lane)),
+    radius: clamp(Math.min(column, lane) / 4, 2, 0.36 * scale.unit),
+    size: scale.unit * (lane < 2 * scale.unit ? 0.72 : 0.85),
+    room: new Room([left, top], [width, height]),
+  };
+  // The order is that in which labels get their room.
+  const [behind, traffic] = [backdrop(frame), arrows(frame)];
+  const marks = events(frame);
+  lanes.replaceChildren(...behind, ...traffic.lines, ...traffic.labels(), ...marks, ...margins(frame));
+  caption(traffic.omitted ? `Too crowded to draw whole: ${grouped(traffic.omitted)} more arrows cross this view.` : "");
+}
+
+/** @param {number} factor */
+export function zoomBy(factor) {
+  zoom *= factor;
+  redraw();
+}
+
+export function fit() {
+  const { width, left, usualColumn } = scale;
+  zoom = (width - left) / (state.run.length + 1.5) / usualColumn;
+  redraw();
+}
+
+function redraw() {
+  measure();
+  follow(state.run.scene.steps[state.now - 1]?.process);
+  draw();
+}
+
+/**
+ * Goes to a step and shades around it, or stops shading if it is shaded already.
+ * @param {number} step
+ */
+export function select(step) {
+  const kind = state.run.scene.steps[step]?.kind;
+  if (!kind) return;
+  update({ selected: step === state.selected || !isEvent(kind) ? null : step, now: step + 1, isPlaying: false });
+}
+
+export function nextStamps() {
+  update({ stamps: stamps.options[(stamps.selectedIndex + 1) % stamps.length].value });
+}
+
+export function startDiagram() {
+  watch(["run", "now", "selected", "picked", "stamps"], (changed) => {
+    const { run, now, selected, picked } = state;
+    if (changed.has("run") || changed.has("selected")) cone = selected === null ? null : coneOf(run, selected);
+    if (changed.has("run") || changed.has("stamps")) {
+      chooseStamp();
+      return redraw();
+    }
+    if (changed.has("now")) follow(picked ?? run.scene.steps[now - 1]?.process);
+    else if (changed.has("picked") && picked !== null) follow(picked);
+    draw();
+  });
+  new ResizeObserver(redraw).observe(viewport);
+  viewport.addEventListener("scroll", () => {
+    if (drawnAt !== `${viewport.scrollLeft} ${viewport.scrollTop}`) draw();
+  });
+  lanes.addEventListener("click", (event) => {
+    const [step, process] = [clicked(event, "step"), clicked(event, "process")];
+    if (step !== null) select(step);
+    else if (process !== null) pick(process);
+    else update({ selected: null });
+  });
+  stamps.addEventListener("change", () => update({ stamps: stamps.value }));
+  byId("zoom-in").addEventListener("click", () => zoomBy(1.4));
+  byId("zoom-out").addEventListener("click", () => zoomBy(1 / 1.4));
+  byId("fit").addEventListener("click", fit);
+}

@@ -1,0 +1,61 @@
+// Builds elements. Children are appended as text or nodes, so no user's text is ever parsed.
+
+/** @typedef {Record<string, string | number>} Attributes */
+/** @typedef {Node | string} Child */
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+function filled(element, attributes, children) {
+  for (const name in attributes) element.setAttribute(name, String(attributes[name]));
+  for (const child of children) element.append(child);
+  return element;
+}
+
+/** @type {(tag: string, attributes?: Attributes, children?: Child[]) => HTMLElement} */
+export const html = (tag, attributes = {}, children = []) =>
+  filled(document.createElement(tag), attributes, children);
+
+/** @type {(tag: string, attributes?: Attributes, children?: Child[]) => SVGElement} */
+export const svg = (tag, attributes = {}, children = []) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** @type {(classes: string, d: string) => SVGElement} */
+export const path = (classes, d) => svg("path", { class: classes, d });
+
+/**
+ * The names whose values are true, as a `class` attribute.
+ * @param {Record<string, unknown>} flags
+ */
+export const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+
+/**
+ * The number in `data-NAME` on what was clicked, or on something around it.
+ * @param {Event} event
+ * @param {string} name
+ */
+export function clicked(event, name) {
+  const element = /** @type {Element} */ (event.target).closest(`[data-${name}]`);
+  return element && Number(element.getAttribute(`data-${name}`));
+}
+
+/** The page's font size in pixels, which grows with the window. */
+export const rem = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
+
+/** @type {(value: number, least: number, most: number) => number} */
+export const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
+
+/** @type {(number: number) => string} */
+export const grouped = new Intl.NumberFormat("en").format;
+
+/** @type {(text: string, most: number) => string} */
+export function clipped(text, most) {
+  const letters = [...text.slice(0, 2 * most + 1)];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
+}

@@ -1,0 +1,63 @@
+// What the page shows. Each panel watches this, and none knows of another.
+
+/** @import { Offer, Scene } from "./types.js" */
+import { clamp } from "./dom.js";
+import { Run } from "./run.js";
+
+/** @type {Scene} */
+const NOTHING = {
+  title: "", processes: [], links: [], steps: [], messages: [], cycle_from: null, properties: [],
+  listing: null, places: [], lamport: [], notes: [], schedule: null,
+};
+
+export const state = {
+  run: new Run(NOTHING),
+  /** How many steps have been taken. */
+  now: 0,
+  isPlaying: false,
+  /** The event whose past and future are shaded. */
+  selected: /** @type {number | null} */ (null),
+  /** The process that the user has picked out. */
+  picked: /** @type {number | null} */ (null),
+  stamps: "none",
+  /** The steps that are possible now, once the server has said. */
+  offers: /** @type {Offer[] | null} */ (null),
+};
+
+/** @typedef {keyof typeof state} Key */
+/** @type {{ keys: Key[], react: (changed: Set<Key>) => void }[]} */
+const watchers = [];
+
+/** @type {(keys: Key[], react: (changed: Set<Key>) => void) => void} */
+export function watch(keys, react) {
+  watchers.push({ keys, react });
+}
+
+/** @param {Partial<typeof state>} patch */
+export function update(patch) {
+  const keys = /** @type {Key[]} */ (Object.keys(patch));
+  const changed = new Set(keys.filter((key) => patch[key] !== state[key]));
+  Object.assign(state, patch);
+  if (changed.has("run") || changed.has("now")) state.offers = null;
+  for (const { keys, react } of watchers) {
+    if (keys.some((key) => changed.has(key))) react(changed);
+  }
+}
+
+/** @type {(now: number, isPlaying?: boolean) => void} */
+export function seek(now, isPlaying = false) {
+  update({ now: clamp(now, 0, state.run.length), isPlaying });
+}
+
+/** @type {(run: Run, now: number) => void} */
+export function show(run, now) {
+  update({ run, now: Math.min(now, run.length), isPlaying: false, selected: null, picked: null });
+}
+
+/**
+ * Picks out a process, or lets go of it if it is picked already.
+ * @param {number | null} process
+ */
+export function pick(process) {
+  update({ picked: process === state.picked ? null : process });
+}

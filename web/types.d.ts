@@ -1,0 +1,84 @@
+// What the server sends: src/view/scene.rs, src/trace/recording.rs and src/simulate/offers.rs.
+
+export type Kind =
+  | "start" | "request" | "release" | "transfer" | "idle" | "receive" | "action" | "timer"
+  | "crash" | "restart" | "lose" | "duplicate" | "send" | "local";
+
+export type Role =
+  | "plain" | "waiting" | "inside" | "informed" | "decided" | "leader" | "active" | "recorded"
+  | "privileged" | "done" | "crashed";
+
+export type Verdict = "holds" | "violated" | "incomplete";
+
+export type Point = [x: number, y: number];
+
+export interface Process {
+  name: string;
+  shown: string;
+  id: number | null;
+  is_initiator: boolean;
+  variables: [string, string][];
+}
+
+export interface Step {
+  process: number;
+  kind: Kind;
+  name?: string;
+  text: string;
+  announced?: string[];
+  remarks?: string[];
+  changes?: [string, string][];
+  lines?: number[];
+  roles?: [number, Role][];
+  parent?: number;
+  branches?: number[];
+  cut?: "before" | "after";
+}
+
+export interface Message {
+  id: number;
+  from: number;
+  to: number;
+  text: string;
+  sent: number;
+  since: number;
+  ended: number | null;
+  fate: "in-flight" | "received" | "lost" | "overwritten";
+}
+
+export interface Property {
+  name: string;
+  claim: string;
+  is_safety: boolean;
+  verdict: Verdict | null;
+  violation: [number, string] | null;
+}
+
+export interface Scene {
+  title: string;
+  processes: Process[];
+  links: { ends: [number, number]; weight: string | null }[];
+  steps: Step[];
+  messages: Message[];
+  cycle_from: number | null;
+  properties: Property[];
+  listing: string | null;
+  places: Point[];
+  lamport: number[];
+  notes: string[];
+  schedule: { header: string; steps: string[] } | null;
+}
+
+export interface Offer {
+  process: number;
+  kind: Kind;
+  text: string;
+  line: string;
+  message: number | null;
+}
+
+export interface Checked {
+  verdict: Verdict;
+  summary: string;
+  scene: Scene | null;
+}

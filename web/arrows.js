@@ -6,10 +6,10 @@ import { classes, clipped, path, svg } from "./dom.js";
 import { arrowhead, bearing, between, circle, cross, distance, line, moved } from "./shapes.js";
 
 const MOST_ARROWS = 200;
-/** Past this many, only the current step's arrows are labelled, and the others are thin. */
+/** Past this many, or in narrow columns, only the current step's arrows are labelled, and the others are thin. */
 const MOST_LABELLED = 70;
 
-/** @typedef {{ message: Message, from: Point, to: Point, seen: [Point, Point] }} Arrow */
+/** @typedef {{ message: Message, from: Point, to: Point, seen: [Point, Point], bow: number }} Arrow */
 
 /**
  * The part of a line that is in view, if any.
@@ -37,7 +37,7 @@ function arrowOf(frame, message) {
     [x(message.ended ?? run.length + 0.3), y(message.to) - side * shortBy * lane],
   ];
   const seen = visible(frame, from, to);
-  return seen && { message, from, to, seen };
+  return seen && { message, from, to, seen, bow: 0 };
 }
 
 /** @type {(frame: Frame, message: Message) => boolean} */
@@ -49,23 +49,46 @@ function style(frame, message) {
   return classes({
     [run.tone(message)]: true,
     later: !cone && message.since >= now,
-    flying: message.fate === "in-flight" || (!cone && message.since < now && (message.ended ?? now) >= now),
+    flying:
+      message.fate === "in-flight" ||
+      (!cone && message.since < now && (message.ended ?? now) >= now),
     current: isCurrent(frame, message),
   });
 }
 
 /**
- * How far an arrow bows upwards, for one from a process to itself not to lie on its line.
+ * How far an arrow bows to its left: off its own line if it goes from a process to itself, and
+ * round any event that it would seem to touch.
  * @type {(frame: Frame, arrow: Arrow) => number}
  */
-const bow = ({ lane }, { message }) => (message.from === message.to && message.fate === "received" ? 0.3 * lane : 0);
+function bowOf({ run, x, y, lane, radius, width }, { message, from, to }) {
+  const { sent, ended, fate } = message;
+  if (fate !== "received" || ended === null || to[0] - from[0] > width) return 0;
+  if (message.from === message.to) return 0.3 * lane;
+  const [angle, length] = [bearing(from, to), distance(from, to)];
+  const passed = run.scene.steps.slice(sent + 1, ended).flatMap(({ process }, offset) => {
+    if (process === message.from || process === message.to) return [];
+    /** @type {Point} */
+    const at = [x(sent + 1 + offset), y(process)];
+    const [along, right] = moved([0, 0], bearing(from, at) - angle, distance(from, at));
+    return [{ right, swell: swell(along / length) }];
+  });
+  /** @param {number} bow */
+  const isClear = (bow) =>
+    passed.every(({ right, swell }) => Math.abs(right + bow * swell) > 2 * radius);
+  return [0, -3, 3, -5, 5].map((radii) => radii * radius).find(isClear) ?? 0;
+}
+
+/**
+ * The part of its bow that an arrow has at a share of its length.
+ * @param {number} share
+ */
+const swell = (share) => 4 * share * (1 - share);
 
 /** @type {(frame: Frame, arrow: Arrow, isThin: boolean) => SVGElement} */
-function drawn(frame, arrow, isThin) {
-  const [{ run, radius }, { message, from, to, seen }] = [frame, arrow];
-  const [middle, rise] = [between(from, to, 0.5), bow(frame, arrow)];
-  /** @type {Point} */
-  const control = [middle[0], middle[1] - 2 * rise];
+function drawn(frame, { message, from, to, seen, bow }, isThin) {
+  const { run, radius } = frame;
+  const control = moved(between(from, to, 0.5), bearing(from, to) - Math.PI / 2, 2 * bow);
   const angle = bearing(control, to);
   const [tip, head] = [moved(to, angle, -radius - 1), 2 * radius + 1];
   const stopsAtHead = distance(seen[1], to) < 1 && message.fate === "received";
@@ -74,14 +97,24 @@ function drawn(frame, arrow, isThin) {
     received: () => path("head", arrowhead(tip, angle, head)),
     "in-flight": () => path("open", arrowhead(to, angle, head)),
     lost: () => path("end", cross(to, radius)),
-    overwritten: () => path("open", circle(to, radius) + line(moved(to, -1, radius), moved(to, -1, -radius))),
+    overwritten: () =>
+      path("open", circle(to, radius) + line(moved(to, -1, radius), moved(to, -1, -radius))),
   }[message.fate];
   const fate = message.fate === "received" ? "" : `, ${message.fate.replace("-", " ")}`;
-  return svg("g", { class: `arrow ${message.fate} ${style(frame, message)}${isThin ? " thin" : ""}` }, [
-    svg("title", {}, [`${message.text || "A message"} from ${run.name(message.from)} to ${run.name(message.to)}${fate}`]),
-    path("shaft", rise ? `M${from}Q${control} ${tip}` : line(seen[0], end)),
-    ending(),
-  ]);
+  return svg(
+    "g",
+    { class: `arrow ${message.fate} ${style(frame, message)}${isThin ? " thin" : ""}` },
+    [
+      svg("title", {}, [
+        `${message.text || "A message"} from ${run.name(message.from)} to ${run.name(message.to)}${fate}`,
+      ]),
+      path(
+        "shaft",
+        bow ? `M${from}Q${control} ${moved(tip, angle, -head / 2)}` : line(seen[0], end),
+      ),
+      ending(),
+    ],
+  );
 }
 
 /**
@@ -89,19 +122,27 @@ function drawn(frame, arrow, isThin) {
  * @type {(frame: Frame, arrow: Arrow) => SVGElement[]}
  */
 function labelled(frame, arrow) {
-  const { message, seen: [from, to] } = arrow;
-  const [angle, length, rise] = [bearing(from, to), distance(from, to), bow(frame, arrow)];
+  const {
+    message,
+    bow,
+    seen: [from, to],
+  } = arrow;
+  const [angle, length] = [bearing(from, to), distance(from, to)];
   const isCopy = message.since !== message.sent && message.since !== message.ended;
   const text = clipped(message.text, 24) + (isCopy ? " (copy)" : "");
   /** @param {number} size */
-  const attempt = (size) => frame.room.place(`label message ${style(frame, message)}`, text, size, (width) => {
-    const slack = Math.max(0, length - width - 4 * frame.radius) / length;
-    const shares = width > length + size ? [] : rise ? [0] : [0, -0.2, 0.2, -0.35, 0.35, -0.5, 0.5];
-    return [1, -1].flatMap((above) => shares.map((share) => ({
-      at: moved(between(from, to, 0.5 + share * slack), angle - Math.PI / 2, rise + above * (0.5 * size + 3)),
-      angle,
-    })));
-  });
+  const attempt = (size) =>
+    frame.room.place(`label message ${style(frame, message)}`, text, size, (width) => {
+      const slack = Math.max(0, length - width - 4 * frame.radius) / length;
+      const shares = width > length + size ? [] : [0, -0.2, 0.2, -0.35, 0.35, -0.5, 0.5];
+      return (bow < 0 ? [-1, 1] : [1, -1]).flatMap((side) =>
+        shares.map((share) => {
+          const onLine = between(from, to, 0.5 + share * slack);
+          const rise = bow * swell(distance(arrow.from, onLine) / distance(arrow.from, arrow.to));
+          return { at: moved(onLine, angle - Math.PI / 2, rise + side * (0.5 * size + 3)), angle };
+        }),
+      );
+    });
   const full = attempt(frame.size);
   return full.length ? full : attempt(0.8 * frame.size);
 }
@@ -117,15 +158,26 @@ export function arrows(frame) {
   const ranks = [[], [], [], []];
   for (const message of run.crossing(first, last)) {
     const arrow = arrowOf(frame, message);
-    const rank = isCurrent(frame, message) ? 0 : (message.ended ?? Infinity) <= last ? 1 : message.sent >= first ? 2 : 3;
+    const rank = isCurrent(frame, message)
+      ? 0
+      : (message.ended ?? Infinity) <= last
+        ? 1
+        : message.sent >= first
+          ? 2
+          : 3;
     if (arrow) ranks[rank].push(arrow);
   }
   const count = ranks.reduce((sum, { length }) => sum + length, 0);
   const shown = (count > MOST_ARROWS ? ranks.slice(0, 3) : ranks).flat().slice(0, MOST_ARROWS);
-  const isCrowd = shown.length > MOST_LABELLED;
-  if (!isCrowd) shown.forEach(({ seen }) => room.shun(...seen));
+  const isCrowd = shown.length > MOST_LABELLED || frame.column < frame.unit;
+  for (const arrow of shown) {
+    if (!isCrowd || arrow.message.from === arrow.message.to) arrow.bow = bowOf(frame, arrow);
+  }
+  if (!isCrowd) shown.filter(({ bow }) => !bow).forEach(({ seen }) => room.shun(...seen));
   // Short arrows have the least choice of spots.
-  const named = (isCrowd ? ranks[0].slice(0, 8) : shown).toSorted((a, b) => distance(...a.seen) - distance(...b.seen));
+  const named = (isCrowd ? ranks[0].slice(0, 8) : shown).toSorted(
+    (a, b) => distance(...a.seen) - distance(...b.seen),
+  );
   return {
     lines: shown.map((arrow) => drawn(frame, arrow, isCrowd)).reverse(),
     labels: () => named.flatMap((arrow) => labelled(frame, arrow)),

@@ -7,7 +7,7 @@ import { arrows } from "./arrows.js";
 import { coneOf, vectorsOf } from "./causality.js";
 import { byId, clamp, clicked, clipped, grouped, html, rem } from "./dom.js";
 import { Room, textWidth } from "./labels.js";
-import { MARKS, NAME_LETTERS, backdrop, events, margins } from "./lanes.js";
+import { MARKS, NAME_LETTERS, backdrop, barKeys, events, margins } from "./lanes.js";
 import { isEvent } from "./run.js";
 import { key } from "./shapes.js";
 import { pick, state, update, watch } from "./state.js";
@@ -43,13 +43,15 @@ function chooseStamp() {
 function measure() {
   const { run } = state;
   const [unit, width] = [rem(), viewport.clientWidth];
-  const names = run.scene.processes.map(({ shown }) => textWidth(clipped(shown, NAME_LETTERS), unit));
+  const names = run.scene.processes.map(({ shown }) =>
+    textWidth(clipped(shown, NAME_LETTERS), unit),
+  );
   const isCrowded = run.size > 12;
   const [left, top] = [Math.max(0, ...names) * (isCrowded ? 0.75 : 1) + unit, 1.4 * unit];
   const columns = run.length + 1.5;
   const last = run.scene.steps.findLastIndex(({ kind }) => isEvent(kind));
   const stampWidth = stamp && last >= 0 ? textWidth(stamp(last), 0.85 * unit) + 0.8 * unit : 0;
-  const least = Math.max(unit * (isCrowded ? 1.3 : 2.9), stampWidth);
+  const least = Math.max(unit * (isCrowded ? 0.6 : 2.9), stampWidth);
   const usualColumn = clamp((width - left) / columns, least, 7 * unit);
   const column = clamp(usualColumn * zoom, NARROWEST_COLUMN, Math.min(20 * unit, WIDEST / columns));
   zoom = column / usualColumn;
@@ -74,7 +76,12 @@ const keeping = (offset, place, length, margin) =>
 /** @param {number | undefined} process */
 function follow(process) {
   const { column, lane, left, top, width, height } = scale;
-  viewport.scrollLeft = keeping(viewport.scrollLeft, state.now * column, width - left, column);
+  viewport.scrollLeft = keeping(
+    viewport.scrollLeft,
+    state.now * column,
+    width - left,
+    (width - left) / 5,
+  );
   if (process === undefined) return;
   viewport.scrollTop = keeping(viewport.scrollTop, (process + 0.5) * lane, height - top, lane / 2);
 }
@@ -93,12 +100,21 @@ function caption(omission) {
   if (state.stamps === "vector" && !stamp) {
     const hasEvent = now > 0 && isEvent(run.scene.steps[now - 1].kind);
     const own = cone ?? (hasEvent ? coneOf(run, now - 1) : null);
-    const entries = own?.vector.flatMap((count, process) => (count ? [`${run.name(process)}: ${count}`] : []));
-    const text = own ? `Vector of step ${grouped(own.event + 1)}: {${entries?.join(", ")}}` : "Click an event for its vector.";
+    const entries = own?.vector.flatMap((count, process) =>
+      count ? [`${run.name(process)}: ${count}`] : [],
+    );
+    const text = own
+      ? `Vector of step ${grouped(own.event + 1)}: {${entries?.join(", ")}}`
+      : "Click an event for its vector.";
     parts.push(html("span", { class: "vector", title: text }, [text]));
   }
   if (omission) parts.push(html("span", { class: "aside" }, [omission]));
-  if (!parts.length) parts.push(html("span", { class: "aside" }, ["Click an event to shade its past and its future."]));
+  if (!parts.length) {
+    parts.push(
+      ...barKeys(run),
+      html("span", { class: "aside" }, ["Click an event to shade its past and its future."]),
+    );
+  }
   byId("caption").replaceChildren(...parts);
 }
 
@@ -109,12 +125,20 @@ function draw() {
   drawnAt = `${scrollLeft} ${scrollTop}`;
   /** @type {Frame} */
   const frame = {
-    ...scale, run, now, picked, cone, stamp,
+    ...scale,
+    run,
+    now,
+    picked,
+    cone,
+    stamp,
     x: (step) => left + (step + 0.75) * column - scrollLeft,
     y: (process) => top + (process + 0.5) * lane - scrollTop,
     first: Math.max(0, Math.floor(scrollLeft / column) - 1),
     last: Math.min(run.length - 1, Math.ceil((scrollLeft + width - left) / column)),
-    processes: [...run.scene.processes.keys()].slice(Math.floor(scrollTop / lane), Math.ceil((scrollTop + height - top) / lane)),
+    processes: [...run.scene.processes.keys()].slice(
+      Math.floor(scrollTop / lane),
+      Math.ceil((scrollTop + height - top) / lane),
+    ),
     radius: clamp(Math.min(column, lane) / 4, 2, 0.36 * scale.unit),
     size: scale.unit * (lane < 2 * scale.unit ? 0.72 : 0.85),
     room: new Room([left, top], [width, height]),
@@ -122,8 +146,18 @@ function draw() {
   // The order is that in which labels get their room.
   const [behind, traffic] = [backdrop(frame), arrows(frame)];
   const marks = events(frame);
-  lanes.replaceChildren(...behind, ...traffic.lines, ...traffic.labels(), ...marks, ...margins(frame));
-  caption(traffic.omitted ? `Too crowded to draw whole: ${grouped(traffic.omitted)} more arrows cross this view.` : "");
+  lanes.replaceChildren(
+    ...behind,
+    ...traffic.lines,
+    ...traffic.labels(),
+    ...marks,
+    ...margins(frame),
+  );
+  caption(
+    traffic.omitted
+      ? `Too crowded to draw whole: ${grouped(traffic.omitted)} more arrows cross this view.`
+      : "",
+  );
 }
 
 /** @param {number} factor */
@@ -151,7 +185,11 @@ function redraw() {
 export function select(step) {
   const kind = state.run.scene.steps[step]?.kind;
   if (!kind) return;
-  update({ selected: step === state.selected || !isEvent(kind) ? null : step, now: step + 1, isPlaying: false });
+  update({
+    selected: step === state.selected || !isEvent(kind) ? null : step,
+    now: step + 1,
+    isPlaying: false,
+  });
 }
 
 export function nextStamps() {
@@ -161,7 +199,8 @@ export function nextStamps() {
 export function startDiagram() {
   watch(["run", "now", "selected", "picked", "stamps"], (changed) => {
     const { run, now, selected, picked } = state;
-    if (changed.has("run") || changed.has("selected")) cone = selected === null ? null : coneOf(run, selected);
+    if (changed.has("run") || changed.has("selected"))
+      cone = selected === null ? null : coneOf(run, selected);
     if (changed.has("run") || changed.has("stamps")) {
       chooseStamp();
       return redraw();

@@ -33,7 +33,10 @@ export const path = (classes, d) => svg("path", { class: classes, d });
  * The names whose values are true, as a `class` attribute.
  * @param {Record<string, unknown>} flags
  */
-export const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+export const classes = (flags) =>
+  Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(" ");
 
 /**
  * The number in `data-NAME` on what was clicked, or on something around it.

@@ -40,7 +40,8 @@ const KEYS = {
 export function startKeys() {
   document.addEventListener("keydown", (event) => {
     const action = KEYS[event.key.toLowerCase()];
-    const pressesControl = event.key === " " && /** @type {Element} */ (event.target).matches("button, select, summary");
+    const pressesControl =
+      event.key === " " && /** @type {Element} */ (event.target).matches("button, select, summary");
     if (!action || pressesControl || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action(event);

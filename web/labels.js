@@ -10,7 +10,9 @@ import { between, distance, moved } from "./shapes.js";
 const CELL = 4;
 const [LINE, TAKEN] = [1, 2];
 
-const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+const ruler = /** @type {CanvasRenderingContext2D} */ (
+  document.createElement("canvas").getContext("2d")
+);
 ruler.font = `600 100px ${getComputedStyle(document.documentElement).fontFamily}`;
 
 /** @type {(text: string, size: number) => number} */
@@ -92,8 +94,12 @@ export class Room {
     let [best, least] = [/** @type {Spot | null} */ (null), Infinity];
     for (const spot of spots(width)) {
       let cost = 0;
-      const isBetter = this.#every(spot, width, 0.8 * size, (cell) =>
-        cell >= 0 && this.cells[cell] !== TAKEN && (cost += this.cells[cell]) < least);
+      const isBetter = this.#every(
+        spot,
+        width,
+        0.8 * size,
+        (cell) => cell >= 0 && this.cells[cell] !== TAKEN && (cost += this.cells[cell]) < least,
+      );
       if (isBetter) [best, least] = [spot, cost];
     }
     if (!best) return [];

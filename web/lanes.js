@@ -8,7 +8,7 @@ import { relation } from "./causality.js";
 import { clamp, classes, clipped, grouped, path, svg } from "./dom.js";
 import { around, label, textWidth } from "./labels.js";
 import { isEvent } from "./run.js";
-import { circle, cross, diamond, line, regular } from "./shapes.js";
+import { circle, cross, diamond, key, line, regular } from "./shapes.js";
 
 /**
  * What is in view, and where. Lengths are in pixels.
@@ -52,11 +52,23 @@ export const MARKS = {
 const BARS = { inside: 2.6, privileged: 2.6, active: 1.3, waiting: 1.3, crashed: 1.3 };
 
 /**
+ * The legend of the bars that `run` has.
+ * @param {Run} run
+ */
+export const barKeys = (run) =>
+  [...run.played].flatMap((role) => {
+    const half = 1.7 * (BARS[role] ?? 0);
+    return half ? [key(`span ${role}`, () => `M-9 ${-half}H9V${half}H-9Z`, role)] : [];
+  });
+
+/**
  * A box from one fractional step to another, cut to the view.
  * @type {(frame: Frame, classes: string, from: number, until: number, middle: number, height: number) => SVGElement[]}
  */
 function box({ x, width, run }, classes, from, until, middle, height) {
-  const [start, end] = [from, Math.min(until, run.length + 0.5)].map((step) => clamp(x(step), 0, width + 2));
+  const [start, end] = [from, Math.min(until, run.length + 0.5)].map((step) =>
+    clamp(x(step), 0, width + 2),
+  );
   const shape = { x: start, y: middle - height / 2, width: end - start, height };
   return end > start ? [svg("rect", { class: classes, ...shape })] : [];
 }
@@ -68,10 +80,16 @@ function lifeline(frame, process) {
   const parts = [];
   if (cone) {
     const reach = process === run.scene.steps[cone.event].process ? 0 : 0.4;
-    if (cone.lastPast[process] >= 0) parts.push(...box(frame, "band past", -1, cone.lastPast[process] + reach, y, lane));
+    if (cone.lastPast[process] >= 0)
+      parts.push(...box(frame, "band past", -1, cone.lastPast[process] + reach, y, lane));
     parts.push(...box(frame, "band future", cone.firstFuture[process] - reach, Infinity, y, lane));
   }
-  parts.push(path(classes({ lifeline: true, picked: process === frame.picked }), line([left, y], [width, y])));
+  parts.push(
+    path(
+      classes({ lifeline: true, picked: process === frame.picked }),
+      line([left, y], [width, y]),
+    ),
+  );
   room.shun([left, y], [width, y]);
   const present = cone ? Infinity : now - 0.5;
   for (const { value: role, from, until } of run.roles[process].spans(first, last)) {
@@ -91,9 +109,13 @@ function lifeline(frame, process) {
 function cut({ run, x, y, lane, room, size, left, width }) {
   /** @type {Point[]} */
   const points = run.cut.flatMap((step, process) =>
-    step === undefined ? [] : [-0.25, 0.25].map((share) => /** @type {Point} */ ([x(step), y(process) + share * lane])));
+    step === undefined
+      ? []
+      : [-0.25, 0.25].map((share) => /** @type {Point} */ ([x(step), y(process) + share * lane])),
+  );
   if (points.every(([x]) => x < left) || points.every(([x]) => x > width)) return [];
-  const spots = (/** @type {number} */ length) => points.flatMap((point) => around(point, 0, size, 0)(length));
+  const spots = (/** @type {number} */ length) =>
+    points.flatMap((point) => around(point, 0, size, 0)(length));
   return [path("cut", line(...points)), ...room.place("label cut-label", "cut", size, spots)];
 }
 
@@ -104,13 +126,18 @@ function cut({ run, x, y, lane, room, size, left, width }) {
 export function backdrop(frame) {
   const { run, now, x, top, height, column, first, last, radius, room } = frame;
   const parts = frame.processes.flatMap((process) => lifeline(frame, process));
-  parts.unshift(...box(frame, "present", now - 1.5, now - 0.5, height / 2, now && !frame.cone ? height : 0));
+  parts.unshift(
+    ...box(frame, "present", now - 1.5, now - 0.5, height / 2, now && !frame.cone ? height : 0),
+  );
   const cycle = run.scene.cycle_from;
   if (cycle !== null) {
     parts.unshift(...box(frame, "cycle", cycle - 0.5, run.length - 0.5, height / 2, height + 4));
     const start = Math.max(x(cycle - 0.5), frame.left) + Math.min(column / 4, 8);
-    parts.push(...room.place("label cycle-label", "repeats for ever", frame.size, (length) =>
-      [height - frame.size, top + frame.size].map((y) => ({ at: [start + length / 2, y] }))));
+    parts.push(
+      ...room.place("label cycle-label", "repeats for ever", frame.size, (length) =>
+        [height - frame.size, top + frame.size].map((y) => ({ at: [start + length / 2, y] })),
+      ),
+    );
   }
   for (let step = first; step <= last; step++) {
     room.take({ at: [x(step), frame.y(run.scene.steps[step].process)] }, 2 * radius);
@@ -136,7 +163,8 @@ export function events(frame) {
   const { steps, messages, properties } = run.scene;
   const isLog = messages[0]?.text === "";
   const breaking = new Set(properties.map(({ violation }) => violation?.[0]));
-  const inView = steps.slice(frame.first, frame.last + 1)
+  const inView = steps
+    .slice(frame.first, frame.last + 1)
     .map((step, offset) => ({ ...step, index: frame.first + offset }))
     .filter(({ process }) => y(process) > top - radius && y(process) < height + radius);
   const drawn = inView.map((step) => {
@@ -145,20 +173,36 @@ export function events(frame) {
     const at = [x(index), y(process)];
     const side = cone && isEvent(kind) ? relation(cone, index, process) : null;
     const shape = side ? MARKS[side] : kind === "crash" ? cross : circle;
-    const flags = { event: true, fault: !isEvent(kind), later: !cone && index >= now, current: index === now - 1 };
+    const flags = {
+      event: true,
+      fault: !isEvent(kind),
+      later: !cone && index >= now,
+      current: index === now - 1,
+    };
     const stampText = stamp && isEvent(kind) ? stamp(index) : "";
     const group = svg("g", { class: classes(flags), "data-step": index }, [
-      svg("title", {}, [`${grouped(index + 1)}. ${run.name(process)}: ${step.text} ${stampText}`.trim()]),
+      svg("title", {}, [
+        `${grouped(index + 1)}. ${run.name(process)}: ${step.text} ${stampText}`.trim(),
+      ]),
       path("target", circle(at, clamp(Math.min(column, lane) / 2, radius, 3 * radius))),
       ...(breaking.has(index + 1) ? [path("breaking", circle(at, 2.4 * radius))] : []),
       path(`mark ${side ?? kind}`, shape(at, radius)),
       ...room.place("label stamp", stampText, size, (length) =>
-        [1, -1].map((below) => around(at, 1.3 * radius, size, (below * Math.PI) / 2)(length)[0])),
+        [1, -1].map((below) => around(at, 1.3 * radius, size, (below * Math.PI) / 2)(length)[0]),
+      ),
     ]);
     return { step, at, group };
   });
-  for (const { step, at, group } of column >= frame.unit ? drawn : []) {
-    group.append(...room.place("label words", words(step, isLog), size, around(at, 1.3 * radius, size, -Math.PI / 2)));
+  for (const { step, at, group } of drawn) {
+    if (column < frame.unit && step.index !== now - 1) continue;
+    group.append(
+      ...room.place(
+        "label words",
+        words(step, isLog),
+        size,
+        around(at, 1.3 * radius, size, -Math.PI / 2),
+      ),
+    );
   }
   return drawn.map(({ group }) => group);
 }
@@ -167,14 +211,33 @@ export function events(frame) {
  * The step numbers above, and the names on the left.
  * @param {Frame} frame
  */
-export function margins({ run, now, x, y, first, last, processes, left, top, width, height, column, lane, unit }) {
+export function margins({
+  run,
+  now,
+  x,
+  y,
+  first,
+  last,
+  processes,
+  left,
+  top,
+  width,
+  height,
+  column,
+  lane,
+  unit,
+}) {
   const parts = [svg("rect", { class: "margin", width, height: top })];
   const gap = textWidth(grouped(last + 1), 0.75 * unit) + 0.7 * unit;
   const every = [1, 2, 5, 10, 20, 50].find((steps) => steps * column >= gap) ?? 100;
   for (let step = first; step <= last; step++) {
     const isCurrent = step === now - 1;
     if (isCurrent || ((step + 1) % every === 0 && Math.abs(step + 1 - now) * column >= gap)) {
-      parts.push(label(classes({ tick: true, current: isCurrent }), grouped(step + 1), 0.75 * unit, { at: [x(step), top / 2] }));
+      parts.push(
+        label(classes({ tick: true, current: isCurrent }), grouped(step + 1), 0.75 * unit, {
+          at: [x(step), top / 2],
+        }),
+      );
     }
   }
   parts.push(svg("rect", { class: "margin", width: left, height }));
@@ -182,10 +245,14 @@ export function margins({ run, now, x, y, first, last, processes, left, top, wid
   for (const process of processes.filter((process) => process % Math.ceil(size / lane) === 0)) {
     const isCurrent = process === run.scene.steps[now - 1]?.process;
     const name = clipped(run.name(process), NAME_LETTERS);
-    parts.push(svg("g", { "data-process": process }, [
-      svg("title", {}, [run.name(process)]),
-      label(classes({ process: true, current: isCurrent }), name, size, { at: [left - unit / 2, y(process)] }),
-    ]));
+    parts.push(
+      svg("g", { "data-process": process }, [
+        svg("title", {}, [run.name(process)]),
+        label(classes({ process: true, current: isCurrent }), name, size, {
+          at: [left - unit / 2, y(process)],
+        }),
+      ]),
+    );
   }
   return parts;
 }

@@ -19,7 +19,9 @@ function block(first) {
   const isOutside = (/** @type {string} */ line) => depth(line) === 0 && !line.startsWith("#");
   const next = lines.findIndex((line, index) => index > first && isOutside(line));
   const own = lines.slice(first, next < 0 ? undefined : next);
-  return [...own.slice(0, own.findLastIndex((line) => depth(line) > 0) + 1 || 1).keys()].map((offset) => first + offset);
+  return [...own.slice(0, own.findLastIndex((line) => depth(line) > 0) + 1 || 1).keys()].map(
+    (offset) => first + offset,
+  );
 }
 
 function mark() {
@@ -42,4 +44,5 @@ export function startListing() {
     }
     mark();
   });
+  new ResizeObserver(mark).observe(list);
 }

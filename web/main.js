@@ -27,6 +27,7 @@ function open(scene) {
   const isRecord = !scene.schedule && !scene.properties.length;
   const opensAtEnd = isRecord || scene.properties.some(({ violation }) => violation);
   forgetBranches();
+  document.body.classList.remove("stale");
   complain();
   notify(scene.notes.join("; "));
   show(new Run(scene), now > 0 && now < run.length ? now : opensAtEnd || now > 0 ? Infinity : 0);
@@ -38,7 +39,6 @@ async function poll(seen) {
   try {
     version = await ask("version");
     if (version !== seen) open(await ask("run"));
-    document.body.classList.toggle("stale", version === seen && document.body.matches(".stale"));
   } catch (error) {
     complain(error);
     // While the server is away, the run can still be played; a slip in a file makes it out of date.

@@ -4,7 +4,17 @@
 import { byId, clamp, classes, clicked, clipped, grouped, path, rem, svg } from "./dom.js";
 import { Room, around, label } from "./labels.js";
 import { take } from "./scheduler.js";
-import { ROLES, arrowhead, bearing, between, circle, distance, key, line, moved } from "./shapes.js";
+import {
+  ROLES,
+  arrowhead,
+  bearing,
+  between,
+  circle,
+  distance,
+  key,
+  line,
+  moved,
+} from "./shapes.js";
 import { isEvent } from "./run.js";
 import { pick, state, watch } from "./state.js";
 
@@ -34,17 +44,31 @@ function layOut() {
   const { places, processes, links: all } = state.run.scene;
   const [unit, width, height] = [rem(), map.clientWidth, map.clientHeight];
   const [xs, ys] = [places.map(([x]) => x), places.map(([, y]) => y)];
-  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const [left, right, top, bottom] = [
+    Math.min(...xs),
+    Math.max(...xs),
+    Math.min(...ys),
+    Math.max(...ys),
+  ];
   const margin = unit * (places.length <= FEW ? 1.9 : 1.2);
-  const scale = Math.max(0, Math.min(
-    (width - 3 * margin) / (right - left || 1e-6),
-    (height - 2 * margin) / (bottom - top || 1e-6),
-  ));
+  const scale = Math.max(
+    0,
+    Math.min(
+      (width - 3 * margin) / (right - left || 1e-6),
+      (height - 2 * margin) / (bottom - top || 1e-6),
+    ),
+  );
   /** @type {Point[]} */
-  const points = places.map(([x, y]) =>
-    [width / 2 + (x - (left + right) / 2) * scale, height / 2 + (y - (top + bottom) / 2) * scale]);
+  const points = places.map(([x, y]) => [
+    width / 2 + (x - (left + right) / 2) * scale,
+    height / 2 + (y - (top + bottom) / 2) * scale,
+  ]);
   const gaps = points.map((point) =>
-    points.reduce((gap, other) => (other === point ? gap : Math.min(gap, distance(point, other))), Infinity));
+    points.reduce(
+      (gap, other) => (other === point ? gap : Math.min(gap, distance(point, other))),
+      Infinity,
+    ),
+  );
   const usualGap = gaps.sort((a, b) => a - b)[gaps.length >> 2];
   const radius = clamp(0.36 * usualGap, 0.17 * unit, unit * clamp(height / unit / 16, 1, 1.6));
   const areNamesInside = radius >= 0.55 * unit && processes.every(({ shown }) => shown.length <= 3);
@@ -56,9 +80,7 @@ function layOut() {
 }
 
 function drawLegend() {
-  const { roles, parents, branches, scene } = state.run;
-  const played = new Set(roles.flatMap(({ values }) => [...new Set(values)]));
-  played.delete("plain");
+  const { played, parents, branches, types, size, scene } = state.run;
   const keys = [...played].map((role) => key(`role ${role}`, ROLES[role], role));
   if (scene.processes.some((process) => process.is_initiator)) {
     keys.push(key("ring", (at, r) => circle(at, 1.3 * r) + circle(at, 0.7 * r), "initiator"));
@@ -67,6 +89,10 @@ function drawLegend() {
     keys.push(key("tree", () => line([-9, 0], [2, 0]) + arrowhead([9, 0], 0, 9), "to parent"));
   }
   if (branches.length) keys.push(key("tree", () => line([-9, 0], [9, 0]), "branch"));
+  for (const [type, tone] of size > FEW && types.size <= 6 ? types : []) {
+    if (type)
+      keys.push(key(`head tone-${tone}`, () => arrowhead([7, 0], 0, 14), clipped(type, 16)));
+  }
   byId("roles").replaceChildren(...keys);
 }
 
@@ -77,7 +103,9 @@ function tree() {
     if (parent === process) return [];
     const angle = bearing(point, points[parent]);
     const [tip, head] = [moved(points[parent], angle, -1.3 * radius - 2), clamp(radius, 7, 14)];
-    return [path("tree parent", line(point, moved(tip, angle, -head / 2)) + arrowhead(tip, angle, head))];
+    return [
+      path("tree parent", line(point, moved(tip, angle, -head / 2)) + arrowhead(tip, angle, head)),
+    ];
   });
   const branches = run.branches.filter(({ step }) => step < now);
   const d = branches.map(({ ends: [a, b] }) => line(points[a], points[b])).join("");
@@ -90,11 +118,13 @@ function node(process, room) {
   const { shown, is_initiator } = run.scene.processes[process];
   const [at, role, step] = [points[process], run.roles[process].at(now), run.scene.steps[now - 1]];
   const parts = [svg("title", {}, [role === "plain" ? shown : `${shown}: ${role}`])];
-  if (step?.process === process && isEvent(step.kind)) parts.push(path("halo", circle(at, 1.4 * radius + 5)));
+  if (step?.process === process && isEvent(step.kind))
+    parts.push(path("halo", circle(at, 1.3 * radius + 5)));
   if (picked === process) parts.push(path("picked", circle(at, 1.4 * radius + 7)));
   if (is_initiator) parts.push(path("ring", ROLES[role](at, radius + 4)));
   parts.push(path(`role ${role}`, ROLES[role](at, radius)));
-  if (plan.areNamesInside) parts.push(label("name", shown, radius * (shown.length > 2 ? 0.85 : 1.1), { at }));
+  if (plan.areNamesInside)
+    parts.push(label("name", shown, radius * (shown.length > 2 ? 0.85 : 1.1), { at }));
   room.take({ at }, 2 * radius);
   return svg("g", { "data-process": process, "data-role": role }, parts);
 }
@@ -110,7 +140,12 @@ function nodeLabel(process, room) {
     role === "plain" || run.size > FEW ? "" : role,
   ];
   const outwards = bearing(between([0, 0], corner, 0.5), points[process]);
-  const spots = around(points[process], 1.25 * radius, size, outwards);
+  const spots = around(
+    points[process],
+    run.size > FEW ? 1.2 * radius : 1.3 * radius + 3,
+    size,
+    outwards,
+  );
   return room.place("label", words.filter(Boolean).join(", "), size, spots);
 }
 
@@ -122,26 +157,33 @@ function tokenPlaces(messages) {
   const { points, radius } = plan;
   const length = clamp(radius, 8, 1.2 * plan.size);
   const channels = Map.groupBy(messages, ({ from, to }) => from * points.length + to);
-  return [...channels.values()].flatMap((queue) => queue.map((message, rank) => {
-    const [from, to] = [points[message.from], points[message.to]];
-    if (from === to) {
-      const angle = rank * 0.7 - Math.PI / 2;
-      return { message, length, angle: angle + Math.PI / 2, at: moved(from, angle, radius + length) };
-    }
-    const angle = bearing(from, to);
-    const rim = Math.min(radius, distance(from, to) / 4);
-    // Short of the middle, which is where the links of a regular layout cross.
-    const share = queue.length === 1 ? 0.64 : 1 - (rank + 0.8) / (queue.length + 0.6);
-    const onLink = between(moved(from, angle, rim), moved(to, angle, -rim), share);
-    return { message, length, angle, at: moved(onLink, angle + Math.PI / 2, 0.3 * length) };
-  }));
+  return [...channels.values()].flatMap((queue) =>
+    queue.map((message, rank) => {
+      const [from, to] = [points[message.from], points[message.to]];
+      if (from === to) {
+        const angle = rank * 0.7 - Math.PI / 2;
+        return {
+          message,
+          length,
+          angle: angle + Math.PI / 2,
+          at: moved(from, angle, radius + length),
+        };
+      }
+      const angle = bearing(from, to);
+      const rim = Math.min(radius, distance(from, to) / 4);
+      // Short of the middle, which is where the links of a regular layout cross.
+      const share = queue.length === 1 ? 0.64 : 1 - (rank + 0.8) / (queue.length + 0.6);
+      const onLink = between(moved(from, angle, rim), moved(to, angle, -rim), share);
+      return { message, length, angle, at: moved(onLink, angle + Math.PI / 2, 0.3 * length) };
+    }),
+  );
 }
 
 /** @type {(place: ReturnType<typeof tokenPlaces>[0], room: Room | null) => SVGElement} */
 function token({ message, at, angle, length }, room) {
   const [{ run, now }, { points, size }] = [state, plan];
   const { id, text, from, to } = message;
-  const spots = around(at, length / 2, size, angle + Math.PI / 2);
+  const spots = around(at, 0.7 * length, size, angle + Math.PI / 2);
   const element = svg("g", { class: `token ${run.tone(message)}`, "data-message": id }, [
     svg("title", {}, [`${text || "A message"} from ${run.name(from)} to ${run.name(to)}`]),
     path("target", circle(at, 0.8 * length)),
@@ -165,15 +207,19 @@ function draw() {
 
   const inFlight = run.inFlight(now);
   const shown = tokenPlaces(inFlight.slice(0, MOST_TOKENS));
-  shown.forEach(({ at, length }) => room.take({ at }, length));
+  shown.forEach(({ at, length }) => room.take({ at }, 1.3 * length));
   const named = new Set([picked ?? [], run.scene.steps[now - 1]?.process ?? []].flat());
   if (run.size <= 10 * FEW) points.forEach((_, process) => named.add(process));
   const names = [...named].flatMap((process) => nodeLabel(process, room));
-  const areLabelled = shown.length <= MOST_LABELLED_TOKENS && run.size <= 5 * FEW;
+  const labelsThatFit =
+    run.size <= FEW ? Infinity : (plan.corner[0] * plan.corner[1]) / (11 * size) ** 2;
+  const areLabelled = shown.length <= Math.min(MOST_LABELLED_TOKENS, labelsThatFit);
   const messages = shown.map((place) => token(place, areLabelled ? room : null));
   const weights = (run.size <= 2 * FEW ? few : []).flatMap(({ ends: [a, b], weight }) =>
     room.place("label weight", weight ?? "", 0.85 * size, () =>
-      [0.5, 0.35, 0.65].map((share) => ({ at: between(points[a], points[b], share) }))));
+      [0.5, 0.35, 0.65].map((share) => ({ at: between(points[a], points[b], share) })),
+    ),
+  );
   nodes.replaceChildren(...tree(), ...weights, ...discs, ...names, ...messages);
   markDeliverable();
   before = { now, tokens: new Map(shown.map(({ message, at }) => [message.id, at])) };
@@ -206,7 +252,8 @@ export function startNetwork() {
   nodes.addEventListener("click", (event) => {
     const id = clicked(event, "message");
     if (id === null) return pick(clicked(event, "process"));
-    const ways = state.offers?.filter(({ kind, message }) => kind === "receive" && message === id) ?? [];
+    const ways =
+      state.offers?.filter(({ kind, message }) => kind === "receive" && message === id) ?? [];
     if (ways.length === 1) take(ways[0]);
     // The receiver has a choice to make, which the list of its steps shows.
     else if (ways.length > 1 && state.picked !== ways[0].process) pick(ways[0].process);

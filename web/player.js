@@ -24,7 +24,13 @@ function play() {
     frame = requestAnimationFrame(tick);
     const steps = Math.floor(owed);
     owed -= steps;
-    const { now, run: { length, scene: { cycle_from } } } = state;
+    const {
+      now,
+      run: {
+        length,
+        scene: { cycle_from },
+      },
+    } = state;
     if (!steps) return;
     if (cycle_from === null) seek(now + steps, now + steps < length);
     else seek(now === length ? cycle_from + 1 : now + steps, true);
@@ -36,15 +42,27 @@ function story() {
   const { run, now } = state;
   const step = run.scene.steps[now - 1];
   if (!step) return ["Before the first step."];
-  const sent = run.crossing(now - 1, now - 1).filter((message) => message.sent === now - 1 && message.since === now - 1);
+  const sent = run
+    .crossing(now - 1, now - 1)
+    .filter((message) => message.sent === now - 1 && message.since === now - 1);
   const sends = [...Map.groupBy(sent, ({ text }) => text)].map(([text, all]) => {
-    const receivers = all.length > 5 ? `${grouped(all.length)} processes` : all.map(({ to }) => run.name(to)).join(", ");
+    const receivers =
+      all.length > 5
+        ? `${grouped(all.length)} processes`
+        : all.map(({ to }) => run.name(to)).join(", ");
     return `sends ${text} to ${receivers}`;
   });
-  const changes = (step.changes ?? []).map(([name, value]) =>
-    `${name}: ${clipped(run.variables[step.process].get(name)?.at(now - 1) ?? "", 24)} → ${clipped(value, 24)}`);
+  const changes = (step.changes ?? []).map(
+    ([name, value]) =>
+      `${name}: ${clipped(run.variables[step.process].get(name)?.at(now - 1) ?? "", 24)} → ${clipped(value, 24)}`,
+  );
   const announced = (step.announced ?? []).map((text) => `announces ${text}`);
-  const effects = [...(step.remarks ?? []), ...(step.kind === "send" ? [] : sends), ...announced, ...changes];
+  const effects = [
+    ...(step.remarks ?? []),
+    ...(step.kind === "send" ? [] : sends),
+    ...announced,
+    ...changes,
+  ];
   return [
     html("b", {}, [run.name(step.process)]),
     html("strong", {}, [step.name ? `${step.name}: ${step.text}` : step.text]),

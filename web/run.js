@@ -88,6 +88,10 @@ export class Run {
       if (cut) this.cut[process] ??= step + (cut === "before" ? -0.4 : 0.4);
     });
 
+    /** The roles that some process takes on. */
+    this.played = new Set(steps.flatMap(({ roles = [] }) => roles.map(([, role]) => role)));
+    this.played.delete("plain");
+
     /**
      * For each step that receives, the steps that sent what it receives.
      * @type {(number[] | undefined)[]}
@@ -100,7 +104,11 @@ export class Run {
     scene.messages.forEach((message, index) => {
       const { sent, ended, fate } = message;
       if (ended !== null && fate === "received") (this.senders[ended] ??= []).push(sent);
-      const block = (this.blocks[Math.floor(index / BLOCK)] ??= { first: sent, last: 0, messages: [] });
+      const block = (this.blocks[Math.floor(index / BLOCK)] ??= {
+        first: sent,
+        last: 0,
+        messages: [],
+      });
       block.first = Math.min(block.first, sent);
       block.last = Math.max(block.last, ended ?? Infinity);
       block.messages.push(message);

@@ -88,8 +88,13 @@ async function check() {
 
 function download() {
   const { run } = state;
-  const href = URL.createObjectURL(new Blob([run.schedule()], { type: "application/octet-stream" }));
-  html("a", { href, download: `${run.scene.title.replace(/[^\p{L}\p{N}]+/gu, "-")}.schedule` }).click();
+  const href = URL.createObjectURL(
+    new Blob([run.schedule()], { type: "application/octet-stream" }),
+  );
+  html("a", {
+    href,
+    download: `${run.scene.title.replace(/[^\p{L}\p{N}]+/gu, "-")}.schedule`,
+  }).click();
   URL.revokeObjectURL(href);
 }
 
@@ -98,10 +103,15 @@ async function askOffers() {
   const { run, now, isPlaying, offers } = state;
   if (isAsking || isPlaying || offers || !canBranch()) return;
   isAsking = true;
-  const answer = await ask("offers", run.scheduleUpTo(now)).catch((/** @type {Error} */ error) => error);
+  const answer = await ask("offers", run.scheduleUpTo(now)).catch(
+    (/** @type {Error} */ error) => error,
+  );
   isAsking = false;
   if (state.run !== run || state.now !== now) await askOffers();
-  else if (answer instanceof Error) byId("offers").replaceChildren(remark("The possible steps are unknown: " + answer.message.split("\n")[0]));
+  else if (answer instanceof Error)
+    byId("offers").replaceChildren(
+      remark("The possible steps are unknown: " + answer.message.split("\n")[0]),
+    );
   else update({ offers: answer });
 }
 
@@ -111,7 +121,10 @@ const remark = (text) => html("p", { class: "aside" }, [text]);
 /** @param {Offer[]} offers */
 function buttons(offers) {
   const listed = offers.slice(0, MOST_LISTED).map((offer) => {
-    const button = html("button", {}, [html("b", {}, [state.run.name(offer.process)]), ` ${offer.text}`]);
+    const button = html("button", {}, [
+      html("b", {}, [state.run.name(offer.process)]),
+      ` ${offer.text}`,
+    ]);
     button.addEventListener("click", () => {
       keepsFocus = button.matches(":focus-visible");
       take(offer);
@@ -125,10 +138,19 @@ function buttons(offers) {
 function list() {
   const { offers, picked, isPlaying, run } = state;
   const own = (offers ?? []).filter(({ process }) => picked === null || process === picked);
-  const [faults, steps] = [true, false].map((isFault) => own.filter(({ kind }) => FAULTS.has(kind) === isFault));
+  const [faults, steps] = [true, false].map((isFault) =>
+    own.filter(({ kind }) => FAULTS.has(kind) === isFault),
+  );
   const parts = buttons(steps);
   if (!steps.length) {
-    const none = picked === null ? "No step is possible." : `${run.name(picked)} can take no step.`;
+    const isBroken = run.scene.properties.some(
+      ({ violation }) => violation && violation[0] <= state.now,
+    );
+    const ending = isBroken ? "A property is broken here." : "No step is possible.";
+    const none =
+      picked === null
+        ? `${ending} Step back to take another branch.`
+        : `${run.name(picked)} can take no step.`;
     parts.push(remark(isPlaying ? "Pause to choose a step." : offers ? none : "…"));
   }
   if (picked !== null) {

@@ -5,7 +5,7 @@ import { byId } from "./dom.js";
 /** Whether the page is a file with its scene inside, and so has no server. */
 export const isOffline = document.getElementById("scene") !== null;
 
-export const GONE = "The viewer has stopped. Start `jeton view` again to go on.";
+const GONE = "The viewer has stopped. Start `jeton view` again to go on.";
 
 /**
  * GETs a route, or POSTs `body` to it. An error has a message for the user.

@@ -6,7 +6,10 @@ import { html, path, svg } from "./dom.js";
 /** @typedef {(at: Point, radius: number) => string} Shape */
 
 /** @type {(from: Point, to: Point, share: number) => Point} */
-export const between = ([x, y], [toX, toY], share) => [x + (toX - x) * share, y + (toY - y) * share];
+export const between = ([x, y], [toX, toY], share) => [
+  x + (toX - x) * share,
+  y + (toY - y) * share,
+];
 
 /** @type {(from: Point, to: Point) => number} */
 export const distance = ([x, y], [toX, toY]) => Math.hypot(toX - x, toY - y);
@@ -15,8 +18,10 @@ export const distance = ([x, y], [toX, toY]) => Math.hypot(toX - x, toY - y);
 export const bearing = ([x, y], [toX, toY]) => Math.atan2(toY - y, toX - x);
 
 /** @type {(from: Point, angle: number, length: number) => Point} */
-export const moved = ([x, y], angle, length) =>
-  [x + length * Math.cos(angle), y + length * Math.sin(angle)];
+export const moved = ([x, y], angle, length) => [
+  x + length * Math.cos(angle),
+  y + length * Math.sin(angle),
+];
 
 /** @param {Point[]} points */
 export const line = (...points) =>
@@ -28,7 +33,8 @@ export const line = (...points) =>
  */
 const polygon = (reaches, degrees) => (at, radius) => {
   const corners = reaches.map((reach, corner) =>
-    moved(at, 2 * Math.PI * (corner / reaches.length + degrees / 360), reach * radius));
+    moved(at, 2 * Math.PI * (corner / reaches.length + degrees / 360), reach * radius),
+  );
   return `${line(...corners)}Z`;
 };
 
@@ -36,7 +42,8 @@ const polygon = (reaches, degrees) => (at, radius) => {
 export const regular = (corners, reach, degrees) => polygon(Array(corners).fill(reach), degrees);
 
 /** @type {Shape} */
-export const circle = ([x, y], r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z`;
+export const circle = ([x, y], r) =>
+  `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z`;
 
 /** @type {Shape} */
 export const cross = ([x, y], r) =>
@@ -68,4 +75,7 @@ export const ROLES = {
  * @type {(classes: string, shape: Shape, text: string) => HTMLElement}
  */
 export const key = (classes, shape, text) =>
-  html("span", {}, [svg("svg", { viewBox: "-10 -10 20 20" }, [path(classes, shape([0, 0], 6.5))]), text]);
+  html("span", {}, [
+    svg("svg", { viewBox: "-10 -10 20 20" }, [path(classes, shape([0, 0], 6.5))]),
+    text,
+  ]);

@@ -6,8 +6,18 @@ import { Run } from "./run.js";
 
 /** @type {Scene} */
 const NOTHING = {
-  title: "", processes: [], links: [], steps: [], messages: [], cycle_from: null, properties: [],
-  listing: null, places: [], lamport: [], notes: [], schedule: null,
+  title: "",
+  processes: [],
+  links: [],
+  steps: [],
+  messages: [],
+  cycle_from: null,
+  properties: [],
+  listing: null,
+  places: [],
+  lamport: [],
+  notes: [],
+  schedule: null,
 };
 
 export const state = {

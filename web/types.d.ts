@@ -1,12 +1,33 @@
 // What the server sends: src/view/scene.rs, src/trace/recording.rs and src/simulate/offers.rs.
 
 export type Kind =
-  | "start" | "request" | "release" | "transfer" | "idle" | "receive" | "action" | "timer"
-  | "crash" | "restart" | "lose" | "duplicate" | "send" | "local";
+  | "start"
+  | "request"
+  | "release"
+  | "transfer"
+  | "idle"
+  | "receive"
+  | "action"
+  | "timer"
+  | "crash"
+  | "restart"
+  | "lose"
+  | "duplicate"
+  | "send"
+  | "local";
 
 export type Role =
-  | "plain" | "waiting" | "inside" | "informed" | "decided" | "leader" | "active" | "recorded"
-  | "privileged" | "done" | "crashed";
+  | "plain"
+  | "waiting"
+  | "inside"
+  | "informed"
+  | "decided"
+  | "leader"
+  | "active"
+  | "recorded"
+  | "privileged"
+  | "done"
+  | "crashed";
 
 export type Verdict = "holds" | "violated" | "incomplete";
 

@@ -12,13 +12,18 @@ const [sheet, table] = ["sheet", "values"].map(byId);
 
 /** @type {{ name: string, letters: number }[]} */
 let columns = [];
+/** The scroll offset that the rows were made for. */
+let drawnAt = 0;
 
 /** Gives each column the width of its longest value, so that stepping moves nothing. */
 function chooseColumns() {
   /** @type {Map<string, number>} */
   const longest = new Map();
   for (const [name, { values }] of state.run.variables.flatMap((own) => [...own])) {
-    longest.set(name, values.reduce((most, { length }) => Math.max(most, length), longest.get(name) ?? 0));
+    longest.set(
+      name,
+      values.reduce((most, { length }) => Math.max(most, length), longest.get(name) ?? 0),
+    );
   }
   columns = [...longest].map(([name, letters]) => ({ name, letters: Math.min(letters, 22) }));
   table.classList.toggle("windowed", state.run.size > MOST_WHOLE);
@@ -36,8 +41,14 @@ function row(process) {
       ? html("td", { title: value }, [text])
       : html("td", { title: `${value}, was ${old}` }, [html("mark", {}, [text])]);
   });
-  const attributes = { class: classes({ current: isCurrent, picked: picked === process }), "data-process": process };
-  return html("tr", attributes, [html("th", { scope: "row" }, [clipped(run.name(process), 14)]), ...cells]);
+  const attributes = {
+    class: classes({ current: isCurrent, picked: picked === process }),
+    "data-process": process,
+  };
+  return html("tr", attributes, [
+    html("th", { scope: "row" }, [clipped(run.name(process), 14)]),
+    ...cells,
+  ]);
 }
 
 /** @param {number} [followed] A process to bring into view. */
@@ -47,7 +58,9 @@ function draw(followed) {
   const inView = Math.floor(sheet.clientHeight / height) - 1;
   let [first, end, offset] = [0, size, sheet.scrollTop];
   if (size > MOST_WHOLE) {
-    const isHidden = followed !== undefined && (followed < offset / height || followed >= offset / height + inView - 1);
+    const isHidden =
+      followed !== undefined &&
+      (followed < offset / height || followed >= offset / height + inView - 1);
     if (isHidden) offset = clamp(followed - (inView >> 1), 0, size - inView) * height;
     first = Math.floor(offset / height);
     end = Math.min(size, first + inView + 3);
@@ -73,14 +86,13 @@ function draw(followed) {
   drawnAt = offset;
 }
 
-let drawnAt = 0;
-
 export function startVariables() {
+  const follow = () => draw(state.picked ?? state.run.scene.steps[state.now - 1]?.process);
   watch(["run", "now", "picked"], (changed) => {
     if (changed.has("run")) chooseColumns();
-    draw(state.picked ?? state.run.scene.steps[state.now - 1]?.process);
+    follow();
   });
-  new ResizeObserver(() => draw()).observe(sheet);
+  new ResizeObserver(follow).observe(sheet);
   sheet.addEventListener("scroll", () => {
     if (state.run.size > MOST_WHOLE && Math.abs(sheet.scrollTop - drawnAt) > 1) draw();
   });

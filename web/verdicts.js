@@ -7,7 +7,8 @@ import { state, watch } from "./state.js";
 /** @type {(property: Property) => [style: string, sign: string, words: string]} */
 function standing({ is_safety, verdict, violation }) {
   const isOver = state.now === state.run.length;
-  if (violation ? violation[0] <= state.now : isOver && verdict === "violated") return ["violated", "✗", "violated"];
+  if (violation ? violation[0] <= state.now : isOver && verdict === "violated")
+    return ["violated", "✗", "violated"];
   if (isOver && verdict === "holds") return ["holds", "✓", "holds in this run"];
   if (isOver && verdict === "incomplete") return ["open", "?", "incomplete"];
   return is_safety ? ["holds", "✓", "holds so far"] : ["open", "?", "not judged yet"];
@@ -16,7 +17,8 @@ function standing({ is_safety, verdict, violation }) {
 /** @param {Property} property */
 function item(property) {
   const [style, sign, words] = standing(property);
-  const reason = style === "violated" && property.violation ? [html("p", {}, [property.violation[1]])] : [];
+  const reason =
+    style === "violated" && property.violation ? [html("p", {}, [property.violation[1]])] : [];
   return html("li", { class: style, title: property.claim }, [
     html("b", { "aria-hidden": "true" }, [sign]),
     html("span", {}, [property.name]),
@@ -26,5 +28,7 @@ function item(property) {
 }
 
 export function startVerdicts() {
-  watch(["run", "now"], () => byId("verdicts").replaceChildren(...state.run.scene.properties.map(item)));
+  watch(["run", "now"], () =>
+    byId("verdicts").replaceChildren(...state.run.scene.properties.map(item)),
+  );
 }

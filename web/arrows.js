@@ -5,8 +5,8 @@
 import { classes, clipped, path, svg } from "./dom.js";
 import { arrowhead, bearing, between, circle, cross, distance, line, moved } from "./shapes.js";
 
-const MOST_ARROWS = 200;
-/** Past this many, or in narrow columns, only the current step's arrows are labelled, and the others are thin. */
+const MOST_ARROWS = 150;
+/** Past this many, or fewer in narrow columns, only the current step's arrows are labelled, and the others are thin. */
 const MOST_LABELLED = 70;
 
 /** @typedef {{ message: Message, from: Point, to: Point, seen: [Point, Point], bow: number }} Arrow */
@@ -105,9 +105,7 @@ function drawn(frame, { message, from, to, seen, bow }, isThin) {
     "g",
     { class: `arrow ${message.fate} ${style(frame, message)}${isThin ? " thin" : ""}` },
     [
-      svg("title", {}, [
-        `${message.text || "A message"} from ${run.name(message.from)} to ${run.name(message.to)}${fate}`,
-      ]),
+      svg("title", {}, [run.describe(message) + fate]),
       path(
         "shaft",
         bow ? `M${from}Q${control} ${moved(tip, angle, -head / 2)}` : line(seen[0], end),
@@ -128,6 +126,7 @@ function labelled(frame, arrow) {
     seen: [from, to],
   } = arrow;
   const [angle, length] = [bearing(from, to), distance(from, to)];
+  const whole = distance(arrow.from, arrow.to);
   const isCopy = message.since !== message.sent && message.since !== message.ended;
   const text = clipped(message.text, 24) + (isCopy ? " (copy)" : "");
   /** @param {number} size */
@@ -138,8 +137,10 @@ function labelled(frame, arrow) {
       return (bow < 0 ? [-1, 1] : [1, -1]).flatMap((side) =>
         shares.map((share) => {
           const onLine = between(from, to, 0.5 + share * slack);
-          const rise = bow * swell(distance(arrow.from, onLine) / distance(arrow.from, arrow.to));
-          return { at: moved(onLine, angle - Math.PI / 2, rise + side * (0.5 * size + 3)), angle };
+          const along = distance(arrow.from, onLine) / whole;
+          const rise = bow * swell(along) + side * (0.5 * size + 3);
+          const slope = Math.atan((4 * bow * (2 * along - 1)) / whole);
+          return { at: moved(onLine, angle - Math.PI / 2, rise), angle: angle + slope };
         }),
       );
     });
@@ -153,34 +154,40 @@ function labelled(frame, arrow) {
  */
 export function arrows(frame) {
   const { run, first, last, room } = frame;
-  // The current step's come first, then those that end in view, start in view, or only pass.
-  /** @type {Arrow[][]} */
-  const ranks = [[], [], [], []];
+  /** @type {Message[][]} */
+  const [current, ending, starting, passing] = [[], [], [], []];
   for (const message of run.crossing(first, last)) {
-    const arrow = arrowOf(frame, message);
-    const rank = isCurrent(frame, message)
-      ? 0
-      : (message.ended ?? Infinity) <= last
-        ? 1
-        : message.sent >= first
-          ? 2
-          : 3;
-    if (arrow) ranks[rank].push(arrow);
+    if (isCurrent(frame, message)) current.push(message);
+    else if (message.ended !== null && message.ended <= last) ending.push(message);
+    else (message.sent >= first ? starting : passing).push(message);
   }
-  const count = ranks.reduce((sum, { length }) => sum + length, 0);
-  const shown = (count > MOST_ARROWS ? ranks.slice(0, 3) : ranks).flat().slice(0, MOST_ARROWS);
-  const isCrowd = shown.length > MOST_LABELLED || frame.column < frame.unit;
+  // Arrows that only pass through say the least, and are drawn all or not at all.
+  const touching = [...current, ...ending, ...starting];
+  const isWhole = touching.length + passing.length <= MOST_ARROWS;
+  /** @type {Arrow[]} */
+  const shown = [];
+  for (const message of isWhole ? [...touching, ...passing] : touching) {
+    const arrow = arrowOf(frame, message);
+    if (arrow && shown.push(arrow) === MOST_ARROWS) break;
+  }
+  const isCrowd = shown.length > (frame.column < frame.unit ? MOST_LABELLED / 4 : MOST_LABELLED);
   for (const arrow of shown) {
     if (!isCrowd || arrow.message.from === arrow.message.to) arrow.bow = bowOf(frame, arrow);
   }
-  if (!isCrowd) shown.filter(({ bow }) => !bow).forEach(({ seen }) => room.shun(...seen));
+  for (const { from, to, seen, bow } of isCrowd ? [] : shown) {
+    const crest = moved(between(from, to, 0.5), bearing(from, to) - Math.PI / 2, bow);
+    if (bow) [from, to].forEach((end) => room.shun(end, crest));
+    else room.shun(...seen);
+  }
   // Short arrows have the least choice of spots.
-  const named = (isCrowd ? ranks[0].slice(0, 8) : shown).toSorted(
-    (a, b) => distance(...a.seen) - distance(...b.seen),
-  );
+  const named = (
+    isCrowd ? shown.slice(0, 8).filter(({ message }) => isCurrent(frame, message)) : shown
+  ).toSorted((a, b) => distance(...a.seen) - distance(...b.seen));
   return {
     lines: shown.map((arrow) => drawn(frame, arrow, isCrowd)).reverse(),
     labels: () => named.flatMap((arrow) => labelled(frame, arrow)),
-    omitted: count - shown.length,
+    omitted: isWhole
+      ? 0
+      : passing.length + (shown.length === MOST_ARROWS ? touching.length - MOST_ARROWS : 0),
   };
 }

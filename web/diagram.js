@@ -51,7 +51,7 @@ function measure() {
   const columns = run.length + 1.5;
   const last = run.scene.steps.findLastIndex(({ kind }) => isEvent(kind));
   const stampWidth = stamp && last >= 0 ? textWidth(stamp(last), 0.85 * unit) + 0.8 * unit : 0;
-  const least = Math.max(unit * (isCrowded ? 0.6 : 2.9), stampWidth);
+  const least = Math.max(unit * (isCrowded ? 0.6 : run.isLog ? 4.5 : 2.9), stampWidth);
   const usualColumn = clamp((width - left) / columns, least, 7 * unit);
   const column = clamp(usualColumn * zoom, NARROWEST_COLUMN, Math.min(20 * unit, WIDEST / columns));
   zoom = column / usualColumn;
@@ -139,7 +139,7 @@ function draw() {
       Math.floor(scrollTop / lane),
       Math.ceil((scrollTop + height - top) / lane),
     ),
-    radius: clamp(Math.min(column, lane) / 4, 2, 0.36 * scale.unit),
+    radius: clamp(Math.min(column, lane) / 3.5, 2, 0.36 * scale.unit),
     size: scale.unit * (lane < 2 * scale.unit ? 0.72 : 0.85),
     room: new Room([left, top], [width, height]),
   };
@@ -155,7 +155,7 @@ function draw() {
   );
   caption(
     traffic.omitted
-      ? `Too crowded to draw whole: ${grouped(traffic.omitted)} more arrows cross this view.`
+      ? `Too crowded to draw whole: ${grouped(traffic.omitted)} arrows are left out.`
       : "",
   );
 }
@@ -205,7 +205,9 @@ export function startDiagram() {
       chooseStamp();
       return redraw();
     }
-    if (changed.has("now")) follow(picked ?? run.scene.steps[now - 1]?.process);
+    // An event that was clicked is in view, and should stay under the pointer.
+    if (changed.has("now") && !changed.has("selected"))
+      follow(picked ?? run.scene.steps[now - 1]?.process);
     else if (changed.has("picked") && picked !== null) follow(picked);
     draw();
   });

@@ -84,12 +84,7 @@ function lifeline(frame, process) {
       parts.push(...box(frame, "band past", -1, cone.lastPast[process] + reach, y, lane));
     parts.push(...box(frame, "band future", cone.firstFuture[process] - reach, Infinity, y, lane));
   }
-  parts.push(
-    path(
-      classes({ lifeline: true, picked: process === frame.picked }),
-      line([left, y], [width, y]),
-    ),
-  );
+  if (process === frame.picked) parts.push(path("picked", line([left, y], [width, y])));
   room.shun([left, y], [width, y]);
   const present = cone ? Infinity : now - 0.5;
   for (const { value: role, from, until } of run.roles[process].spans(first, last)) {
@@ -125,7 +120,11 @@ function cut({ run, x, y, lane, room, size, left, width }) {
  */
 export function backdrop(frame) {
   const { run, now, x, top, height, column, first, last, radius, room } = frame;
-  const parts = frame.processes.flatMap((process) => lifeline(frame, process));
+  const lines = frame.processes.map(frame.y).map((y) => line([frame.left, y], [frame.width, y]));
+  const parts = [
+    path(classes({ lifeline: true, dense: frame.lane < 1.5 * frame.unit }), lines.join("")),
+    ...frame.processes.flatMap((process) => lifeline(frame, process)),
+  ];
   parts.unshift(
     ...box(frame, "present", now - 1.5, now - 0.5, height / 2, now && !frame.cone ? height : 0),
   );
@@ -151,7 +150,7 @@ export function backdrop(frame) {
  */
 function words({ name, kind, text, announced = [] }, isLog) {
   const cause = !isEvent(kind) ? kind : kind === "receive" && !isLog ? "" : text;
-  return clipped(name ?? [cause, ...announced].filter(Boolean).join(", "), 22);
+  return name ?? [cause, ...announced].filter(Boolean).join(", ");
 }
 
 /**
@@ -160,8 +159,12 @@ function words({ name, kind, text, announced = [] }, isLog) {
  */
 export function events(frame) {
   const { run, now, cone, stamp, x, y, radius, size, room, lane, column, top, height } = frame;
-  const { steps, messages, properties } = run.scene;
-  const isLog = messages[0]?.text === "";
+  const { steps, properties } = run.scene;
+  /** @type {(at: Point, side: number) => () => { at: Point }[]} */
+  const aboveOrBelow =
+    ([x, y], side) =>
+    () =>
+      [side, -side].map((side) => ({ at: [x, y + side * (1.3 * radius + 5 + size / 2)] }));
   const breaking = new Set(properties.map(({ violation }) => violation?.[0]));
   const inView = steps
     .slice(frame.first, frame.last + 1)
@@ -187,21 +190,17 @@ export function events(frame) {
       path("target", circle(at, clamp(Math.min(column, lane) / 2, radius, 3 * radius))),
       ...(breaking.has(index + 1) ? [path("breaking", circle(at, 2.4 * radius))] : []),
       path(`mark ${side ?? kind}`, shape(at, radius)),
-      ...room.place("label stamp", stampText, size, (length) =>
-        [1, -1].map((below) => around(at, 1.3 * radius, size, (below * Math.PI) / 2)(length)[0]),
-      ),
+      ...room.place("label stamp", stampText, size, aboveOrBelow(at, 1)),
     ]);
     return { step, at, group };
   });
   for (const { step, at, group } of drawn) {
     if (column < frame.unit && step.index !== now - 1) continue;
+    // A log's texts are long, and off to one side they would seem to be another event's.
+    const spots = run.isLog ? aboveOrBelow(at, -1) : around(at, 1.3 * radius, size, -Math.PI / 2);
+    const letters = run.isLog ? clamp(Math.floor((3.2 * column) / size), 8, 80) : 22;
     group.append(
-      ...room.place(
-        "label words",
-        words(step, isLog),
-        size,
-        around(at, 1.3 * radius, size, -Math.PI / 2),
-      ),
+      ...room.place("label words", clipped(words(step, run.isLog), letters), size, spots),
     );
   }
   return drawn.map(({ group }) => group);
@@ -231,6 +230,7 @@ export function margins({
   const gap = textWidth(grouped(last + 1), 0.75 * unit) + 0.7 * unit;
   const every = [1, 2, 5, 10, 20, 50].find((steps) => steps * column >= gap) ?? 100;
   for (let step = first; step <= last; step++) {
+    if (x(step) - textWidth(grouped(step + 1), 0.75 * unit) / 2 < left) continue;
     const isCurrent = step === now - 1;
     if (isCurrent || ((step + 1) % every === 0 && Math.abs(step + 1 - now) * column >= gap)) {
       parts.push(

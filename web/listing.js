@@ -7,6 +7,7 @@ const list = byId("lines");
 
 /** @type {string[]} */
 let lines = [];
+let markedEntries = "";
 
 /** @param {string} line */
 const depth = (line) => line.search(/[^\s]/);
@@ -42,7 +43,9 @@ export function startListing() {
       lines = state.run.scene.listing?.trimEnd().split(/\r?\n/) ?? [];
       list.replaceChildren(...lines.map((line) => html("li", {}, [line])));
     }
-    mark();
+    const entries = String(state.run.scene.steps[state.now - 1]?.lines);
+    if (changed.has("run") || entries !== markedEntries) mark();
+    markedEntries = entries;
   });
   new ResizeObserver(mark).observe(list);
 }

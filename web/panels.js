@@ -6,7 +6,9 @@ import { notify } from "./server.js";
 import { state, watch } from "./state.js";
 
 /** With more processes, the diagram needs the page's height more than its width. */
-const MOST_WIDE = 8;
+const MOST_WIDE = 5;
+/** With more, the network needs as much room as the diagram. */
+const MOST_TALL = 12;
 
 const buttons = [...document.querySelectorAll(".enlarge")];
 
@@ -46,7 +48,8 @@ function arrange() {
   };
   const side = shown.properties || shown.listing || shown.scheduler;
   for (const [id, isShown] of Object.entries({ ...shown, side })) byId(id).hidden = !isShown;
-  byId("pictures").className = size > MOST_WIDE ? "tall" : shown.variables ? "wide" : "bare";
+  const isWide = size <= MOST_WIDE && shown.variables;
+  byId("pictures").className = isWide ? "wide" : size <= MOST_TALL ? "tall" : "tall even";
 }
 
 export function startPanels() {

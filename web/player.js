@@ -38,13 +38,21 @@ function play() {
   frame = requestAnimationFrame(tick);
 }
 
+/**
+ * Of long values, the parts from the item in which they differ.
+ * @type {(old: string, value: string) => string}
+ */
+function change(old, value) {
+  const differsAt = value.split("").findIndex((letter, index) => letter !== old[index]);
+  const from = differsAt > 16 ? value.lastIndexOf(" ", differsAt) + 1 : 0;
+  return [old, value].map((text) => (from ? "…" : "") + clipped(text.slice(from), 28)).join(" → ");
+}
+
 function story() {
   const { run, now } = state;
   const step = run.scene.steps[now - 1];
   if (!step) return ["Before the first step."];
-  const sent = run
-    .crossing(now - 1, now - 1)
-    .filter((message) => message.sent === now - 1 && message.since === now - 1);
+  const sent = run.sentBy(now - 1);
   const sends = [...Map.groupBy(sent, ({ text }) => text)].map(([text, all]) => {
     const receivers =
       all.length > 5
@@ -54,7 +62,7 @@ function story() {
   });
   const changes = (step.changes ?? []).map(
     ([name, value]) =>
-      `${name}: ${clipped(run.variables[step.process].get(name)?.at(now - 1) ?? "", 24)} → ${clipped(value, 24)}`,
+      `${name}: ${change(run.variables[step.process].get(name)?.at(now - 1) ?? "", value)}`,
   );
   const announced = (step.announced ?? []).map((text) => `announces ${text}`);
   const effects = [

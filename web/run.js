@@ -64,6 +64,10 @@ export class Run {
     this.scene = scene;
     this.length = steps.length;
     this.size = processes.length;
+    /** Whether its events have texts of their own, and its messages none. */
+    this.isLog =
+      scene.messages.every(({ text }) => !text) &&
+      steps.some(({ kind }) => kind === "send" || kind === "local");
     this.roles = processes.map(() => new Timeline(/** @type {Role} */ ("plain")));
     this.parents = processes.map((_, process) => new Timeline(process));
     this.variables = processes.map(
@@ -97,7 +101,10 @@ export class Run {
      * @type {(number[] | undefined)[]}
      */
     this.senders = steps.map(() => undefined);
-    /** @type {{ first: number, last: number, messages: Message[] }[]} */
+    /**
+     * Messages, with the steps of their first and latest sends, and of their last end.
+     * @type {{ first: number, latest: number, last: number, messages: Message[] }[]}
+     */
     this.blocks = [];
     /** @type {Map<string, number>} */
     this.types = new Map();
@@ -106,10 +113,12 @@ export class Run {
       if (ended !== null && fate === "received") (this.senders[ended] ??= []).push(sent);
       const block = (this.blocks[Math.floor(index / BLOCK)] ??= {
         first: sent,
+        latest: 0,
         last: 0,
         messages: [],
       });
       block.first = Math.min(block.first, sent);
+      block.latest = Math.max(block.latest, sent);
       block.last = Math.max(block.last, ended ?? Infinity);
       block.messages.push(message);
       this.tone(message);
@@ -131,6 +140,11 @@ export class Run {
     return this.scene.processes[process].shown;
   }
 
+  /** @param {Message} message */
+  describe({ text, from, to }) {
+    return `${text || "A message"} from ${this.name(from)} to ${this.name(to)}`;
+  }
+
   /**
    * The messages whose arrows reach into the steps from `first` to `last`.
    * @param {number} first
@@ -145,6 +159,14 @@ export class Run {
       }
     }
     return found;
+  }
+
+  /** @param {number} step */
+  sentBy(step) {
+    const blocks = this.blocks.filter(({ first, latest }) => first <= step && latest >= step);
+    return blocks.flatMap(({ messages }) =>
+      messages.filter(({ sent, since }) => sent === step && since === step),
+    );
   }
 
   /** @param {number} now */

@@ -20,6 +20,7 @@ const MODULES: &[(&str, &str)] = web![
     "keys.js",
     "labels.js",
     "lanes.js",
+    "layer.js",
     "listing.js",
     "main.js",
     "network.js",
@@ -30,6 +31,7 @@ const MODULES: &[(&str, &str)] = web![
     "server.js",
     "shapes.js",
     "state.js",
+    "tokens.js",
     "variables.js",
     "verdicts.js",
 ];

@@ -101,6 +101,16 @@ test("a tree grows, and a leader has a shape of its own", async (t) => {
   assert.notEqual(await corners("leader"), await corners("decided"));
 });
 
+test("the diagram zooms, and fits a whole run", async (t) => {
+  const { view, press, count } = await desk(t);
+  await view("ricart-agrawala", "--on", "complete:3", "--requests", "2");
+  const usual = await count(".event");
+  await press("+");
+  assert.ok((await count(".event")) < usual && usual < 39);
+  await press("0");
+  assert.deepEqual([await count(".event"), await count(".arrow")], [39, 24]);
+});
+
 test("the theme follows the system until it is switched", async (t) => {
   const { page, view, press } = await desk(t);
   const isDark = () =>
@@ -141,7 +151,7 @@ test("faults, cuts, branches and cycles are drawn", async (t) => {
   for (const [now, ids] of [[], [0], [0, 1], [1, 2], [1]].entries()) {
     await goTo(now);
     assert.deepEqual(await numbers(".token", "message"), ids);
-    assert.equal((await page.getAttribute(".branches", "d")) !== "", now >= 3);
+    assert.equal(await count(".branch"), now >= 3 ? 1 : 0);
   }
   // The lost marker carries no causality, and faults of channels are no events.
   await page.click(`${event(5)} .mark`);
@@ -165,7 +175,7 @@ test("a log has only the pictures, and its text stays text", async (t) => {
   await press("s", "s", "c");
   assert.deepEqual(await texts(".stamp"), ["[1,0,0]", "[0,1,0]", "[2,0,0]", "[1,1,1]"]);
   await shows("#caption", /past 2future 0concurrent 1/);
-  await shows(".words", /^a\n[^]*merges what the other…$/);
+  await shows(".words", /^a\n[^]*merges what the [a-z, ]+…$/);
   await press("ArrowLeft", "ArrowLeft");
   assert.deepEqual(await texts("#story > *"), [MARKUP, MARKUP]);
   assert.equal(await count("img"), 0);

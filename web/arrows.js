@@ -1,0 +1,193 @@
+// The diagram's arrows.
+
+/** @import { Frame } from "./lanes.js" */
+/** @import { Message, Point } from "./types.js" */
+import { classes, clipped, path, svg } from "./dom.js";
+import { arrowhead, bearing, between, circle, cross, distance, line, moved } from "./shapes.js";
+
+const MOST_ARROWS = 150;
+/** Past this many, or fewer in narrow columns, only the current step's arrows are labelled, and the others are thin. */
+const MOST_LABELLED = 70;
+
+/** @typedef {{ message: Message, from: Point, to: Point, seen: [Point, Point], bow: number }} Arrow */
+
+/**
+ * The part of a line that is in view, if any.
+ * @type {(frame: Frame, from: Point, to: Point) => [Point, Point] | null}
+ */
+function visible({ left, top, width, height }, from, to) {
+  const [dx, dy] = [to[0] - from[0], to[1] - from[1] || 1e-9];
+  const [atTop, atBottom] = [(top - from[1]) / dy, (height - from[1]) / dy];
+  const enters = Math.max(0, (left - from[0]) / dx, Math.min(atTop, atBottom));
+  const leaves = Math.min(1, (width - from[0]) / dx, Math.max(atTop, atBottom));
+  return enters < leaves ? [between(from, to, enters), between(from, to, leaves)] : null;
+}
+
+/**
+ * A message that is not received stops short of its receiver's line.
+ * @type {(frame: Frame, message: Message) => Arrow | null}
+ */
+function arrowOf(frame, message) {
+  const { run, x, y, lane } = frame;
+  const side = message.from < message.to ? 1 : -1;
+  const shortBy = message.fate === "received" ? 0 : message.fate === "overwritten" ? 0.5 : 0.3;
+  /** @type {[Point, Point]} */
+  const [from, to] = [
+    [x(message.sent), y(message.from)],
+    [x(message.ended ?? run.length + 0.3), y(message.to) - side * shortBy * lane],
+  ];
+  const seen = visible(frame, from, to);
+  return seen && { message, from, to, seen, bow: 0 };
+}
+
+/** @type {(frame: Frame, message: Message) => boolean} */
+const isCurrent = ({ now }, { since, ended }) => since === now - 1 || ended === now - 1;
+
+/** @type {(frame: Frame, message: Message) => string} */
+function style(frame, message) {
+  const { run, now, cone } = frame;
+  return classes({
+    [run.tone(message)]: true,
+    later: !cone && message.since >= now,
+    flying:
+      message.fate === "in-flight" ||
+      (!cone && message.since < now && (message.ended ?? now) >= now),
+    current: isCurrent(frame, message),
+  });
+}
+
+/**
+ * How far an arrow bows to its left: off its own line if it goes from a process to itself, and
+ * round any event that it would seem to touch.
+ * @type {(frame: Frame, arrow: Arrow) => number}
+ */
+function bowOf({ run, x, y, lane, radius, width }, { message, from, to }) {
+  const { sent, ended, fate } = message;
+  if (fate !== "received" || ended === null || to[0] - from[0] > width) return 0;
+  if (message.from === message.to) return 0.3 * lane;
+  const [angle, length] = [bearing(from, to), distance(from, to)];
+  const passed = run.scene.steps.slice(sent + 1, ended).flatMap(({ process }, offset) => {
+    if (process === message.from || process === message.to) return [];
+    /** @type {Point} */
+    const at = [x(sent + 1 + offset), y(process)];
+    const [along, right] = moved([0, 0], bearing(from, at) - angle, distance(from, at));
+    return [{ right, swell: swell(along / length) }];
+  });
+  /** @param {number} bow */
+  const isClear = (bow) =>
+    passed.every(({ right, swell }) => Math.abs(right + bow * swell) > 2 * radius);
+  return [0, -3, 3, -5, 5].map((radii) => radii * radius).find(isClear) ?? 0;
+}
+
+/**
+ * The part of its bow that an arrow has at a share of its length.
+ * @param {number} share
+ */
+const swell = (share) => 4 * share * (1 - share);
+
+/** @type {(frame: Frame, arrow: Arrow, isThin: boolean) => SVGElement} */
+function drawn(frame, { message, from, to, seen, bow }, isThin) {
+  const { run, radius } = frame;
+  const control = moved(between(from, to, 0.5), bearing(from, to) - Math.PI / 2, 2 * bow);
+  const angle = bearing(control, to);
+  const [tip, head] = [moved(to, angle, -radius - 1), 2 * radius + 1];
+  const stopsAtHead = distance(seen[1], to) < 1 && message.fate === "received";
+  const end = stopsAtHead ? moved(tip, angle, -head / 2) : seen[1];
+  const ending = {
+    received: () => path("head", arrowhead(tip, angle, head)),
+    "in-flight": () => path("open", arrowhead(to, angle, head)),
+    lost: () => path("end", cross(to, radius)),
+    overwritten: () =>
+      path("open", circle(to, radius) + line(moved(to, -1, radius), moved(to, -1, -radius))),
+  }[message.fate];
+  const fate = message.fate === "received" ? "" : `, ${message.fate.replace("-", " ")}`;
+  return svg(
+    "g",
+    { class: `arrow ${message.fate} ${style(frame, message)}${isThin ? " thin" : ""}` },
+    [
+      svg("title", {}, [run.describe(message) + fate]),
+      path(
+        "shaft",
+        bow ? `M${from}Q${control} ${moved(tip, angle, -head / 2)}` : line(seen[0], end),
+      ),
+      ending(),
+    ],
+  );
+}
+
+/**
+ * The label lies along its arrow, so that there is no doubt whose it is.
+ * @type {(frame: Frame, arrow: Arrow) => SVGElement[]}
+ */
+function labelled(frame, arrow) {
+  const {
+    message,
+    bow,
+    seen: [from, to],
+  } = arrow;
+  const [angle, length] = [bearing(from, to), distance(from, to)];
+  const whole = distance(arrow.from, arrow.to);
+  const isCopy = message.since !== message.sent && message.since !== message.ended;
+  const text = clipped(message.text, 24) + (isCopy ? " (copy)" : "");
+  /** @param {number} size */
+  const attempt = (size) =>
+    frame.room.place(`label message ${style(frame, message)}`, text, size, (width) => {
+      const slack = Math.max(0, length - width - 4 * frame.radius) / length;
+      const shares = width > length + size ? [] : [0, -0.2, 0.2, -0.35, 0.35, -0.5, 0.5];
+      return (bow < 0 ? [-1, 1] : [1, -1]).flatMap((side) =>
+        shares.map((share) => {
+          const onLine = between(from, to, 0.5 + share * slack);
+          const along = distance(arrow.from, onLine) / whole;
+          const rise = bow * swell(along) + side * (0.5 * size + 3);
+          const slope = Math.atan((4 * bow * (2 * along - 1)) / whole);
+          return { at: moved(onLine, angle - Math.PI / 2, rise), angle: angle + slope };
+        }),
+      );
+    });
+  const full = attempt(frame.size);
+  return full.length ? full : attempt(0.8 * frame.size);
+}
+
+/**
+ * The arrows in view, their labels on demand, and how many were left out of a crowd.
+ * @param {Frame} frame
+ */
+export function arrows(frame) {
+  const { run, first, last, room } = frame;
+  /** @type {Message[][]} */
+  const [current, ending, starting, passing] = [[], [], [], []];
+  for (const message of run.crossing(first, last)) {
+    if (isCurrent(frame, message)) current.push(message);
+    else if (message.ended !== null && message.ended <= last) ending.push(message);
+    else (message.sent >= first ? starting : passing).push(message);
+  }
+  // Arrows that only pass through say the least, and are drawn all or not at all.
+  const touching = [...current, ...ending, ...starting];
+  const isWhole = touching.length + passing.length <= MOST_ARROWS;
+  /** @type {Arrow[]} */
+  const shown = [];
+  for (const message of isWhole ? [...touching, ...passing] : touching) {
+    const arrow = arrowOf(frame, message);
+    if (arrow && shown.push(arrow) === MOST_ARROWS) break;
+  }
+  const isCrowd = shown.length > (frame.column < frame.unit ? MOST_LABELLED / 4 : MOST_LABELLED);
+  for (const arrow of shown) {
+    if (!isCrowd || arrow.message.from === arrow.message.to) arrow.bow = bowOf(frame, arrow);
+  }
+  for (const { from, to, seen, bow } of isCrowd ? [] : shown) {
+    const crest = moved(between(from, to, 0.5), bearing(from, to) - Math.PI / 2, bow);
+    if (bow) [from, to].forEach((end) => room.shun(end, crest));
+    else room.shun(...seen);
+  }
+  // Short arrows have the least choice of spots.
+  const named = (
+    isCrowd ? shown.slice(0, 8).filter(({ message }) => isCurrent(frame, message)) : shown
+  ).toSorted((a, b) => distance(...a.seen) - distance(...b.seen));
+  return {
+    lines: shown.map((arrow) => drawn(frame, arrow, isCrowd)).reverse(),
+    labels: () => named.flatMap((arrow) => labelled(frame, arrow)),
+    omitted: isWhole
+      ? 0
+      : passing.length + (shown.length === MOST_ARROWS ? touching.length - MOST_ARROWS : 0),
+  };
+}

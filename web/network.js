@@ -1,0 +1,221 @@
+// The network: who plays which role, the tree so far, and the messages in flight.
+
+/** @import { Point } from "./types.js" */
+import { byId, clamp, classes, clicked, clipped, path, rem, svg } from "./dom.js";
+import { Room, around, label } from "./labels.js";
+import { Layer } from "./layer.js";
+import { isEvent } from "./run.js";
+import {
+  ROLES,
+  arrowhead,
+  bearing,
+  between,
+  circle,
+  distance,
+  key,
+  line,
+  moved,
+} from "./shapes.js";
+import { pick, state, watch } from "./state.js";
+import { deliver, drawTokens, markDeliverable, tokens } from "./tokens.js";
+
+/** Up to this many processes, each has its role written beside it. */
+const FEW = 12;
+/** Past these, labels would only hide the network. */
+const MOST_NAMED = 120;
+const MOST_LABELLED_LINKS = 70;
+
+const [map, links, nodes] = ["map", "links", "nodes"].map(byId);
+const [tree, discs, words] = [new Layer(), new Layer(), svg("g")];
+
+/** @typedef {typeof plan} Plan */
+let plan = {
+  points: /** @type {Point[]} */ ([]),
+  corner: /** @type {Point} */ ([0, 0]),
+  /** The processes, those with most links first. */
+  byDegree: /** @type {number[]} */ ([]),
+  /** Of a node. */
+  radius: 0,
+  /** Of a label. */
+  size: 0,
+  /** How many tokens there is room to label. */
+  mostLabels: 0,
+  areNamesInside: false,
+};
+
+/** Scales the scene's places to the panel, and draws what no step changes. */
+function layOut() {
+  const { places, processes, links: all } = state.run.scene;
+  const [unit, width, height] = [rem(), map.clientWidth, map.clientHeight];
+  const [xs, ys] = [places.map(([x]) => x), places.map(([, y]) => y)];
+  const [left, right, top, bottom] = [
+    Math.min(...xs),
+    Math.max(...xs),
+    Math.min(...ys),
+    Math.max(...ys),
+  ];
+  const margin = unit * (places.length <= FEW ? 1.9 : 1.2);
+  const scale = Math.max(
+    0,
+    Math.min(
+      (width - 3 * margin) / (right - left || 1e-6),
+      (height - 2 * margin) / (bottom - top || 1e-6),
+    ),
+  );
+  /** @type {Point[]} */
+  const points = places.map(([x, y]) => [
+    width / 2 + (x - (left + right) / 2) * scale,
+    height / 2 + (y - (top + bottom) / 2) * scale,
+  ]);
+  const gaps = points.map((point) =>
+    points.reduce(
+      (gap, other) => (other === point ? gap : Math.min(gap, distance(point, other))),
+      Infinity,
+    ),
+  );
+  const usualGap = gaps.sort((a, b) => a - b)[gaps.length >> 2];
+  const radius = clamp(
+    (places.length <= FEW ? 0.36 : 0.23) * usualGap,
+    0.17 * unit,
+    unit * clamp(Math.min(width, height) / unit / 18, 1, 1.6),
+  );
+  const areNamesInside = radius >= 0.55 * unit && processes.every(({ shown }) => shown.length <= 3);
+  const size = unit * (places.length <= FEW ? 0.9 : 0.66);
+  const mostLabels = places.length <= FEW ? 40 : (width * height) / (13 * size) ** 2;
+  const degrees = points.map(() => 0);
+  for (const { ends } of all) ends.forEach((end) => degrees[end]++);
+  const byDegree = [...points.keys()].sort((a, b) => degrees[b] - degrees[a]);
+  plan = { points, byDegree, corner: [width, height], radius, size, mostLabels, areNamesInside };
+  for (const layer of [tree, discs, tokens]) layer.clear();
+  const d = all.map(({ ends: [a, b] }) => line(points[a], points[b])).join("");
+  links.replaceChildren(path(classes({ link: true, dense: all.length > 5 * points.length }), d));
+  nodes.classList.toggle("small", radius < 0.5 * unit);
+}
+
+function drawLegend() {
+  const { played, parents, branches, types, size, scene } = state.run;
+  const keys = [...played].map((role) => key(`role ${role}`, ROLES[role], role));
+  if (scene.processes.some((process) => process.is_initiator)) {
+    keys.push(key("ring", (at, r) => circle(at, 1.3 * r) + circle(at, 0.7 * r), "initiator"));
+  }
+  if (parents.some(({ steps }) => steps.length > 1)) {
+    keys.push(key("tree", () => line([-9, 0], [2, 0]) + arrowhead([9, 0], 0, 9), "to parent"));
+  }
+  if (branches.length) keys.push(key("tree", () => line([-9, 0], [9, 0]), "branch"));
+  for (const [type, tone] of size > FEW && types.size <= 6 ? types : []) {
+    if (type)
+      keys.push(key(`head tone-${tone}`, () => arrowhead([7, 0], 0, 14), clipped(type, 16)));
+  }
+  byId("roles").replaceChildren(...keys);
+}
+
+/** @typedef {{ ends: number[], isToParent: boolean }} Edge */
+
+/** @returns {Edge[]} */
+function treeEdges() {
+  const { run, now } = state;
+  const toParents = run.parents.map((parent, process) => ({
+    ends: [process, parent.at(now)],
+    isToParent: true,
+  }));
+  const branches = run.branches
+    .filter(({ step }) => step < now)
+    .map(({ ends }) => ({ ends, isToParent: false }));
+  return [...toParents, ...branches].filter(({ ends: [a, b] }) => a !== b);
+}
+
+/** @param {Edge} edge */
+function treeEdge({ ends, isToParent }) {
+  const [from, to] = ends.map((process) => plan.points[process]);
+  if (!isToParent) return path("tree branch", line(from, to));
+  const angle = bearing(from, to);
+  const [tip, head] = [
+    moved(to, angle, -1.3 * plan.radius - 2),
+    clamp(plan.radius, 0.6 * plan.size, 14),
+  ];
+  return path(
+    "tree parent",
+    line(from, moved(tip, angle, -head / 2)) + arrowhead(tip, angle, head),
+  );
+}
+
+/** @param {number} process */
+function looks(process) {
+  const { run, now, picked } = state;
+  const step = run.scene.steps[now - 1];
+  const isCurrent = step?.process === process && isEvent(step.kind);
+  return { process, role: run.roles[process].at(now), isCurrent, isPicked: picked === process };
+}
+
+/** @param {ReturnType<typeof looks>} looks */
+function node({ process, role, isCurrent, isPicked }) {
+  const { shown, is_initiator } = state.run.scene.processes[process];
+  const [at, radius] = [plan.points[process], plan.radius];
+  const parts = [svg("title", {}, [role === "plain" ? shown : `${shown}: ${role}`])];
+  if (isCurrent) parts.push(path("halo", circle(at, 1.3 * radius + 5)));
+  if (isPicked) parts.push(path("picked", circle(at, 1.4 * radius + 7)));
+  if (is_initiator) parts.push(path("ring", ROLES[role](at, radius + 4)));
+  parts.push(path(`role ${role}`, ROLES[role](at, radius)));
+  if (plan.areNamesInside) {
+    parts.push(label("name", shown, radius * (shown.length > 2 ? 0.85 : 1.1), { at }));
+  }
+  return svg("g", { "data-process": process, "data-role": role }, parts);
+}
+
+/** @type {(process: number, room: Room) => SVGElement[]} */
+function nodeLabel(process, room) {
+  const [{ run, now }, { points, radius, size, corner }] = [state, plan];
+  const { shown, name, id } = run.scene.processes[process];
+  const role = run.roles[process].at(now);
+  const words = [
+    plan.areNamesInside ? "" : clipped(shown, 16),
+    id === null || (String(id) === name && run.size > FEW) ? "" : `id ${id}`,
+    role === "plain" || run.size > FEW ? "" : role,
+  ];
+  const outwards = bearing(between([0, 0], corner, 0.5), points[process]);
+  const spots = around(points[process], run.size > FEW ? radius : 1.3 * radius + 3, size, outwards);
+  return room.place("label", words.filter(Boolean).join(", "), size, spots);
+}
+
+function draw() {
+  const [{ run, now, picked }, { points, radius, size }] = [state, plan];
+  tree.show(treeEdges(), JSON.stringify, treeEdge);
+  discs.show([...points.keys()].map(looks), JSON.stringify, node);
+
+  const room = new Room([0, 0], plan.corner);
+  const few = run.scene.links.length <= MOST_LABELLED_LINKS ? run.scene.links : [];
+  few.forEach(({ ends: [a, b] }) => room.shun(points[a], points[b]));
+  points.forEach((at) => room.take({ at }, 2 * radius));
+  // Names get their room first, so that they keep still as messages pass.
+  const active = new Set([picked ?? [], run.scene.steps[now - 1]?.process ?? []].flat());
+  const named = run.size <= MOST_NAMED ? plan.byDegree : active;
+  const names = [...named].flatMap((process) => nodeLabel(process, room));
+  drawTokens(plan, room);
+  const weights = (run.size <= 2 * FEW ? few : []).flatMap(({ ends: [a, b], weight }) =>
+    room.place("label weight", weight ?? "", 0.85 * size, () =>
+      [0.5, 0.35, 0.65].map((share) => ({ at: between(points[a], points[b], share) })),
+    ),
+  );
+  words.replaceChildren(...weights, ...names);
+}
+
+export function startNetwork() {
+  nodes.append(tree.element, discs.element, words, tokens.element);
+  watch(["run", "now", "picked"], (changed) => {
+    if (changed.has("run")) {
+      drawLegend();
+      layOut();
+    }
+    draw();
+  });
+  watch(["offers"], markDeliverable);
+  new ResizeObserver(() => {
+    layOut();
+    draw();
+  }).observe(map);
+  nodes.addEventListener("click", (event) => {
+    const id = clicked(event, "message");
+    if (id === null) pick(clicked(event, "process"));
+    else deliver(id);
+  });
+}

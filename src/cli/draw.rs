@@ -7,20 +7,46 @@ use clap::Args;
 use super::subject::Subject;
 use super::{Status, output};
 use crate::catalogue::{Algorithm, Run};
+use crate::draw::figure::{Figure, Format, Options, Stamps};
 use crate::error::{Error, Result};
+use crate::text;
 use crate::view::{self, Scene};
 
 const EXAMPLES: &str = "\
 Examples:
+  jeton draw ricart-agrawala --on complete:3 -o mutex.svg
+  jeton draw echo --on grid:3x4 --network -o tree.tex
+  jeton draw lamport-mutex --on complete:3 --show kind,date --frames -o slide.svg
+  jeton draw exam.diagram --stamps blank-vector --title '' -o exam.tex
   jeton draw run.trace -o run.html";
 
 /// Draw a run, a log or a typed diagram
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Draw {
-    /// The file to write
+    /// The file to write: .svg, .tex (TikZ), .dot (the network), .html (a replay) or .log (ShiViz)
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+
+    /// Draw the network and its outcome, in place of the space-time diagram
+    #[arg(long)]
+    network: bool,
+
+    /// Stamp each event, or leave blanks for an exercise
+    #[arg(long, value_name = "KIND", ignore_case = true)]
+    stamps: Option<Stamps>,
+
+    /// Put these variables on the figure, such as kind,date
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    show: Vec<String>,
+
+    /// Write one figure for each step, numbered: slide-01.svg, slide-02.svg and so on
+    #[arg(long)]
+    frames: bool,
+
+    /// The figure's title, or '' for none [default: the algorithm and the network]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
 
     #[command(flatten)]
     subject: Subject,
@@ -28,26 +54,82 @@ pub(super) struct Draw {
 
 impl Draw {
     pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
+        let names = self.show.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
+        let options = Options {
+            network: self.network,
+            stamps: self.stamps,
+            show: names.map(str::to_owned).collect(),
+            frames: self.frames,
+            title: self.title.clone(),
+        };
+        options.check(Format::of(&self.output)?)?;
         let inputs = self.subject.origin(algorithms)?.inputs();
-        output::check_distinct(&inputs, &[("-o", &Some(self.output.clone()))])?;
-        write(&self.output, &self.subject.scene(algorithms)?.0)?;
+        let spare = |path: &Path| output::check_distinct(&inputs, &[("-o", &Some(path.into()))]);
+        if !self.frames {
+            spare(&self.output)?;
+        }
+        let (scene, _) = self.subject.scene(algorithms)?;
+        output::aside(&output::notes(&scene.notes));
+        if self.frames {
+            self.write_frames(&scene, &options, spare)?;
+        } else {
+            write(&self.output, &scene, &options)?;
+        }
         Ok(Status::Holds)
+    }
+
+    /// Writes nothing unless `spare` allows every file.
+    fn write_frames(
+        &self,
+        scene: &Scene,
+        options: &Options,
+        spare: impl Fn(&Path) -> Result<()>,
+    ) -> Result<()> {
+        let format = Format::of(&self.output)?;
+        let figure = Figure::new(&scene.recording, &scene.places, options, format)?;
+        let last = scene.recording.steps.len();
+        let path = |frame: usize| numbered(&self.output, frame, last);
+        figure.frames().try_for_each(|frame| spare(&path(frame)))?;
+        figure.frames().try_for_each(|frame| save(&path(frame), &figure.document(frame)))?;
+        let stale = Some(path(last + 1)).filter(|next| next.exists());
+        let stale = stale.map(|next| format!("{} is not of this run", next.display()));
+        output::aside(&output::notes(&Vec::from_iter(figure.note().into_iter().chain(stale))));
+        let files = format!("{} to {}", path(1).display(), path(last).display());
+        output::text(&format!("{}: {}\n", text::count(last, "frame"), text::printable(&files)))
     }
 }
 
 /// Refuses a file for `--draw` whose format is unknown, before any work is done.
-pub(super) fn check_format(_path: &Path) -> Result<()> {
-    Ok(())
+pub(super) fn check_format(path: &Path) -> Result<()> {
+    Format::of(path).map(drop)
 }
 
 /// `--draw FILE`: the figure of `run` with every option at its default.
 pub(super) fn short_cut(path: &Path, run: &Run) -> Result<()> {
-    write(path, &Scene::of(run, Vec::new())?)
+    write(path, &Scene::of(run, Vec::new())?, &Options::default())
 }
 
-fn write(path: &Path, scene: &Scene) -> Result<()> {
-    let page = view::offline_page(scene);
+fn write(path: &Path, scene: &Scene, options: &Options) -> Result<()> {
+    let format = Format::of(path)?;
+    if format == Format::Html {
+        return save(path, &view::offline_page(scene));
+    }
+    let figure = Figure::new(&scene.recording, &scene.places, options, format)?;
+    output::aside(&output::notes(figure.note().as_slice()));
+    save(path, &figure.document(scene.recording.steps.len()))
+}
+
+/// `slide.svg` as `slide-07.svg`, padded so that the names sort.
+fn numbered(path: &Path, frame: usize, last: usize) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{frame:0width$}.", width = last.to_string().len().max(2)));
+    name.push(path.extension().unwrap_or_default());
+    path.with_file_name(name)
+}
+
+fn save(path: &Path, document: &str) -> Result<()> {
     output::file(path, |file| {
-        file.write_all(page.as_bytes()).map_err(|e| Error::new(e.to_string()))
+        let written = file.write_all(document.as_bytes()).and_then(|()| file.flush());
+        written.map_err(|cause| Error::new(format!("cannot write: {cause}")))
     })
 }

@@ -1,6 +1,8 @@
-//! Pictures made of characters, for a terminal.
+//! Pictures: of characters for a terminal, and figures for slides and paper.
 
 pub(crate) mod diagram;
+pub(crate) mod figure;
+mod geometry;
 pub(crate) mod layout;
 pub(crate) mod standing;
 pub(crate) mod style;

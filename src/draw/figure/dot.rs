@@ -1,0 +1,95 @@
+//! The network and its outcome as DOT, with its places pinned. `--on` reads it back.
+
+use itertools::Itertools;
+
+use super::canvas::Ink;
+use super::timeline::{self, role_name};
+use super::{Brief, caption};
+use crate::trace::recording::Role;
+
+pub(super) fn document(brief: &Brief, frame: usize) -> String {
+    let recording = brief.recording;
+    let heading = brief.is_film().then(|| caption::headings(recording).nth(frame - 1)).flatten();
+    let broken = caption::violations(recording).filter(|(frames, _)| frames.contains(&frame));
+    let captions = [brief.title().to_owned()].into_iter().chain(heading).chain(broken.map(|v| v.1));
+    let id = |process: usize| {
+        let name = brief.spell(&recording.processes[process].name, usize::MAX);
+        format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\""))
+    };
+    let mut lines = vec![
+        "graph {".to_owned(),
+        format!(
+            "  graph [layout=neato, fontname=Helvetica, labelloc=t, label={}];",
+            label(brief, captions)
+        ),
+        "  node [fontname=Helvetica, fontsize=11, width=0.4, height=0.4, margin=0.03];".to_owned(),
+        format!("  edge [fontname=Helvetica, fontsize=9, color=\"#{}\"];", Ink::Grey.hex()),
+    ];
+
+    let (roles, results) = (timeline::roles(recording), timeline::results(recording));
+    let widest = (0..roles.len()).map(|p| brief.name(p).chars().count()).max().unwrap_or(0);
+    let room = 0.9 + 0.08 * widest as f64 + if brief.options.show.is_empty() { 0.0 } else { 2.0 };
+    let inches = room * (roles.len() as f64).sqrt() * 1.4;
+    for (process, [x, y]) in brief.places.iter().enumerate() {
+        let role = *roles[process].get(frame);
+        let initiator = recording.processes[process].is_initiator.then(|| "initiator".to_owned());
+        let notes = [role_name(role), results[process].get(frame)].map(str::to_owned);
+        let notes = brief.id(process).into_iter().chain(initiator).chain(notes);
+        let notes = label(brief, notes.chain(brief.variables.values(process, frame)));
+        let name = label(brief, [recording.processes[process].shown.clone()]);
+        let place = format!("pos=\"{:.2},{:.2}!\"", x * inches, (1.0 - y) * inches);
+        let notes = if notes == "\"\"" { String::new() } else { format!(", xlabel={notes}") };
+        lines.push(format!("  {} [label={name}, {place}{notes}{}];", id(process), look(role)));
+    }
+
+    let sorted = |[a, b]: [usize; 2]| [a.min(b), a.max(b)];
+    let tree = timeline::tree(recording).into_iter().filter(|bough| bough.frames.contains(&frame));
+    let mut tree = tree.into_group_map_by(|bough| sorted(bough.ends));
+    let flying = recording.messages.iter().filter(|m| timeline::in_flight(m).contains(&frame));
+    let mut flying = flying.into_group_map_by(|message| sorted([message.from, message.to]));
+    let links = recording.links.iter().map(|link| (sorted(link.ends), link.weight.as_ref()));
+    // A wrong algorithm may name a parent that is no neighbour, and a process may write to itself.
+    let others = tree.keys().chain(flying.keys()).sorted().map(|&ends| (ends, None)).collect_vec();
+    for (ends, weight) in links.chain(others).unique_by(|link| link.0) {
+        let mut attributes = Vec::new();
+        if let Some(boughs) = tree.remove(&ends) {
+            let points_to = |end: usize| boughs.iter().any(|b| b.is_directed && b.ends[1] == end);
+            let way = match ends.map(points_to) {
+                [true, true] => "both",
+                [true, false] => "back",
+                [false, true] => "forward",
+                [false, false] => "none",
+            };
+            attributes.push(format!("color=black, penwidth=2.2, dir={way}"));
+        }
+        attributes
+            .extend(weight.map(|weight| format!("weight={}", label(brief, [weight.clone()]))));
+        let messages = flying.remove(&ends).unwrap_or_default().into_iter();
+        let messages = messages.map(|m| format!("{} to {}", m.text, brief.name(m.to)));
+        let words = weight.cloned().into_iter().chain(messages).collect_vec();
+        attributes.extend((!words.is_empty()).then(|| format!("label={}", label(brief, words))));
+        let list = (!attributes.is_empty()).then(|| format!(" [{}]", attributes.join(", ")));
+        lines.push(format!("  {} -- {}{};", id(ends[0]), id(ends[1]), list.unwrap_or_default()));
+    }
+    lines.join("\n") + "\n}\n"
+}
+
+/// Quoted, with Graphviz's escapes and entities disarmed.
+fn label(brief: &Brief, lines: impl IntoIterator<Item = String>) -> String {
+    let escaped = |line: String| {
+        brief.spell(&line, 300).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+    };
+    let mut lines = lines.into_iter().filter(|line| !line.is_empty()).take(20).map(escaped);
+    format!("\"{}\"", lines.join("\\n"))
+}
+
+fn look(role: Role) -> String {
+    let (fill, outline) = match role {
+        Role::Plain => return String::new(),
+        Role::Waiting | Role::Crashed => return ", style=dashed".to_owned(),
+        Role::Inside | Role::Privileged | Role::Active => (Ink::Amber, ", penwidth=2.6"),
+        Role::Leader => (Ink::Amber, ", peripheries=2"),
+        Role::Informed | Role::Decided | Role::Recorded | Role::Done => (Ink::Silver, ""),
+    };
+    format!(", style=filled, fillcolor=\"#{}\"{outline}", fill.hex())
+}

@@ -1,0 +1,161 @@
+//! The network and its outcome: the tree, each process's role, and messages in flight.
+
+mod badge;
+mod traffic;
+
+use itertools::Itertools;
+
+use super::Brief;
+use super::canvas::{ALWAYS, Canvas, Ink, Pen, Shape};
+use super::caption::{self, Key};
+use super::crowd::Crowd;
+use super::lettering::{Font, LARGE, NORMAL, SMALL};
+use super::timeline::{self, Spans, role_name};
+use crate::draw::geometry::{Area, Point, point};
+use crate::trace::recording::Role;
+
+const TREE: Pen = Ink::Black.pen(2.2);
+/// Longer names stand beside their processes.
+const WIDEST_NAME_INSIDE: f64 = 24.0;
+
+pub(super) fn draw(brief: &Brief) -> Canvas {
+    let size = brief.recording.processes.len();
+    let widest = (0..size).map(|p| LARGE.bold().width(&brief.name(p))).fold(0.0, f64::max);
+    let has_names_inside = widest <= WIDEST_NAME_INSIDE;
+    let radius = if has_names_inside { (widest / 2.0 + 4.0).max(12.0) } else { 6.5 };
+    let results = timeline::results(brief.recording);
+    let label = |process: usize| label(brief, process, &results[process], has_names_inside);
+    let labels: Vec<Canvas> = (0..size).map(label).collect();
+    let places = scaled(brief, radius, &labels);
+    let mut sheet = Sheet { places, radius, ..Sheet::default() };
+    sheet.links(brief);
+    sheet.processes(brief, has_names_inside);
+    let traffic = sheet.traffic(brief);
+    sheet.labels(labels);
+    sheet.weights(brief);
+    sheet.canvas.paste(traffic, Point::default());
+    caption::captioned(brief, sheet.canvas.during(&brief.frames), sheet.key)
+}
+
+/// What is written beside a process.
+fn label(brief: &Brief, process: usize, results: &Spans<&str>, has_name_inside: bool) -> Canvas {
+    let mut label = Canvas::default();
+    let mut write = |spans: &Spans<&str>, font: Font| {
+        let mut line = Canvas::default();
+        for (frames, words) in &spans.0 {
+            line.centred(frames, &brief.spell(words, 100), font, Point::default());
+        }
+        label.stack(line.during(&brief.frames), -1.0);
+    };
+    let faint = SMALL.inked(Ink::Slate);
+    if !has_name_inside {
+        write(&Spans::new(&brief.name(process)), NORMAL);
+    }
+    brief.id(process).iter().for_each(|id| write(&Spans::new(id), NORMAL));
+    if brief.recording.processes[process].is_initiator {
+        write(&Spans::new("initiator"), faint.bold());
+    }
+    write(results, faint);
+    label.stack(brief.variables.table(brief, process, &brief.frames), 1.0);
+    label
+}
+
+/// The places in points: far enough apart for the processes, their labels and their messages.
+fn scaled(brief: &Brief, radius: f64, labels: &[Canvas]) -> Vec<Point> {
+    let places = brief.places.iter().map(|&[x, y]| point(x, y)).collect_vec();
+    let apart = |a: usize, b: usize| (places[a] - places[b]).length();
+    let pairs = (0..places.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let nearest = pairs.map(|(a, b)| apart(a, b)).fold(1.0, f64::min).max(0.004);
+    let lengths = brief.recording.links.iter().map(|link| apart(link.ends[0], link.ends[1]));
+    let lengths = lengths.sorted_by(f64::total_cmp).collect_vec();
+    let typical = lengths.get(lengths.len() / 3).copied().unwrap_or(1.0).max(nearest);
+    let sides = labels.iter().map(|label| label.bounds().size).map(|size| (size.x + size.y) / 2.0);
+    let label = sides.sum::<f64>() / labels.len().max(1) as f64;
+    let link =
+        2.0 * radius + traffic::room(brief).max(if places.len() <= 12 { 66.0 } else { 36.0 });
+    let scale = ((2.0 * radius + 8.0 + 0.7 * label) / nearest).max(link / typical);
+    places.into_iter().map(|place| place * scale).collect()
+}
+
+#[derive(Default)]
+struct Sheet {
+    places: Vec<Point>,
+    radius: f64,
+    canvas: Canvas,
+    crowd: Crowd,
+    key: Key,
+}
+
+impl Sheet {
+    fn links(&mut self, brief: &Brief) {
+        for link in &brief.recording.links {
+            let line = link.ends.map(|end| self.places[end]);
+            self.canvas.line(&ALWAYS, &line, Ink::Grey.pen(0.9));
+            self.crowd.add_line(&line);
+        }
+        let sample = [point(0.0, 0.0), point(26.0, 0.0)];
+        for bough in timeline::tree(brief.recording).iter().filter(|b| brief.shows(&b.frames)) {
+            let [from, to] = bough.ends.map(|end| self.places[end]);
+            if bough.is_directed {
+                let tip = to - (to - from).unit() * (self.radius + 2.0);
+                self.canvas.arrow(&bough.frames, &[from, tip], TREE);
+                self.key.explain("to the parent", |canvas| canvas.arrow(&ALWAYS, &sample, TREE));
+            } else {
+                self.canvas.line(&bough.frames, &[from, to], TREE);
+                self.key.explain("in the tree", |canvas| canvas.line(&ALWAYS, &sample, TREE));
+            }
+        }
+    }
+
+    fn processes(&mut self, brief: &Brief, has_names_inside: bool) {
+        for (position, step) in brief.recording.steps.iter().enumerate() {
+            if brief.is_film() && step.kind.is_event() {
+                let (at, edge) = (self.places[step.process], Some(Ink::Slate.pen(0.6)));
+                let halo = Shape::Circle(at, self.radius + 6.0, Some(Ink::Cream), edge);
+                self.canvas.add(&timeline::at(position), halo);
+            }
+        }
+        for (process, roles) in timeline::roles(brief.recording).into_iter().enumerate() {
+            let at = self.places[process];
+            for (frames, role) in roles.0.into_iter().filter(|span| brief.shows(&span.0)) {
+                let ink = badge::draw(&mut self.canvas, &frames, role, at, self.radius);
+                if has_names_inside {
+                    self.canvas.centred(&frames, &brief.name(process), LARGE.bold().inked(ink), at);
+                }
+                if role != Role::Plain {
+                    self.key.explain(role_name(role), |sample| {
+                        badge::draw(sample, &ALWAYS, role, Point::default(), 6.0);
+                    });
+                }
+            }
+            self.crowd.add_solid(Area::upright(at, point(1.7, 1.7) * self.radius));
+        }
+    }
+
+    /// Each as far out from the middle of the figure as is free.
+    fn labels(&mut self, labels: Vec<Canvas>) {
+        let middle = Area::around(self.places.iter().copied()).centre + point(0.0, 1.0);
+        for (label, &at) in labels.into_iter().zip(&self.places) {
+            let (half, outwards) = (label.bounds().size * 0.5, (at - middle).unit());
+            let ways = (0..16).map(|hour| Point::on_dial(f64::from(hour) / 16.0));
+            let ways = ways.sorted_by(|a, b| b.dot(outwards).total_cmp(&a.dot(outwards)));
+            let ways = ways.collect_vec();
+            let centres = [4.5, 11.0].into_iter().cartesian_product(ways).map(|(gap, way)| {
+                let edge = |part: f64| (part * 2.0).clamp(-1.0, 1.0);
+                at + way * (self.radius + gap) + point(edge(way.x) * half.x, edge(way.y) * half.y)
+            });
+            self.crowd.place(&mut self.canvas, &ALWAYS, label, centres);
+        }
+    }
+
+    fn weights(&mut self, brief: &Brief) {
+        for link in &brief.recording.links {
+            let Some(weight) = &link.weight else { continue };
+            let [from, to] = link.ends.map(|end| self.places[end]);
+            let mut label = Canvas::default();
+            label.centred(&ALWAYS, &brief.spell(weight, 16), SMALL, Point::default());
+            let centres = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74].map(|t| from.towards(to, t));
+            self.crowd.place(&mut self.canvas, &ALWAYS, label, centres);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Messages as arrows: dashed while in flight, and cut short if they never arrive.
+
+use super::Sheet;
+use super::lanes::DOT;
+use crate::draw::figure::Brief;
+use crate::draw::figure::canvas::{ALWAYS, Canvas, Frames, Ink, NEVER, Pen};
+use crate::draw::figure::lettering::{Font, NORMAL};
+use crate::draw::figure::timeline::{self, since};
+use crate::draw::geometry::{Point, point};
+use crate::trace::recording::{Fate, Kind, Message};
+
+pub(super) const FONT: Font = NORMAL.inked(Ink::Blue);
+const PEN: Pen = Ink::Blue.pen(1.0);
+
+pub(super) fn label(brief: &Brief, message: &Message) -> String {
+    let is_copy = brief.recording.steps[message.since].kind == Kind::Duplicate;
+    brief.spell(&message.text, 40) + if is_copy { " (copy)" } else { "" }
+}
+
+fn arrow(canvas: &mut Canvas, frames: &Frames, fate: Fate, path: &[Point]) {
+    let [.., before, tip] = *path else { return };
+    match fate {
+        Fate::InFlight => canvas.arrow(frames, path, PEN.dashed(4.0, 2.5)),
+        Fate::Received => canvas.arrow(frames, path, PEN),
+        Fate::Lost => {
+            canvas.line(frames, path, PEN);
+            canvas.cross(frames, tip, 4.0, Ink::Red.pen(1.8));
+        }
+        Fate::Overwritten => {
+            let arm = (tip - before).unit().right() * 5.0;
+            canvas.line(frames, path, PEN);
+            canvas.line(frames, &[tip - arm, tip + arm], Ink::Blue.pen(2.0));
+        }
+    }
+}
+
+impl Sheet<'_> {
+    /// Returns for each message the stretch that its label may follow.
+    pub(super) fn arrows(&mut self) -> Vec<[Point; 2]> {
+        let messages = self.brief.recording.messages.iter().zip(&self.spacing.arrivals);
+        messages.map(|(message, &x)| self.arrow(message, x)).collect()
+    }
+
+    fn arrow(&mut self, message: &Message, arrival: f64) -> [Point; 2] {
+        let (from, to) = (self.event(message.sent), point(arrival, self.spacing.lane(message.to)));
+        let lanes = message.from.abs_diff(message.to) as f64;
+        let (path, straight) = if message.from == message.to {
+            let (rise, inset) = (point(0.0, -20.0), point(8.0, 0.0));
+            let top = [from + rise + inset, to + rise - inset];
+            let tip = if message.fate == Fate::Received { 0.8 } else { 0.5 };
+            (vec![from, top[0], top[1], top[1].towards(to, tip)], top)
+        } else {
+            let tip = match message.fate {
+                Fate::Received => to - (to - from).unit() * (DOT + 1.5),
+                Fate::InFlight => from.towards(to, 1.0 - 9.0 / (to.y - from.y).abs()),
+                Fate::Lost | Fate::Overwritten => from.towards(to, 1.0 - 0.25 / lanes),
+            };
+            (vec![from, tip], [from, tip])
+        };
+        self.crowd.add_line(&path);
+        let flight = timeline::in_flight(message);
+        for (frames, fate) in [(flight.end..NEVER, message.fate), (flight, Fate::InFlight)] {
+            if !self.brief.shows(&frames) {
+                continue;
+            }
+            arrow(&mut self.canvas, &frames, fate, &path);
+            let meaning = match fate {
+                Fate::Received => continue,
+                Fate::InFlight => "in flight",
+                Fate::Lost => "lost",
+                Fate::Overwritten => "overwritten",
+            };
+            let sample = [point(0.0, 0.0), point(26.0, 0.0)];
+            self.key.explain(meaning, |canvas| arrow(canvas, &ALWAYS, fate, &sample));
+        }
+        straight
+    }
+
+    /// The shortest arrows choose first, since they have the least choice.
+    pub(super) fn label_arrows(&mut self, paths: &[[Point; 2]]) {
+        let mut arrows: Vec<_> = self.brief.recording.messages.iter().zip(paths).collect();
+        arrows.sort_by_key(|(_, [from, to])| (*to - *from).length() as u64);
+        for (message, &path) in arrows {
+            let words = label(self.brief, message);
+            if !words.is_empty() {
+                self.crowd.write_along(
+                    &mut self.canvas,
+                    &since(message.since),
+                    (&words, FONT),
+                    path,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The line of each process, with bars for its roles and a dot for each event.
+
+use super::Sheet;
+use crate::draw::figure::canvas::{ALWAYS, Canvas, Frames, Ink, NEVER, Shape};
+use crate::draw::figure::timeline::{self, role_name, since};
+use crate::draw::geometry::{Area, Point, point};
+use crate::trace::recording::{Kind, Role};
+
+pub(super) const DOT: f64 = 3.2;
+
+/// The height of a role's bar, if it has one.
+fn thickness(role: Role) -> Option<f64> {
+    match role {
+        Role::Inside | Role::Privileged => Some(10.0),
+        Role::Active => Some(7.0),
+        Role::Waiting | Role::Crashed => Some(4.0),
+        _ => None,
+    }
+}
+
+fn bar(canvas: &mut Canvas, frames: &Frames, role: Role, area: Area) {
+    let edge = Some(Ink::Black.pen(0.7));
+    match role {
+        Role::Crashed => {
+            canvas.rectangle(frames, area, Ink::White, None);
+            let dots = Ink::Slate.pen(1.0).dashed(1.0, 3.0);
+            canvas.line(frames, &[area.at(0.0, 0.5), area.at(1.0, 0.5)], dots);
+        }
+        Role::Waiting => canvas.rectangle(frames, area, Ink::White, edge),
+        Role::Active => canvas.rectangle(frames, area, Ink::Silver, edge),
+        _ => canvas.rectangle(frames, area, Ink::Amber, edge),
+    }
+}
+
+impl Sheet<'_> {
+    pub(super) fn lanes(&mut self) {
+        let (spacing, frames) = (self.spacing, &self.brief.frames);
+        for (process, roles) in timeline::roles(self.brief.recording).into_iter().enumerate() {
+            let y = spacing.lane(process);
+            let line = [point(0.0, y), point(spacing.end, y)];
+            self.canvas.arrow(&ALWAYS, &line, Ink::Black.pen(1.0));
+            self.crowd.add_line(&line);
+            for (span, role) in roles.0 {
+                let Some(height) = thickness(role) else { continue };
+                let left = spacing.steps[span.start - 1];
+                let reaching = |right: f64| {
+                    Area::around([point(left, y - height / 2.0), point(right, y + height / 2.0)])
+                };
+                // In a film, the bar grows with the steps until its role ends.
+                let last = span.end.min(frames.end - 1);
+                for frame in span.start.max(frames.start)..last {
+                    let right = spacing.steps[frame - 1].max(left) + 12.0;
+                    let limit = spacing.steps.get(span.end - 1).copied().unwrap_or(right);
+                    let area = reaching(right.min(limit.max(left + 6.0)));
+                    bar(&mut self.canvas, &(frame..frame + 1), role, area);
+                }
+                let right = spacing.steps.get(span.end - 1).copied().unwrap_or(spacing.end - 11.0);
+                let area = reaching(right.max(left + 6.0));
+                bar(&mut self.canvas, &(last..NEVER), role, area);
+                self.crowd.add_line(&area.corners());
+                self.crowd.add_line(&[area.at(0.0, 1.0), area.at(0.0, 0.0)]);
+                self.key.explain(role_name(role), |sample| {
+                    bar(
+                        sample,
+                        &ALWAYS,
+                        role,
+                        Area::upright(Point::default(), point(24.0, height)),
+                    );
+                });
+            }
+        }
+    }
+
+    pub(super) fn events(&mut self) {
+        self.spotlights();
+        for (position, step) in self.brief.recording.steps.iter().enumerate() {
+            let (at, frames) = (self.event(position), since(position));
+            let dot = |fill: Ink| Shape::Circle(at, DOT, Some(fill), Some(Ink::Black.pen(0.8)));
+            match step.kind {
+                Kind::Lose | Kind::Duplicate => continue,
+                Kind::Crash => self.canvas.cross(&frames, at, 5.0, Ink::Red.pen(2.2)),
+                Kind::Restart => self.canvas.add(&frames, dot(Ink::White)),
+                _ => self.canvas.add(&frames, dot(Ink::Black)),
+            }
+            if step.roles.contains(&(step.process, Role::Leader)) {
+                let ring = |at: Point| Shape::Circle(at, 6.0, None, Some(Ink::Black.pen(1.2)));
+                self.canvas.add(&frames, ring(at));
+                self.key.explain("elected", |sample| sample.add(&ALWAYS, ring(Point::default())));
+            }
+            self.crowd.add_solid(Area::upright(at, point(9.0, 9.0)));
+        }
+    }
+}

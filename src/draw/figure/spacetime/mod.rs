@@ -1,0 +1,162 @@
+//! The space-time diagram: a line for each process, with time from left to right.
+
+mod arrows;
+mod labels;
+mod lanes;
+mod spacing;
+
+use super::Brief;
+use super::canvas::{ALWAYS, Canvas, Ink, NEVER, Shape};
+use super::caption::{self, Key};
+use super::crowd::Crowd;
+use super::lettering::{LARGE, NORMAL};
+use super::timeline::{self, since};
+use crate::draw::geometry::{Area, Point, point};
+use crate::trace::recording::Side;
+use spacing::Spacing;
+
+/// Up to this many steps, a crowded diagram is tried again with more room.
+const MOST_STEPS_RETRIED: usize = 300;
+
+pub(super) fn draw(brief: &Brief) -> Canvas {
+    let mut key = Key::default();
+    let labels = labels::of_events(brief, &mut key);
+    let is_small = brief.recording.steps.len() <= MOST_STEPS_RETRIED;
+    let stretches: &[f64] = if is_small { &[1.0, 1.2, 1.45, 1.75, 2.1] } else { &[1.2] };
+    let mut best: Option<(f64, Canvas)> = None;
+    for &stretch in stretches {
+        let spacing = Spacing::new(brief, &labels, stretch);
+        let mut sheet = Sheet::new(brief, &spacing, &mut key);
+        sheet.draw(labels.clone());
+        let faults = (sheet.crowd.clashes * 8 + sheet.crowd.crossings) as f64;
+        // Room has its price too: on a slide, a larger figure has smaller letters.
+        let cost = faults + 4.0 * stretch;
+        if best.as_ref().is_none_or(|best| cost < best.0) {
+            best = Some((cost, sheet.canvas));
+        }
+        if faults == 0.0 {
+            break;
+        }
+    }
+    caption::captioned(brief, best.unwrap_or_default().1.during(&brief.frames), key)
+}
+
+/// A diagram that is being drawn.
+struct Sheet<'a> {
+    brief: &'a Brief<'a>,
+    spacing: &'a Spacing,
+    key: &'a mut Key,
+    canvas: Canvas,
+    crowd: Crowd,
+}
+
+impl<'a> Sheet<'a> {
+    fn new(brief: &'a Brief, spacing: &'a Spacing, key: &'a mut Key) -> Self {
+        Self { brief, spacing, key, canvas: Canvas::default(), crowd: Crowd::default() }
+    }
+
+    fn draw(&mut self, labels: Vec<Canvas>) {
+        self.lanes();
+        self.cut();
+        let paths = self.arrows();
+        self.events();
+        self.label_events(labels);
+        self.label_arrows(&paths);
+        self.names();
+        self.cycle();
+    }
+
+    fn event(&self, step: usize) -> Point {
+        point(self.spacing.steps[step], self.spacing.lane(self.brief.recording.steps[step].process))
+    }
+
+    /// Left of each line, its process's name and variables: the first, or in a film the latest.
+    fn names(&mut self) {
+        let brief = self.brief;
+        let names: Vec<String> =
+            (0..brief.recording.processes.len()).map(|p| brief.name(p)).collect();
+        let font = LARGE.bold();
+        let indent = names.iter().map(|name| font.width(name)).fold(0.0, f64::max) + 18.0;
+        for (process, name) in names.iter().enumerate() {
+            let at = point(-8.0 - font.width(name) / 2.0, self.spacing.lane(process));
+            self.canvas.centred(&ALWAYS, name, font, at);
+            if let Some(id) = brief.id(process) {
+                let font = NORMAL.inked(Ink::Slate);
+                self.canvas.centred(
+                    &ALWAYS,
+                    &id,
+                    font,
+                    point(-8.0 - font.width(&id) / 2.0, at.y + 13.0),
+                );
+            }
+            let table = labels::table(brief, process);
+            let indent = indent.max(brief.id(process).map_or(0.0, |id| NORMAL.width(&id) + 14.0));
+            self.canvas.pin(table, [1.0, 0.5], point(-indent, at.y));
+        }
+    }
+
+    /// A snapshot's cut, which grows as the processes record their states.
+    fn cut(&mut self) {
+        let pen = Ink::Red.pen(1.6).dashed(7.0, 3.0);
+        let mut crossings = vec![Vec::new(); self.brief.recording.processes.len()];
+        for (position, step) in self.brief.recording.steps.iter().enumerate() {
+            if let Some(side) = step.cut {
+                let aside = if side == Side::Before { -spacing::CUT } else { spacing::CUT };
+                crossings[step.process].push((position, self.event(position) + point(aside, 0.0)));
+            }
+        }
+        let reach = point(0.0, 14.0);
+        for round in 0..crossings.iter().map(Vec::len).max().unwrap_or(0) {
+            let mut above: Option<(usize, Point)> = None;
+            for crossing in crossings.iter().map(|own| own.get(round).copied()) {
+                let Some((step, at)) = crossing else {
+                    above = None;
+                    continue;
+                };
+                let joint = above.map(|(other, end)| (step.max(other), [end + reach, at - reach]));
+                for (step, line) in joint.into_iter().chain([(step, [at - reach, at + reach])]) {
+                    self.canvas.line(&since(step), &line, pen);
+                    self.crowd.add_line(&line);
+                }
+                above = crossing;
+            }
+            self.key.explain("the snapshot's cut", |sample| {
+                sample.line(&ALWAYS, &[point(0.0, 0.0), point(27.0, 0.0)], pen);
+            });
+        }
+    }
+
+    /// A band behind the steps that repeat, under a bracket.
+    fn cycle(&mut self) {
+        let (Some(step), Some(left)) = (self.brief.recording.cycle_from, self.spacing.cycle) else {
+            return;
+        };
+        let (bounds, frames) = (self.canvas.bounds().grown(6.0), since(step));
+        let corners = [point(left, bounds.at(0.0, 0.0).y), bounds.at(1.0, 1.0)];
+        let (band, mut behind) = (Area::around(corners), Canvas::default());
+        behind.rectangle(&frames, band, Ink::Mist, Some(Ink::Slate.pen(0.9).dashed(2.0, 2.0)));
+        let (up, top) = (point(0.0, -9.0), [band.at(1.0, 0.0), band.at(0.0, 0.0)]);
+        behind.arrow(&frames, &[top[0], top[0] + up, top[1] + up, top[1]], Ink::Black.pen(1.0));
+        behind.centred(&frames, "repeats for ever", NORMAL.bold(), band.at(0.5, 0.0) + up * 2.0);
+        behind.paste(std::mem::take(&mut self.canvas), Point::default());
+        self.canvas = behind;
+    }
+
+    /// Rings the latest step of a film, and the step that breaks a safety property.
+    fn spotlights(&mut self) {
+        let recording = self.brief.recording;
+        let is_event = |step: &usize| recording.steps[*step].kind.is_event();
+        for step in (0..recording.steps.len()).filter(is_event).filter(|_| self.brief.is_film()) {
+            let halo =
+                Shape::Circle(self.event(step), 7.5, Some(Ink::Cream), Some(Ink::Black.pen(0.8)));
+            self.canvas.add(&timeline::at(step), halo);
+        }
+        let broken = recording.properties.iter().filter(|property| property.is_safety);
+        let steps = broken.filter_map(|property| property.violation.as_ref()?.0.checked_sub(1));
+        for step in steps.filter(is_event) {
+            let ring = |at: Point| Shape::Circle(at, 7.5, None, Some(Ink::Red.pen(1.8)));
+            self.canvas.add(&(step + 1..NEVER), ring(self.event(step)));
+            self.key.explain("the violation", |sample| sample.add(&ALWAYS, ring(Point::default())));
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! What holds in which frames of a recording: roles, the tree, messages in flight.
+
+use itertools::Itertools;
+
+use super::canvas::{Frames, NEVER};
+use crate::trace::Recording;
+use crate::trace::recording::{Fate, Kind, Message, Role, Step};
+
+/// The frames from the one that shows `step`.
+pub(super) fn since(step: usize) -> Frames {
+    step + 1..NEVER
+}
+
+/// The frame that shows `step` as the latest.
+pub(super) fn at(step: usize) -> Frames {
+    step + 1..step + 2
+}
+
+/// Values, each with the frames in which it holds.
+#[derive(Clone, Debug)]
+pub(super) struct Spans<T>(pub(super) Vec<(Frames, T)>);
+
+impl<T: PartialEq> Spans<T> {
+    pub(super) fn new(first: T) -> Self {
+        Self(vec![(0..NEVER, first)])
+    }
+
+    /// Frames must come in order.
+    pub(super) fn set(&mut self, frame: usize, value: T) {
+        self.0.pop_if(|(frames, _)| frames.start == frame);
+        match self.0.last_mut() {
+            Some((frames, last)) if *last == value => frames.end = NEVER,
+            last => {
+                last.into_iter().for_each(|(frames, _)| frames.end = frame);
+                self.0.push((frame..NEVER, value));
+            }
+        }
+    }
+
+    pub(super) fn get(&self, frame: usize) -> &T {
+        &self.0[self.0.partition_point(|(frames, _)| frames.end <= frame)].1
+    }
+}
+
+pub(super) fn roles(recording: &Recording) -> Vec<Spans<Role>> {
+    let mut roles = vec![Spans::new(Role::Plain); recording.processes.len()];
+    for (step, frame) in recording.steps.iter().zip(1..) {
+        step.roles.iter().for_each(|&(process, role)| roles[process].set(frame, role));
+    }
+    roles
+}
+
+pub(super) fn role_name(role: Role) -> &'static str {
+    match role {
+        Role::Plain => "",
+        Role::Waiting => "waiting",
+        Role::Inside => "inside",
+        Role::Informed => "informed",
+        Role::Decided => "knows the leader",
+        Role::Leader => "leader",
+        Role::Active => "active",
+        Role::Recorded => "recorded",
+        Role::Privileged => "privileged",
+        Role::Done => "done",
+        Role::Crashed => "crashed",
+    }
+}
+
+/// A link while it is in the tree.
+pub(super) struct Bough {
+    pub(super) frames: Frames,
+    pub(super) ends: [usize; 2],
+    /// Whether it leads from a child to its parent.
+    pub(super) is_directed: bool,
+}
+
+pub(super) fn tree(recording: &Recording) -> Vec<Bough> {
+    let mut parents: Vec<Spans<usize>> = (0..recording.processes.len()).map(Spans::new).collect();
+    let mut branches = Vec::new();
+    for (position, &Step { process, parent, branches: ref others, .. }) in
+        recording.steps.iter().enumerate()
+    {
+        parent.into_iter().for_each(|parent| parents[process].set(position + 1, parent));
+        branches.extend(others.iter().map(|&other| Bough {
+            frames: since(position),
+            ends: [process.min(other), process.max(other)],
+            is_directed: false,
+        }));
+    }
+    let rooted = parents.into_iter().enumerate().flat_map(|(child, spans)| {
+        let spans = spans.0.into_iter().filter(move |span| span.1 != child);
+        spans.map(move |(frames, parent)| Bough {
+            frames,
+            ends: [child, parent],
+            is_directed: true,
+        })
+    });
+    branches.into_iter().unique_by(|branch| branch.ends).chain(rooted).collect()
+}
+
+pub(super) fn in_flight(message: &Message) -> Frames {
+    message.since + 1..message.ended.map_or(NEVER, |step| step + 1)
+}
+
+/// For each process, its latest announcement that carries a result, such as `distance(3)`.
+pub(super) fn results(recording: &Recording) -> Vec<Spans<&str>> {
+    let is_result = |text: &&String| {
+        text.split_once('(')
+            .is_some_and(|(word, _)| !matches!(word, "parent" | "leader" | "branch"))
+    };
+    let mut results = vec![Spans::new(""); recording.processes.len()];
+    for (step, frame) in recording.steps.iter().zip(1..) {
+        let latest = step.announced.iter().rfind(is_result);
+        latest.into_iter().for_each(|text| results[step.process].set(frame, text));
+    }
+    results
+}
+
+/// For each step, whether the labels of its arrows say all that its own text does.
+pub(super) fn told_by_arrows(recording: &Recording) -> Vec<bool> {
+    let mut told = vec![false; recording.steps.len()];
+    for message in recording.messages.iter().filter(|message| !message.text.is_empty()) {
+        told[message.sent] |= recording.steps[message.sent].kind == Kind::Send;
+        if let Some(step) = message.ended.filter(|_| message.fate == Fate::Received) {
+            told[step] |= recording.steps[step].kind == Kind::Receive;
+        }
+    }
+    told
+}
+
+/// Each step in words, but for its process: `receives Ack(2) from 3; announces inside`.
+pub(super) fn sentences(recording: &Recording) -> impl Iterator<Item = String> {
+    let firsts = recording.messages.iter().filter(|m| m.since == m.sent && !m.text.is_empty());
+    let mut sent = firsts.into_group_map_by(|message| message.sent);
+    recording.steps.iter().enumerate().map(move |(position, step)| {
+        let sent = sent.remove(&position).filter(|_| step.kind != Kind::Send).unwrap_or_default();
+        let alike = sent.iter().chunk_by(|message| &message.text);
+        let sends = alike.into_iter().map(|(text, messages)| {
+            let receivers = messages.map(|message| &recording.processes[message.to].shown);
+            format!("sends {text} to {}", crate::text::list(receivers, 8))
+        });
+        let cause = match &step.name {
+            Some(name) if step.text.is_empty() => name.clone(),
+            Some(name) => format!("{} ({name})", step.text),
+            None if step.text.trim().is_empty() => format!("{:?}", step.kind).to_lowercase(),
+            None => step.text.clone(),
+        };
+        let announced = step.announced.iter().map(|what| format!("announces {what}"));
+        [cause].into_iter().chain(step.remarks.clone()).chain(announced).chain(sends).join("; ")
+    })
+}

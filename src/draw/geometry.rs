@@ -38,6 +38,12 @@ impl Point {
         point(-self.y, self.x)
     }
 
+    /// How far to the right of the line between `ends` it lies, unless it is beyond them.
+    pub(super) fn beside(self, [from, to]: [Self; 2]) -> Option<f64> {
+        let (line, offset) = (to - from, self - from);
+        (0.0..line.dot(line)).contains(&offset.dot(line)).then(|| offset.dot(line.unit().right()))
+    }
+
     pub(super) fn towards(self, other: Self, fraction: f64) -> Self {
         self + (other - self) * fraction
     }

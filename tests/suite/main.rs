@@ -10,6 +10,8 @@ mod diagnostics;
 #[cfg(feature = "cli")]
 mod documents;
 #[cfg(feature = "cli")]
+mod figures;
+#[cfg(feature = "cli")]
 mod grading;
 mod language;
 mod problems;

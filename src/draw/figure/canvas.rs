@@ -167,6 +167,12 @@ impl Canvas {
         self.pin(other, [0.5, 0.0], self.bounds().at(0.5, 1.0) + point(0.0, gap));
     }
 
+    /// Adds a centred line of text below everything.
+    pub(super) fn write(&mut self, words: &str, font: Font) {
+        let top = self.bounds().at(0.5, 1.0);
+        self.centred(&ALWAYS, words, font, top + point(0.0, font.height() / 2.0 - 1.0));
+    }
+
     pub(super) fn line(&mut self, frames: &Frames, points: &[Point], pen: Pen) {
         self.add(frames, Shape::Line(points.into(), pen));
     }

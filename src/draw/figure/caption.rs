@@ -51,10 +51,20 @@ pub(super) fn violations(recording: &Recording) -> impl Iterator<Item = (Frames,
 /// Each step as a frame's heading.
 pub(super) fn headings(recording: &Recording) -> impl Iterator<Item = String> {
     timeline::sentences(recording).enumerate().map(|(position, sentence)| {
-        let who = &recording.processes[recording.steps[position].process].shown;
+        let step = &recording.steps[position];
+        let who = &recording.processes[step.process].shown;
+        let (first, rest) = sentence.split_at(sentence.find([' ', ';']).unwrap_or(sentence.len()));
+        let deed = match first {
+            "start" | "request" | "release" | "restart" if step.text == first => {
+                format!(" {first}s{rest}")
+            }
+            "receives" | "sends" => format!(" {sentence}"),
+            _ => format!(", {sentence}"),
+        };
+        let noun = if who.starts_with(char::is_numeric) { "process " } else { "" };
         let repeats = recording.cycle_from.is_some_and(|from| position >= from);
         let cycle = if repeats { ", in the cycle" } else { "" };
-        format!("Step {} of {}{cycle}. {who}: {sentence}", position + 1, recording.steps.len())
+        format!("Step {} of {}{cycle}: {noun}{who}{deed}", position + 1, recording.steps.len())
     })
 }
 
@@ -62,7 +72,7 @@ pub(super) fn captioned(brief: &Brief, mut body: Canvas, key: Key) -> Canvas {
     let bounds = body.bounds();
     let width = bounds.size.x.max(NARROWEST_TEXT);
     let paragraph = |canvas: &mut Canvas, frames: &Frames, words: &str, font: Font| {
-        for (row, line) in font.wrap(&brief.spell(words, 300), width).iter().enumerate() {
+        for (row, line) in font.wrap(&brief.spell(words, 520), width).iter().enumerate() {
             canvas.flush_left(frames, line, font, point(0.0, row as f64 * font.height()));
         }
     };
@@ -72,6 +82,11 @@ pub(super) fn captioned(brief: &Brief, mut body: Canvas, key: Key) -> Canvas {
         paragraph(&mut heading, &timeline::at(step), &words, LARGE);
     }
     let mut feet = vec![key.drawn(width)];
+    for (&process, number) in brief.footnotes.iter().zip(1..) {
+        let (mut foot, name) = (Canvas::default(), &brief.recording.processes[process].shown);
+        paragraph(&mut foot, &ALWAYS, &format!("[{number}] {name}"), SMALL.inked(Ink::Slate));
+        feet.push(foot);
+    }
     for (frames, sentence) in violations(brief.recording) {
         let mut foot = Canvas::default();
         paragraph(&mut foot, &frames, &sentence, NORMAL.bold().inked(Ink::Red));
@@ -86,7 +101,7 @@ pub(super) fn captioned(brief: &Brief, mut body: Canvas, key: Key) -> Canvas {
     for foot in feet.into_iter().filter(|foot| !foot.is_empty()) {
         let height = foot.bounds().size.y;
         body.pin(foot, [0.0, 0.0], bottom + point(0.0, 10.0));
-        bottom.y += height + 8.0;
+        bottom.y += height + 5.0;
     }
     body
 }

@@ -6,10 +6,10 @@ use super::canvas::{Canvas, Frames, Ink, Shape, Text};
 use super::lettering::Font;
 use crate::draw::geometry::{Area, Point, point};
 
-const CELL: f64 = 2.5;
+const CELL: f64 = 2.0;
 /// The cost of covering a cell that holds a line, and one that holds a label or a process.
 const LINE: u32 = 3;
-const SOLID: u32 = 40;
+const SOLID: u32 = 200;
 /// In a figure with more line than this, labels avoid only each other.
 const MOST_LINE_SAMPLES: usize = 1_000_000;
 
@@ -99,12 +99,12 @@ impl Crowd {
     ) {
         let mut text = Text::centred(words, font, from);
         let along = readable(to - from);
-        let size = point(text.area.size.x + 2.0, font.size);
+        let size = point(text.area.size.x, font.size * 0.9);
         let slack = (1.0 - (size.x + 14.0) / (to - from).length()).max(0.0);
         let shifts = (0..21).map(|rank: i32| f64::from((rank + 1) / 2 * (1 - rank % 2 * 2)) / 20.0);
         let beside = |shift: f64| {
             [-1.0, 1.0].map(|side| {
-                let aside = along.right() * (side * (size.y / 2.0 + 3.2));
+                let aside = along.right() * (side * (size.y / 2.0 + 3.0));
                 Area { centre: from.towards(to, 0.5 + shift * slack) + aside, size, along }
             })
         };

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::canvas::Ink;
+use super::lettering::NORMAL;
 use super::timeline::{self, role_name};
 use super::{Brief, caption};
 use crate::trace::recording::Role;
@@ -19,10 +20,11 @@ pub(super) fn document(brief: &Brief, frame: usize) -> String {
     let mut lines = vec![
         "graph {".to_owned(),
         format!(
-            "  graph [layout=neato, fontname=Helvetica, labelloc=t, label={}];",
+            "  graph [layout=neato, outputorder=edgesfirst, fontname=Helvetica, labelloc=t, label={}];",
             label(brief, captions)
         ),
         "  node [fontname=Helvetica, fontsize=11, width=0.4, height=0.4, margin=0.03];".to_owned(),
+        "  node [style=filled, fillcolor=white];".to_owned(),
         format!("  edge [fontname=Helvetica, fontsize=9, color=\"#{}\"];", Ink::Grey.hex()),
     ];
 
@@ -36,7 +38,8 @@ pub(super) fn document(brief: &Brief, frame: usize) -> String {
         let notes = [role_name(role), results[process].get(frame)].map(str::to_owned);
         let notes = brief.id(process).into_iter().chain(initiator).chain(notes);
         let notes = label(brief, notes.chain(brief.variables.values(process, frame)));
-        let name = label(brief, [recording.processes[process].shown.clone()]);
+        let name = brief.spell(&recording.processes[process].shown, 300);
+        let name = label(brief, NORMAL.wrap(&name, 100.0));
         let place = format!("pos=\"{:.2},{:.2}!\"", x * inches, (1.0 - y) * inches);
         let notes = if notes == "\"\"" { String::new() } else { format!(", xlabel={notes}") };
         lines.push(format!("  {} [label={name}, {place}{notes}{}];", id(process), look(role)));
@@ -65,7 +68,8 @@ pub(super) fn document(brief: &Brief, frame: usize) -> String {
         attributes
             .extend(weight.map(|weight| format!("weight={}", label(brief, [weight.clone()]))));
         let messages = flying.remove(&ends).unwrap_or_default().into_iter();
-        let messages = messages.map(|m| format!("{} to {}", m.text, brief.name(m.to)));
+        let messages =
+            messages.map(|m| format!("{} to {}", m.text, recording.processes[m.to].shown));
         let words = weight.cloned().into_iter().chain(messages).collect_vec();
         attributes.extend((!words.is_empty()).then(|| format!("label={}", label(brief, words))));
         let list = (!attributes.is_empty()).then(|| format!(" [{}]", attributes.join(", ")));
@@ -86,10 +90,10 @@ fn label(brief: &Brief, lines: impl IntoIterator<Item = String>) -> String {
 fn look(role: Role) -> String {
     let (fill, outline) = match role {
         Role::Plain => return String::new(),
-        Role::Waiting | Role::Crashed => return ", style=dashed".to_owned(),
+        Role::Waiting | Role::Crashed => return ", style=\"filled,dashed\"".to_owned(),
         Role::Inside | Role::Privileged | Role::Active => (Ink::Amber, ", penwidth=2.6"),
         Role::Leader => (Ink::Amber, ", peripheries=2"),
         Role::Informed | Role::Decided | Role::Recorded | Role::Done => (Ink::Silver, ""),
     };
-    format!(", style=filled, fillcolor=\"#{}\"{outline}", fill.hex())
+    format!(", fillcolor=\"#{}\"{outline}", fill.hex())
 }

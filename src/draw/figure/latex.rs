@@ -1,5 +1,6 @@
 //! Text for pdflatex, in any font encoding and with no package.
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 /// From U+03B1 and U+0391. A single letter stands for itself.
@@ -10,7 +11,16 @@ const GREEK_CAPITALS: &str =
 
 /// `words` as LaTeX. [`Alphabet::Latex`](super::lettering::Alphabet) has spelt out what it lacks.
 pub(super) fn escaped(words: &str) -> String {
-    words.chars().filter_map(character).collect()
+    let mut latex = String::new();
+    for c in words.chars() {
+        let makes_ligature = match c {
+            '-' | '\'' | ',' => latex.ends_with(c),
+            _ => c == '`' && latex.ends_with(['`', '!', '?']),
+        };
+        latex.extend(makes_ligature.then_some("{}"));
+        latex.extend(character(c));
+    }
+    latex
 }
 
 /// `None` for a character that LaTeX's basic fonts lack.
@@ -23,17 +33,15 @@ pub(super) fn character(c: char) -> Option<String> {
             name => symbol(name),
         };
     match c {
-        '#' | '$' | '%' | '&' | '_' | '{' | '}' => Some(format!("\\{c}")),
-        '\\' => command("textbackslash"),
+        '#' | '%' | '&' | '_' => Some(format!("\\{c}")),
+        // The usual commands for these borrow from fonts that may be missing, or bitmaps.
+        '$' => command("char36"),
+        '<' | '>' | '|' => Some(format!("${c}$")),
+        '{' | '}' => Some(format!("$\\{c}$")),
+        '\\' => symbol("backslash"),
+        '"' => Some("\\texttt{\\char34}".to_owned()),
         '^' => command("textasciicircum"),
         '~' => command("textasciitilde"),
-        '<' => command("textless"),
-        '>' => command("textgreater"),
-        '|' => command("textbar"),
-        '"' => Some("{\\ttfamily\\char34}".to_owned()),
-        // These would join their neighbours in ligatures, or are commands under babel.
-        '-' | '`' | '\'' => Some(format!("{c}{{}}")),
-        ':' | ';' | '!' | '?' => Some(format!("\\string{c}")),
         ' '..='~' => Some(c.into()),
         '\u{a0}' | '\u{202f}' => Some("~".to_owned()),
         'ß' => command("ss"),
@@ -71,32 +79,31 @@ pub(super) fn character(c: char) -> Option<String> {
     }
 }
 
+/// A letter with one accent. TeX cannot stack two.
 fn accented(c: char) -> Option<String> {
-    let mut parts = std::iter::once(c).nfd();
-    let base = parts.next().filter(|&base| base != c && base.is_alphabetic())?;
-    parts.try_fold(character(base)?, |letter, mark| {
-        let accent = match mark {
-            '\u{300}' => '`',
-            '\u{301}' => '\'',
-            '\u{302}' => '^',
-            '\u{303}' => '~',
-            '\u{304}' => '=',
-            '\u{306}' => 'u',
-            '\u{307}' => '.',
-            '\u{308}' => '"',
-            '\u{30a}' => 'r',
-            '\u{30b}' => 'H',
-            '\u{30c}' => 'v',
-            '\u{323}' => 'd',
-            // The cedilla is the nearest that the basic fonts have to a comma below or an ogonek.
-            '\u{326}'..='\u{328}' => 'c',
-            _ => return None,
-        };
-        Some(match letter.strip_prefix('$').and_then(|rest| rest.strip_suffix('$')) {
-            Some(greek) if accent == '\'' => format!("$\\acute{{{greek}}}$"),
-            Some(_) => return None,
-            None if letter == "i" && !"cd".contains(accent) => format!("\\{accent}{{\\i}}"),
-            None => format!("\\{accent}{{{letter}}}"),
-        })
+    let (base, mark) = std::iter::once(c).nfd().collect_tuple()?;
+    let accent = match mark {
+        '\u{300}' => '`',
+        '\u{301}' => '\'',
+        '\u{302}' => '^',
+        '\u{303}' => '~',
+        '\u{304}' => '=',
+        '\u{306}' => 'u',
+        '\u{307}' => '.',
+        '\u{308}' => '"',
+        '\u{30a}' => 'r',
+        '\u{30b}' => 'H',
+        '\u{30c}' => 'v',
+        '\u{323}' => 'd',
+        // The cedilla is the nearest that the basic fonts have to a comma below or an ogonek.
+        '\u{326}'..='\u{328}' => 'c',
+        _ => return None,
+    };
+    let letter = character(base).filter(|_| base.is_alphabetic())?;
+    Some(match letter.strip_prefix('$').and_then(|rest| rest.strip_suffix('$')) {
+        Some(greek) if accent == '\'' => format!("$\\acute{{{greek}}}$"),
+        Some(_) => return None,
+        None if letter == "i" && !"cd".contains(accent) => format!("\\{accent}{{\\i}}"),
+        None => format!("\\{accent}{{{letter}}}"),
     })
 }

@@ -18,6 +18,9 @@ pub(super) const LARGE: Font = Font { size: 12.0, is_bold: false, ink: Ink::Blac
 pub(super) const NORMAL: Font = Font { size: 10.0, ..LARGE };
 pub(super) const SMALL: Font = Font { size: 9.0, ..LARGE };
 
+/// However narrow the lines, no word is broken short of this.
+const LONGEST_WORD: f64 = 170.0;
+
 impl Font {
     pub(super) const fn bold(self) -> Self {
         Self { is_bold: true, ..self }
@@ -57,7 +60,7 @@ impl Font {
                 _ => {
                     let mut line = String::new();
                     for c in word.chars() {
-                        if self.width(&format!("{line}{c}")) > width {
+                        if self.width(&format!("{line}{c}")) > width.max(LONGEST_WORD) {
                             lines.push(std::mem::take(&mut line));
                         }
                         line.push(c);

@@ -20,17 +20,22 @@ mod tikz;
 mod timeline;
 mod variables;
 
+use itertools::Itertools;
 pub(crate) use options::{Format, Options, Stamps};
 
 use super::geometry::{Point, point};
 use crate::error::{Error, Result, bail};
 use crate::text;
 use crate::trace::Recording;
+use crate::trace::recording::Process;
 use canvas::{Canvas, Frames, Shape};
 use lettering::Alphabet;
 use variables::Variables;
 
 const MARGIN: f64 = 10.0;
+/// A few names longer than this are abbreviated, and given whole in a footnote.
+const LONGEST_NAME: usize = 28;
+const MOST_FOOTNOTES: usize = 6;
 
 /// What is to be drawn.
 struct Brief<'a> {
@@ -39,6 +44,8 @@ struct Brief<'a> {
     options: &'a Options,
     variables: Variables<'a>,
     alphabet: Alphabet,
+    /// The processes whose names are abbreviated.
+    footnotes: Vec<usize>,
     /// Those that will be written: the last, or in a film one for each step.
     frames: Frames,
 }
@@ -62,7 +69,11 @@ impl Brief<'_> {
     }
 
     fn name(&self, process: usize) -> String {
-        self.spell(&self.recording.processes[process].shown, 60)
+        let name = &self.recording.processes[process].shown;
+        match self.footnotes.iter().position(|&other| other == process) {
+            Some(rank) => format!("{} [{}]", self.spell(name, 8), rank + 1),
+            None => self.spell(name, 100),
+        }
     }
 
     /// Unless the name says it.
@@ -94,7 +105,10 @@ impl<'a> Figure<'a> {
         if options.frames && steps == 0 {
             bail!("--frames: the run has no steps");
         }
+        let is_long = |process: &Process| process.shown.chars().count() > LONGEST_NAME;
+        let long = Some(recording.processes.iter().positions(is_long).collect_vec());
         let brief = Brief {
+            footnotes: long.filter(|long| long.len() <= MOST_FOOTNOTES).unwrap_or_default(),
             variables: Variables::new(recording, &options.show)?,
             alphabet: if format == Format::Tikz { Alphabet::Latex } else { Alphabet::Unicode },
             frames: if options.frames { 1 } else { steps }..steps + 1,

@@ -15,8 +15,13 @@ const LONGEST_VALUE: usize = 40;
 const MOST_COLUMNS: usize = 8;
 const ROW: f64 = 14.0;
 
-/// For each process, each chosen variable's name and values.
-pub(super) struct Variables<'a>(Vec<Vec<(&'a str, Spans<&'a str>)>>);
+pub(super) struct Variables<'a> {
+    /// For each process, each chosen variable's name and values.
+    values: Vec<Vec<(&'a str, Spans<&'a str>)>>,
+    /// The names of processes, and the lists that always have an entry for each.
+    processes: Vec<&'a str>,
+    arrays: Vec<&'a str>,
+}
 
 impl<'a> Variables<'a> {
     pub(super) fn new(recording: &'a Recording, names: &'a [String]) -> Result<Self> {
@@ -35,44 +40,75 @@ impl<'a> Variables<'a> {
                 chosen.into_iter().for_each(|chosen| chosen.1.set(frame, value));
             }
         }
-        match names.iter().find(|name| !known.contains(**name)) {
-            Some(_) if known.is_empty() => Err(Error::new("the input records no variables")),
-            Some(name) => Err(Error::unknown("variable", name, known)),
-            None => Ok(Self(values)),
+        if let Some(name) = names.iter().find(|name| !known.contains(**name)) {
+            let error = match known.is_empty() {
+                true => Error::new("the input records no variables"),
+                false => Error::unknown("variable", name, known),
+            };
+            return Err(error.at("--show"));
         }
-        .map_err(|error| error.at("--show"))
+        let processes = recording.processes.iter().map(|process| &*process.shown).collect_vec();
+        let is_array = |&(rank, _): &(usize, &str)| {
+            let mut all = values.iter().flat_map(|own| &own[rank].1.0);
+            all.all(|(_, value)| {
+                items(value, ['[', ']']).is_some_and(|all| all.len() == processes.len())
+            })
+        };
+        let arrays = names.into_iter().enumerate().filter(is_array).map(|(_, name)| name).collect();
+        Ok(Self { values, processes, arrays })
+    }
+
+    /// The keys and values of an array, or of a map such as `{1: asked, 2: (3, 4)}`.
+    fn entries(&self, name: &str, shown: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
+        if self.arrays.contains(&name) {
+            return Some(self.processes.iter().copied().zip(items(shown, ['[', ']'])?).collect());
+        }
+        items(shown, ['{', '}'])?.into_iter().map(|item| item.split_once(": ")).collect()
     }
 
     pub(super) fn values(&self, process: usize, frame: usize) -> impl Iterator<Item = String> {
-        self.0[process].iter().map(move |(name, spans)| format!("{name} = {}", spans.get(frame)))
+        self.values[process]
+            .iter()
+            .map(move |(name, spans)| format!("{name} = {}", spans.get(frame)))
     }
 
     /// What `step` changed; of a map, only the entries, as in `date[2] = 1`.
     pub(super) fn changes(&self, process: usize, step: usize) -> Vec<String> {
-        let change = |(name, spans): &(&str, Spans<&str>)| {
+        let change = |(name, spans): &(&str, Spans<&'a str>)| {
             let (old, new) = (*spans.get(step), *spans.get(step + 1));
-            let changed = entries(old).zip(entries(new)).and_then(|(old, new)| {
-                let has_same_keys = old.iter().map(|e| e.0).eq(new.iter().map(|e| e.0));
-                let changed = new.iter().zip(&old).filter(|(new, old)| new != old);
-                let lines = changed.map(|((key, value), _)| format!("{name}[{key}] = {value}"));
-                Some(lines.collect_vec()).filter(|lines| has_same_keys && lines.len() <= 3)
-            });
+            let changed =
+                self.entries(name, old).zip(self.entries(name, new)).and_then(|(old, new)| {
+                    let has_same_keys = old.iter().map(|e| e.0).eq(new.iter().map(|e| e.0));
+                    let changed = new.iter().zip(&old).filter(|(new, old)| new != old);
+                    let lines = changed.map(|((key, value), _)| format!("{name}[{key}] = {value}"));
+                    Some(lines.collect_vec()).filter(|lines| has_same_keys && lines.len() <= 3)
+                });
             changed
                 .unwrap_or_else(|| Vec::from_iter((old != new).then(|| format!("{name} = {new}"))))
         };
-        self.0[process].iter().flat_map(change).collect()
+        self.values[process].iter().flat_map(change).collect()
     }
 
     /// The values of `process` in `frames`. Maps are rows under their keys.
     pub(super) fn table(&self, brief: &Brief, process: usize, frames: &Frames) -> Canvas {
-        let rows = self.0[process].iter().map(|(name, spans)| Row::new(name, spans, frames));
-        let rows = rows.collect_vec();
+        let rows_of = |process: usize| {
+            self.values[process].iter().map(|(name, spans)| Row::new(self, name, spans, frames))
+        };
+        let rows = rows_of(process).collect_vec();
+        // The tables of a few processes are compared at a glance, so their columns are alike.
+        let peers = if self.values.len() <= MOST_COLUMNS {
+            0..self.values.len()
+        } else {
+            process..process + 1
+        };
+        let peers = peers.flat_map(rows_of).collect_vec();
         let (mut canvas, mut y) = (Canvas::default(), 0.0);
         let spell = |words: &str| brief.spell(words, LONGEST_VALUE);
         let (faint, edge) = (SMALL.inked(Ink::Slate), Some(Ink::Grey.pen(0.6)));
         for group in rows.chunk_by(|a, b| a.keys == b.keys) {
             let keys = &group[0].keys;
-            let values = group.iter().flat_map(|row| &row.cells).flat_map(|cell| &cell.0);
+            let alike = peers.iter().filter(|peer| group.iter().any(|row| row.name == peer.name));
+            let values = alike.flat_map(|row| &row.cells).flat_map(|cell| &cell.0);
             let widths = values.map(|v| v.1).chain(keys.clone()).map(|v| NORMAL.width(&spell(v)));
             let width = widths.fold(8.0, f64::max) * 1.08 + 7.0;
             let middle = |column: usize, y: f64| point((column as f64 + 0.5) * width, y);
@@ -114,14 +150,20 @@ struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    fn new(name: &'a str, spans: &Spans<&'a str>, frames: &Frames) -> Self {
+    fn new(
+        variables: &Variables<'a>,
+        name: &'a str,
+        spans: &Spans<&'a str>,
+        frames: &Frames,
+    ) -> Self {
         // The value just before tells which cells are news in the first frame.
         let first = frames.start.saturating_sub(usize::from(frames.len() > 1));
         let seen = spans.0.iter().filter(|(own, _)| own.end > first && own.start < frames.end);
         let seen =
             seen.map(|(own, value)| (if own.start <= first { 0 } else { own.start }, *value));
         let seen = seen.collect_vec();
-        let maps: Option<Vec<_>> = seen.iter().map(|(_, value)| entries(value)).collect();
+        let maps: Option<Vec<_>> =
+            seen.iter().map(|(_, value)| variables.entries(name, value)).collect();
         let maps = maps.unwrap_or_default();
         let mut keys = maps.iter().flatten().map(|entry| entry.0).unique().collect_vec();
         if keys.len() > MOST_COLUMNS {
@@ -139,13 +181,12 @@ impl<'a> Row<'a> {
     }
 }
 
-/// The keys and values of a map as it is shown, such as `{1: asked, 2: (3, 4)}`.
-fn entries(shown: &str) -> Option<Vec<(&str, &str)>> {
-    let inside = shown.strip_prefix('{')?.strip_suffix('}')?;
+/// What stands between the commas of `shown`, if it has these brackets.
+fn items(shown: &str, [open, close]: [char; 2]) -> Option<Vec<&str>> {
     let mut depth = 0;
-    let parts = inside.split(|c| {
+    let parts = shown.strip_prefix(open)?.strip_suffix(close)?.split(|c| {
         depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
         c == ',' && depth == 0
     });
-    parts.filter(|part| !part.is_empty()).map(|part| part.trim().split_once(": ")).collect()
+    Some(parts.map(str::trim).filter(|part| !part.is_empty()).collect())
 }

@@ -16,9 +16,9 @@ pub(crate) fn places(recording: &Recording) -> Vec<[f64; 2]> {
     let graph = Graph::new(recording);
     let root = recording.processes.iter().position(|process| process.is_initiator).unwrap_or(0);
     let places = map::places(recording, &graph)
-        .map(|places| spread(places, &graph))
+        .map(|places| spread(places, &graph, 1.0))
         .or_else(|| shapes::places(&graph, root))
-        .unwrap_or_else(|| spread(stress::places(&graph), &graph));
+        .unwrap_or_else(|| spread(stress::places(&graph), &graph, 1.6));
     fitted(places).into_iter().map(|place| [place.x, place.y]).collect()
 }
 
@@ -77,15 +77,16 @@ fn fitted(places: Vec<Point>) -> Vec<Point> {
 }
 
 /// Parts processes that would hide each other, or seem to be on a link that only passes by.
-fn spread(places: Vec<Point>, graph: &Graph) -> Vec<Point> {
+/// `freedom` widens the gaps, where the places are no map that has to stay true.
+fn spread(places: Vec<Point>, graph: &Graph, freedom: f64) -> Vec<Point> {
     const ROUNDS: usize = 80;
     let mut places = fitted(places);
-    let room = (0.42 / (places.len() as f64).sqrt()).min(0.12);
+    let room = (0.42 / (places.len() as f64).sqrt()).min(0.12) * freedom;
     let is_sparse = graph.links.len() <= 3 * graph.size() && graph.size() <= 200;
     let mut order: Vec<usize> = (0..places.len()).collect();
     for round in 0..ROUNDS {
         if is_sparse && round < ROUNDS * 3 / 4 {
-            graph.links.iter().for_each(|&link| clear_link(&mut places, link, room * 0.4));
+            graph.links.iter().for_each(|&link| clear_link(&mut places, link, room * 0.45));
         }
         order.sort_by(|&a, &b| places[a].x.total_cmp(&places[b].x));
         for (rank, &a) in order.iter().enumerate() {
@@ -108,12 +109,11 @@ fn spread(places: Vec<Point>, graph: &Graph) -> Vec<Point> {
 }
 
 fn clear_link(places: &mut [Point], [a, b]: [usize; 2], room: f64) {
-    let (along, length) = ((places[b] - places[a]).unit(), (places[b] - places[a]).length());
     for other in (0..places.len()).filter(|&other| other != a && other != b) {
-        let offset = places[other] - places[a];
-        let aside = offset.dot(along.right());
-        if aside.abs() < room && (0.0..length).contains(&offset.dot(along)) {
-            let push = along.right() * ((room - aside.abs()).copysign(aside) / 4.0);
+        let aside = places[other].beside([places[a], places[b]]);
+        if let Some(aside) = aside.filter(|aside| aside.abs() < room) {
+            let right = (places[b] - places[a]).unit().right();
+            let push = right * ((room - aside.abs()).copysign(aside) / 4.0);
             places[other] = places[other] + push;
             (places[a], places[b]) = (places[a] - push * 0.5, places[b] - push * 0.5);
         }

@@ -1,4 +1,4 @@
-//! Networks that everyone draws the same way: rings, cliques, paths, stars, trees, grids and tori.
+//! Networks that everyone draws the same way: rings, cliques, paths, stars, trees, grids, cubes.
 
 use itertools::Itertools;
 
@@ -19,7 +19,7 @@ pub(super) fn places(graph: &Graph, root: usize) -> Option<Vec<Point>> {
         return Some(chain(graph));
     }
     if links >= size {
-        return grid(graph).or_else(|| torus(graph));
+        return grid(graph).or_else(|| torus(graph)).or_else(|| cube(graph));
     }
     Some(match graph.with_degree(size - 1).next() {
         Some(centre) => {
@@ -122,4 +122,18 @@ fn torus(graph: &Graph) -> Option<Vec<Point>> {
         point(column as f64 + bow(row, size / columns), row as f64 + bow(column, columns))
     };
     Some((0..size).map(place).collect())
+}
+
+/// A hypercube of three or four dimensions, numbered in binary, in oblique projection.
+fn cube(graph: &Graph) -> Option<Vec<Point>> {
+    const AXES: [Point; 4] =
+        [point(1.0, 0.0), point(0.0, 1.0), point(0.45, -0.32), point(2.1, 0.42)];
+    let dimensions =
+        [3, 4].into_iter().find(|d| (graph.size(), graph.links.len()) == (1 << d, d << (d - 1)))?;
+    let corner = |process: usize| {
+        let axes = (0..dimensions).filter(|axis| process >> axis & 1 == 1);
+        axes.fold(Point::default(), |sum, axis| sum + AXES[axis])
+    };
+    let is_cube = graph.links.iter().all(|[a, b]| (a ^ b).is_power_of_two());
+    is_cube.then(|| (0..graph.size()).map(corner).collect())
 }

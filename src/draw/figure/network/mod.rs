@@ -9,7 +9,7 @@ use super::Brief;
 use super::canvas::{ALWAYS, Canvas, Ink, Pen, Shape};
 use super::caption::{self, Key};
 use super::crowd::Crowd;
-use super::lettering::{Font, LARGE, NORMAL, SMALL};
+use super::lettering::{LARGE, NORMAL, SMALL};
 use super::timeline::{self, Spans, role_name};
 use crate::draw::geometry::{Area, Point, point};
 use crate::trace::recording::Role;
@@ -17,6 +17,7 @@ use crate::trace::recording::Role;
 const TREE: Pen = Ink::Black.pen(2.2);
 /// Longer names stand beside their processes.
 const WIDEST_NAME_INSIDE: f64 = 24.0;
+const WIDEST_NAME: f64 = 72.0;
 
 pub(super) fn draw(brief: &Brief) -> Canvas {
     let size = brief.recording.processes.len();
@@ -31,7 +32,7 @@ pub(super) fn draw(brief: &Brief) -> Canvas {
     sheet.links(brief);
     sheet.processes(brief, has_names_inside);
     let traffic = sheet.traffic(brief);
-    sheet.labels(labels);
+    sheet.labels(labels, if brief.is_film() { 8.0 } else { 4.5 });
     sheet.weights(brief);
     sheet.canvas.paste(traffic, Point::default());
     caption::captioned(brief, sheet.canvas.during(&brief.frames), sheet.key)
@@ -39,23 +40,19 @@ pub(super) fn draw(brief: &Brief) -> Canvas {
 
 /// What is written beside a process.
 fn label(brief: &Brief, process: usize, results: &Spans<&str>, has_name_inside: bool) -> Canvas {
-    let mut label = Canvas::default();
-    let mut write = |spans: &Spans<&str>, font: Font| {
-        let mut line = Canvas::default();
-        for (frames, words) in &spans.0 {
-            line.centred(frames, &brief.spell(words, 100), font, Point::default());
-        }
-        label.stack(line.during(&brief.frames), -1.0);
-    };
-    let faint = SMALL.inked(Ink::Slate);
+    let (mut label, mut result) = (Canvas::default(), Canvas::default());
     if !has_name_inside {
-        write(&Spans::new(&brief.name(process)), NORMAL);
+        let lines = NORMAL.wrap(&brief.name(process), WIDEST_NAME);
+        lines.iter().for_each(|line| label.write(line, NORMAL));
     }
-    brief.id(process).iter().for_each(|id| write(&Spans::new(id), NORMAL));
+    brief.id(process).iter().for_each(|id| label.write(id, NORMAL));
     if brief.recording.processes[process].is_initiator {
-        write(&Spans::new("initiator"), faint.bold());
+        label.write("initiator", SMALL.inked(Ink::Slate).bold());
     }
-    write(results, faint);
+    for (frames, words) in results.0.iter().filter(|span| brief.shows(&span.0)) {
+        result.centred(frames, &brief.spell(words, 40), SMALL.inked(Ink::Slate), Point::default());
+    }
+    label.stack(result, -1.0);
     label.stack(brief.variables.table(brief, process, &brief.frames), 1.0);
     label
 }
@@ -74,6 +71,12 @@ fn scaled(brief: &Brief, radius: f64, labels: &[Canvas]) -> Vec<Point> {
     let link =
         2.0 * radius + traffic::room(brief).max(if places.len() <= 12 { 66.0 } else { 36.0 });
     let scale = ((2.0 * radius + 8.0 + 0.7 * label) / nearest).max(link / typical);
+    // A link that grazes a process seems to end there.
+    let ends = brief.recording.links.iter().map(|link| link.ends);
+    let grazes = ends.cartesian_product(0..places.len()).filter(|(ends, p)| !ends.contains(p));
+    let gaps = grazes.filter_map(|([a, b], p)| places[p].beside([places[a], places[b]]));
+    let narrowest = gaps.take(1 << 20).map(f64::abs).fold(1.0, f64::min);
+    let scale = ((radius + 6.0) / narrowest).clamp(scale, 1.3 * scale);
     places.into_iter().map(|place| place * scale).collect()
 }
 
@@ -128,19 +131,19 @@ impl Sheet {
                     });
                 }
             }
-            self.crowd.add_solid(Area::upright(at, point(1.7, 1.7) * self.radius));
+            self.crowd.add_solid(Area::upright(at, point(2.0, 2.0) * self.radius));
         }
     }
 
     /// Each as far out from the middle of the figure as is free.
-    fn labels(&mut self, labels: Vec<Canvas>) {
+    fn labels(&mut self, labels: Vec<Canvas>, gap: f64) {
         let middle = Area::around(self.places.iter().copied()).centre + point(0.0, 1.0);
         for (label, &at) in labels.into_iter().zip(&self.places) {
             let (half, outwards) = (label.bounds().size * 0.5, (at - middle).unit());
             let ways = (0..16).map(|hour| Point::on_dial(f64::from(hour) / 16.0));
             let ways = ways.sorted_by(|a, b| b.dot(outwards).total_cmp(&a.dot(outwards)));
             let ways = ways.collect_vec();
-            let centres = [4.5, 11.0].into_iter().cartesian_product(ways).map(|(gap, way)| {
+            let centres = [gap, gap + 6.0].into_iter().cartesian_product(ways).map(|(gap, way)| {
                 let edge = |part: f64| (part * 2.0).clamp(-1.0, 1.0);
                 at + way * (self.radius + gap) + point(edge(way.x) * half.x, edge(way.y) * half.y)
             });
@@ -153,9 +156,12 @@ impl Sheet {
             let Some(weight) = &link.weight else { continue };
             let [from, to] = link.ends.map(|end| self.places[end]);
             let mut label = Canvas::default();
-            label.centred(&ALWAYS, &brief.spell(weight, 16), SMALL, Point::default());
+            label.write(&brief.spell(weight, 16), NORMAL);
+            let mut padded = Canvas::default();
+            padded.rectangle(&ALWAYS, label.bounds().grown(1.5), Ink::White, None);
+            padded.paste(label, Point::default());
             let centres = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74].map(|t| from.towards(to, t));
-            self.crowd.place(&mut self.canvas, &ALWAYS, label, centres);
+            self.crowd.place(&mut self.canvas, &ALWAYS, padded, centres);
         }
     }
 }

@@ -61,7 +61,7 @@ impl Sheet {
                 to = from + point(2.0 * self.radius + width + 12.0, 0.0);
             }
             let (way, length) = ((to - from).unit(), (to - from).length());
-            let depth = 4.0 + rows as f64 * FONT.size;
+            let depth = 5.0 + rows as f64 * FONT.size;
             let slack = (length - 2.0 * self.radius - width - 10.0).max(0.0);
             let options = [0.0, -0.15, 0.15, -0.3, 0.3, -0.5, 0.5].map(|shift| Area {
                 centre: from
@@ -74,7 +74,7 @@ impl Sheet {
             let middle = area.at(0.5, 0.0) + way.right();
             for (frames, lines) in contents {
                 for (row, line) in lines.iter().enumerate() {
-                    let at = middle + way.right() * (8.0 + row as f64 * FONT.size);
+                    let at = middle + way.right() * (9.0 + row as f64 * FONT.size);
                     let mut text = Text::centred(line, FONT, at);
                     text.area.along = readable(way);
                     canvas.rectangle(&frames, text.area.grown(-1.0), Ink::White, None);

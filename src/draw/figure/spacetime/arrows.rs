@@ -43,17 +43,19 @@ impl Sheet<'_> {
 
     fn arrow(&mut self, message: &Message, arrival: f64) -> [Point; 2] {
         let (from, to) = (self.event(message.sent), point(arrival, self.spacing.lane(message.to)));
-        let lanes = message.from.abs_diff(message.to) as f64;
+
         let (path, straight) = if message.from == message.to {
-            let (rise, inset) = (point(0.0, -20.0), point(8.0, 0.0));
+            let (rise, inset) = (point(0.0, -24.0), point(8.0, 0.0));
             let top = [from + rise + inset, to + rise - inset];
             let tip = if message.fate == Fate::Received { 0.8 } else { 0.5 };
             (vec![from, top[0], top[1], top[1].towards(to, tip)], top)
         } else {
             let tip = match message.fate {
                 Fate::Received => to - (to - from).unit() * (DOT + 1.5),
-                Fate::InFlight => from.towards(to, 1.0 - 9.0 / (to.y - from.y).abs()),
-                Fate::Lost | Fate::Overwritten => from.towards(to, 1.0 - 0.25 / lanes),
+                Fate::InFlight => to - point(0.0, 10_f64.copysign(to.y - from.y)),
+                Fate::Lost | Fate::Overwritten => {
+                    from.towards(to, 1.0 - 0.25 / self.spacing.span(message))
+                }
             };
             (vec![from, tip], [from, tip])
         };

@@ -25,9 +25,7 @@ pub(super) fn of_events(brief: &Brief, key: &mut Key) -> Vec<Canvas> {
     let label = |(position, step): (usize, &Step)| {
         let mut label = Canvas::default();
         for (words, font) in lines(brief, position, told[position]) {
-            let mut line = Canvas::default();
-            line.centred(&ALWAYS, &words, font, Point::default());
-            label.stack(line, -1.0);
+            label.write(&words, font);
         }
         label.stack(stamps.next().unwrap_or_default(), 1.0);
         if step.kind.is_event() { label.during(&since(position)) } else { Canvas::default() }
@@ -104,16 +102,28 @@ impl Sheet<'_> {
     /// Above or below its event, and never so far aside that it could be another's.
     pub(super) fn label_events(&mut self, labels: Vec<Canvas>) {
         let recording = self.brief.recording;
+        // The events before and after each, on its line.
+        let mut between = vec![[0.0, f64::INFINITY]; labels.len()];
+        let mut latest: Vec<Option<usize>> = vec![None; recording.processes.len()];
+        for (position, step) in recording.steps.iter().enumerate().filter(|s| s.1.kind.is_event()) {
+            if let Some(before) = latest[step.process].replace(position) {
+                between[position][0] = self.spacing.steps[before];
+                between[before][1] = self.spacing.steps[position];
+            }
+        }
         for (position, label) in labels.into_iter().enumerate() {
             let (at, half) = (self.event(position), label.bounds().size * 0.5);
-            let is_low = recording.steps[position].process * 2 >= recording.processes.len();
+            let is_low = self.spacing.rows[recording.steps[position].process] * 2 >= latest.len();
             let sides = if is_low { [1.0, -1.0] } else { [-1.0, 1.0] };
             let shifts = [0.0, 0.35, -0.35, 0.7, -0.7, 1.0, -1.0, 1.25, -1.25];
             let centres = shifts.into_iter().flat_map(|shift: f64| {
                 let aside = (shift * half.x).clamp(-half.x - 4.0, half.x + 4.0);
                 sides.map(|side| at + point(aside, side * (half.y + 8.5)))
             });
-            let centres = centres.filter(|centre| centre.x >= half.x - 4.0);
+            let [before, after] = between[position];
+            let leeway = |room: f64| (room - half.x - 5.0).min(room * 0.35).max(0.0);
+            let allowed = at.x - leeway(at.x - before)..=at.x + leeway(after - at.x);
+            let centres = centres.filter(|centre| allowed.contains(&centre.x));
             self.crowd.place(&mut self.canvas, &since(position), label, centres);
         }
     }

@@ -38,7 +38,11 @@ impl Sheet<'_> {
         for (process, roles) in timeline::roles(self.brief.recording).into_iter().enumerate() {
             let y = spacing.lane(process);
             let line = [point(0.0, y), point(spacing.end, y)];
-            self.canvas.arrow(&ALWAYS, &line, Ink::Black.pen(1.0));
+            self.canvas.arrow(
+                &ALWAYS,
+                &line,
+                if spacing.rows.len() <= 8 { Ink::Black } else { Ink::Grey }.pen(1.0),
+            );
             self.crowd.add_line(&line);
             for (span, role) in roles.0 {
                 let Some(height) = thickness(role) else { continue };
@@ -49,7 +53,7 @@ impl Sheet<'_> {
                 // In a film, the bar grows with the steps until its role ends.
                 let last = span.end.min(frames.end - 1);
                 for frame in span.start.max(frames.start)..last {
-                    let right = spacing.steps[frame - 1].max(left) + 12.0;
+                    let right = spacing.steps[frame - 1].max(left) + 20.0;
                     let limit = spacing.steps.get(span.end - 1).copied().unwrap_or(right);
                     let area = reaching(right.min(limit.max(left + 6.0)));
                     bar(&mut self.canvas, &(frame..frame + 1), role, area);

@@ -3,6 +3,7 @@
 mod arrows;
 mod labels;
 mod lanes;
+mod order;
 mod spacing;
 
 use super::Brief;
@@ -15,14 +16,26 @@ use crate::draw::geometry::{Area, Point, point};
 use crate::trace::recording::Side;
 use spacing::Spacing;
 
+const WIDEST_NAME: f64 = 220.0;
 /// Up to this many steps, a crowded diagram is tried again with more room.
-const MOST_STEPS_RETRIED: usize = 300;
+const MOST_STEPS_RETRIED: usize = 200;
+/// Across and down, from the least room to the most.
+const STRETCHES: [[f64; 2]; 8] = [
+    [1.0, 1.0],
+    [1.2, 1.0],
+    [1.1, 1.2],
+    [1.45, 1.0],
+    [1.3, 1.25],
+    [1.6, 1.25],
+    [1.45, 1.5],
+    [2.0, 1.5],
+];
 
 pub(super) fn draw(brief: &Brief) -> Canvas {
     let mut key = Key::default();
     let labels = labels::of_events(brief, &mut key);
     let is_small = brief.recording.steps.len() <= MOST_STEPS_RETRIED;
-    let stretches: &[f64] = if is_small { &[1.0, 1.2, 1.45, 1.75, 2.1] } else { &[1.2] };
+    let stretches = if is_small { &STRETCHES[..] } else { &STRETCHES[1..2] };
     let mut best: Option<(f64, Canvas)> = None;
     for &stretch in stretches {
         let spacing = Spacing::new(brief, &labels, stretch);
@@ -30,7 +43,8 @@ pub(super) fn draw(brief: &Brief) -> Canvas {
         sheet.draw(labels.clone());
         let faults = (sheet.crowd.clashes * 8 + sheet.crowd.crossings) as f64;
         // Room has its price too: on a slide, a larger figure has smaller letters.
-        let cost = faults + 4.0 * stretch;
+        let price = 1.0 + brief.recording.steps.len() as f64 / 20.0;
+        let cost = faults + price * (stretch[0] + stretch[1]);
         if best.as_ref().is_none_or(|best| cost < best.0) {
             best = Some((cost, sheet.canvas));
         }
@@ -73,25 +87,20 @@ impl<'a> Sheet<'a> {
     /// Left of each line, its process's name and variables: the first, or in a film the latest.
     fn names(&mut self) {
         let brief = self.brief;
-        let names: Vec<String> =
-            (0..brief.recording.processes.len()).map(|p| brief.name(p)).collect();
-        let font = LARGE.bold();
-        let indent = names.iter().map(|name| font.width(name)).fold(0.0, f64::max) + 18.0;
-        for (process, name) in names.iter().enumerate() {
-            let at = point(-8.0 - font.width(name) / 2.0, self.spacing.lane(process));
-            self.canvas.centred(&ALWAYS, name, font, at);
-            if let Some(id) = brief.id(process) {
-                let font = NORMAL.inked(Ink::Slate);
-                self.canvas.centred(
-                    &ALWAYS,
-                    &id,
-                    font,
-                    point(-8.0 - font.width(&id) / 2.0, at.y + 13.0),
-                );
+        let name = |process: usize| {
+            let mut name = Canvas::default();
+            for line in LARGE.bold().wrap(&brief.name(process), WIDEST_NAME) {
+                name.write(&line, LARGE.bold());
             }
-            let table = labels::table(brief, process);
-            let indent = indent.max(brief.id(process).map_or(0.0, |id| NORMAL.width(&id) + 14.0));
-            self.canvas.pin(table, [1.0, 0.5], point(-indent, at.y));
+            brief.id(process).iter().for_each(|id| name.write(id, NORMAL));
+            name
+        };
+        let names: Vec<Canvas> = (0..brief.recording.processes.len()).map(name).collect();
+        let indent = names.iter().map(|name| name.bounds().size.x).fold(0.0, f64::max) + 18.0;
+        for (process, name) in names.into_iter().enumerate() {
+            let y = self.spacing.lane(process);
+            self.canvas.pin(name, [1.0, 0.5], point(-8.0, y));
+            self.canvas.pin(labels::table(brief, process), [1.0, 0.5], point(-indent, y));
         }
     }
 
@@ -102,7 +111,8 @@ impl<'a> Sheet<'a> {
         for (position, step) in self.brief.recording.steps.iter().enumerate() {
             if let Some(side) = step.cut {
                 let aside = if side == Side::Before { -spacing::CUT } else { spacing::CUT };
-                crossings[step.process].push((position, self.event(position) + point(aside, 0.0)));
+                crossings[self.spacing.rows[step.process]]
+                    .push((position, self.event(position) + point(aside, 0.0)));
             }
         }
         let reach = point(0.0, 14.0);

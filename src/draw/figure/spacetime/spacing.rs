@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{arrows, labels};
+use super::{arrows, labels, order};
 use crate::draw::figure::Brief;
 use crate::draw::figure::canvas::Canvas;
 use crate::trace::recording::{Fate, Message, Role};
@@ -10,16 +10,18 @@ use crate::trace::recording::{Fate, Message, Role};
 /// How far a snapshot's cut passes from its step.
 pub(super) const CUT: f64 = 13.0;
 /// How near an arrow may pass to an event that is not its own.
-const CLEARANCE: f64 = 11.0;
+const CLEARANCE: f64 = 14.0;
 
 pub(super) struct Spacing {
     /// Between the lines of processes.
     gap: f64,
     stretch: f64,
+    /// For each process, from the top.
+    pub(super) rows: Vec<usize>,
     pub(super) steps: Vec<f64>,
     /// Where the cycle begins.
     pub(super) cycle: Option<f64>,
-    /// For each message, where it meets its receiver's line, or would.
+    /// For each message, where it meets its receiver's line or stops short of it.
     pub(super) arrivals: Vec<f64>,
     /// Where the lines end.
     pub(super) end: f64,
@@ -35,50 +37,83 @@ struct Lane {
     crossings: BTreeSet<i64>,
 }
 
-fn is_near(taken: &BTreeSet<i64>, x: f64) -> bool {
-    taken.range((x - CLEARANCE) as i64..=(x + CLEARANCE) as i64).next().is_some()
+/// From `x` to the nearest of `taken`, up to the clearance that is wanted.
+fn gap(taken: &BTreeSet<i64>, x: f64) -> f64 {
+    let near = taken.range((x - CLEARANCE) as i64..=(x + CLEARANCE) as i64);
+    near.map(|&other| (other as f64 - x).abs()).fold(CLEARANCE, f64::min)
+}
+
+/// The place from `x` on that is the clearest for the room that it takes.
+fn nudged(x: f64, clearance: impl Fn(f64) -> f64) -> f64 {
+    let mut best = (f64::MIN, x);
+    for nudge in (0..40).map(|rank| 4.0 * f64::from(rank)) {
+        let price = nudge / 24.0;
+        if CLEARANCE - price <= best.0 {
+            break;
+        }
+        let worth = clearance(x + nudge) - price;
+        best = if worth > best.0 { (worth, x + nudge) } else { best };
+    }
+    best.1
 }
 
 impl Spacing {
-    pub(super) fn new(brief: &Brief, labels: &[Canvas], stretch: f64) -> Self {
+    pub(super) fn new(brief: &Brief, labels: &[Canvas], [stretch, rise]: [f64; 2]) -> Self {
         let (recording, size) = (brief.recording, brief.recording.processes.len());
         let tallest = labels.iter().map(|label| label.bounds().size.y).fold(0.0, f64::max);
         let tables = (0..size).map(|process| labels::table(brief, process).bounds().size.y + 14.0);
-        let clear = if size <= 8 { 56.0 } else { 16.0 };
-        let gap = tables.fold((clear + tallest.max(12.0)) * stretch.sqrt(), f64::max);
-        let arrivals = vec![0.0; recording.messages.len()];
-        let mut spacing = Self { gap, stretch, steps: Vec::new(), cycle: None, arrivals, end: 0.0 };
-        spacing.place_steps(brief, labels);
-        spacing.place_arrivals(brief);
+        let clear = match size {
+            ..=4 if brief.is_film() => 88.0,
+            ..=8 => 56.0,
+            _ => 20.0,
+        };
+        let gap = tables.fold((clear + tallest.max(12.0)) * rise, f64::max);
+        let (rows, arrivals) = (order::rows(recording), vec![0.0; recording.messages.len()]);
+        let mut spacing =
+            Self { gap, stretch, rows, steps: Vec::new(), cycle: None, arrivals, end: 0.0 };
+        let lanes = spacing.place_steps(brief, labels);
+        spacing.place_arrivals(brief, &lanes);
         spacing
     }
 
     pub(super) fn lane(&self, process: usize) -> f64 {
-        process as f64 * self.gap
+        self.rows[process] as f64 * self.gap
+    }
+
+    /// How many gaps between lines `message` crosses.
+    pub(super) fn span(&self, message: &Message) -> f64 {
+        self.rows[message.from].abs_diff(self.rows[message.to]) as f64
     }
 
     /// The earliest that `message` can arrive with room for its label. Far arrows are steeper, so
     /// that those of one broadcast fan out.
     fn earliest(&self, brief: &Brief, message: &Message) -> f64 {
-        let lanes = message.from.abs_diff(message.to) as f64;
+        let lanes = self.span(message);
         let length = arrows::FONT.width(&arrows::label(brief, message)) + 30.0;
         let for_label = (length * length - (lanes * self.gap).powi(2)).max(0.0).sqrt();
-        let slant = (self.gap.min(80.0) * 0.62 * lanes.sqrt()).max(for_label);
+        let slant = (self.gap.min(80.0) * 0.68 * lanes.sqrt()).max(for_label);
         self.steps[message.sent] + slant * self.stretch
     }
 
-    /// The lines that `message` crosses if it arrives at `x`, and where.
+    /// The rows that `message` crosses if it arrives at `x`, and where.
     fn crossings(&self, message: &Message, x: f64) -> impl Iterator<Item = (usize, f64)> + use<> {
-        let (&Message { from, to, .. }, start) = (message, self.steps[message.sent]);
+        let (from, to, start) =
+            (self.rows[message.from], self.rows[message.to], self.steps[message.sent]);
         let share = move |lane: usize| lane.abs_diff(from) as f64 / to.abs_diff(from) as f64;
         (from.min(to) + 1..from.max(to)).map(move |lane| (lane, start + (x - start) * share(lane)))
     }
 
-    fn place_steps(&mut self, brief: &Brief, labels: &[Canvas]) {
+    fn place_steps(&mut self, brief: &Brief, labels: &[Canvas]) -> Vec<Lane> {
         let recording = brief.recording;
         let mut ending: Vec<Vec<&Message>> = vec![Vec::new(); recording.steps.len()];
         for message in recording.messages.iter().filter(|m| m.fate != Fate::Overwritten) {
             message.ended.into_iter().for_each(|step| ending[step].push(message));
+        }
+        // For each step, whether its arrows leave upwards, and downwards.
+        let mut leaving = vec![[false; 2]; recording.steps.len()];
+        for message in &recording.messages {
+            leaving[message.sent][usize::from(self.rows[message.to] > self.rows[message.from])] =
+                true;
         }
         let mut lanes = vec![Lane::default(); recording.processes.len()];
         let mut is_exclusive = vec![false; lanes.len()];
@@ -93,9 +128,11 @@ impl Spacing {
                     .iter_mut()
                     .for_each(|lane| (lane.last_event, lane.label_end) = (floor, floor));
             }
-            let lane = &lanes[step.process];
-            let least = if step.cut.is_some() { 2.5 * CUT } else { 22.0 } * self.stretch;
-            let mut x = floor.max(lane.last_event + least).max(lane.label_end + half + 7.0);
+            let lane = &lanes[self.rows[step.process]];
+            let least = if step.cut.is_some() { 2.5 * CUT } else { 26.0 } * self.stretch;
+            // Between arrows on both sides, a label has room only to the left.
+            let reach = if leaving[position] == [true; 2] { 2.0 * half } else { half };
+            let mut x = floor.max(lane.last_event + least).max(lane.label_end + reach + 7.0);
             x = ending[position].iter().map(|m| self.earliest(brief, m)).fold(x, f64::max);
             let mut is_turn = false;
             for &(process, role) in &step.roles {
@@ -105,16 +142,17 @@ impl Spacing {
             if is_turn {
                 x = x.max(last_turn + 18.0);
             }
-            let is_clear = |x: &f64| {
-                let mut crossed = ending[position].iter().flat_map(|m| self.crossings(m, *x));
-                !is_near(&lane.crossings, *x) && !crossed.any(|(l, x)| is_near(&lanes[l].events, x))
-            };
-            x = (0..12).map(|nudge| x + 5.0 * f64::from(nudge)).find(is_clear).unwrap_or(x);
+            x = nudged(x, |x| {
+                let crossed = ending[position].iter().flat_map(|m| self.crossings(m, x));
+                crossed
+                    .map(|(row, x)| gap(&lanes[row].events, x))
+                    .fold(gap(&lane.crossings, x), f64::min)
+            });
             for (lane, x) in ending[position].iter().flat_map(|m| self.crossings(m, x)) {
                 lanes[lane].crossings.insert(x as i64);
             }
             if step.kind.is_event() {
-                let lane = &mut lanes[step.process];
+                let lane = &mut lanes[self.rows[step.process]];
                 lane.last_event = x + if step.cut.is_some() { CUT } else { 0.0 };
                 lane.label_end = lane.label_end.max(x + half * self.stretch);
                 lane.events.insert(x as i64);
@@ -125,19 +163,26 @@ impl Spacing {
             self.end = self.end.max(x + half.max(14.0));
             self.steps.push(x);
         }
+        lanes
     }
 
     /// A message that is still in flight heads for a point after every event of its receiver.
-    fn place_arrivals(&mut self, brief: &Brief) {
+    fn place_arrivals(&mut self, brief: &Brief, lanes: &[Lane]) {
         let recording = brief.recording;
-        let mut free = vec![self.end; recording.processes.len()];
+        let mut free = vec![self.end + 14.0; recording.processes.len()];
         for (position, message) in recording.messages.iter().enumerate() {
             let earliest = self.earliest(brief, message);
             self.arrivals[position] = match message.ended {
                 Some(step) if message.fate == Fate::Received => self.steps[step],
-                Some(step) => earliest.max(self.steps[step]),
+                Some(step) if message.fate == Fate::Overwritten => earliest.max(self.steps[step]),
+                // Steeper than any that arrives, so that it hides none.
+                Some(_) => (self.steps[message.sent] + earliest) / 2.0,
                 None => {
-                    let x = earliest.max(free[message.to]);
+                    let x = nudged(earliest.max(free[message.to]), |x| {
+                        let gaps =
+                            self.crossings(message, x).map(|(row, x)| gap(&lanes[row].events, x));
+                        gaps.fold(CLEARANCE, f64::min)
+                    });
                     free[message.to] = x + 16.0 * self.stretch;
                     x
                 }

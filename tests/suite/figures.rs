@@ -1,0 +1,175 @@
+//! `jeton draw` and `--draw`. What needs pdflatex or Graphviz is in tests/figures/run.
+
+use serde_json::Value;
+
+use crate::commands::Desk;
+
+const SCHEDULE: (&str, &str) =
+    ("three.schedule", include_str!("../../examples/schedules/lamport-three.schedule"));
+const NAMES: (&str, &str) = ("names.csv", include_str!("../figures/names.csv"));
+const LAMPORT: &str = "lamport-mutex --on complete:3 --schedule three.schedule";
+
+fn draw(desk: &Desk, line: &str, file: &str) -> String {
+    let printed = desk.jeton(&format!("draw {line} -o {file}"));
+    assert_eq!(printed.code, 0, "{line}: {}", printed.stderr);
+    desk.read(file)
+}
+
+/// Each text of a well-formed SVG, with its place.
+fn placed(svg: &str) -> Vec<(String, [String; 2])> {
+    let document = roxmltree::Document::parse(svg).unwrap();
+    let texts = document.descendants().filter(|node| node.has_tag_name("text"));
+    let place = |node: roxmltree::Node| ["x", "y"].map(|axis| node.attribute(axis).unwrap().into());
+    texts.map(|node| (node.text().unwrap().to_owned(), place(node))).collect()
+}
+
+fn texts(svg: &str) -> Vec<String> {
+    placed(svg).into_iter().map(|(text, _)| text).collect()
+}
+
+fn count(svg: &str, wanted: &str) -> usize {
+    texts(svg).iter().filter(|text| *text == wanted).count()
+}
+
+fn exists(desk: &Desk, file: &str) -> bool {
+    desk.command("").get_current_dir().unwrap().join(file).exists()
+}
+
+#[test]
+fn the_figure_of_the_readme_is_what_its_command_draws() {
+    let manual = include_str!("../../docs/draw.md");
+    let line = manual.lines().find_map(|line| line.strip_suffix(" -o figure.svg")).unwrap();
+    let drawn = draw(&Desk::with(&[]), line.trim_start_matches("$ jeton draw "), "figure.svg");
+    assert!(drawn == include_str!("../../docs/figure.svg"), "in docs/, run {line} -o figure.svg");
+}
+
+#[test]
+fn every_message_has_its_label_and_a_trace_draws_as_its_run() {
+    let (desk, line) = (Desk::with(&[]), "echo --on grid:2x3 --seed 4");
+    let report = desk.json(&format!("run {line} --trace t --save s.schedule --draw short.SVG"));
+    let svg = draw(&desk, line, "a.svg");
+    for (kind, sent) in report["messages"]["by_type"].as_object().unwrap() {
+        assert_eq!(count(&svg, kind), *sent, "{kind}");
+    }
+    assert_eq!(svg, desk.read("short.SVG"));
+    assert_eq!(svg, draw(&desk, "t", "b.svg"));
+    assert_eq!(texts(&svg)[..20], texts(&draw(&desk, "s.schedule", "c.svg"))[..20]);
+}
+
+#[test]
+fn a_counterexample_says_what_went_wrong() {
+    let desk = Desk::with(&[]);
+    let line = "check lamport-mutex --on complete:2 --channels unordered --draw x.svg";
+    assert_eq!(desk.jeton(line).code, 1);
+    let words = texts(&desk.read("x.svg")).join(" ");
+    assert!(words.contains("exclusion is violated: Processes 1 and 2 are inside"), "{words}");
+
+    desk.write("unfair.jeton", include_str!("../../examples/mistakes/central-lowest-first.jeton"));
+    assert_eq!(
+        desk.jeton("check unfair.jeton --on complete:3 --requests unbounded --draw y.svg").code,
+        1
+    );
+    assert_eq!(count(&desk.read("y.svg"), "repeats for ever"), 1);
+}
+
+#[test]
+fn frames_are_slides_in_which_nothing_moves() {
+    let desk = Desk::with(&[SCHEDULE]);
+    for network in ["--network", ""] {
+        let printed =
+            desk.jeton(&format!("draw {LAMPORT} --show kind,date --frames {network} -o s.svg"));
+        assert_eq!(printed.stdout, "14 frames: s-01.svg to s-14.svg\n", "{}", printed.stderr);
+        let frames: Vec<String> = (1..=14).map(|k| desk.read(&format!("s-{k:02}.svg"))).collect();
+        let fixed = |svg: &str| {
+            let names =
+                placed(svg).into_iter().filter(|(text, _)| text == "kind" || text == "date");
+            (svg.lines().next().unwrap().to_owned(), names.collect::<Vec<_>>())
+        };
+        assert_eq!(fixed(&frames[0]).1.len(), 6);
+        assert!(frames.iter().all(|frame| fixed(frame) == fixed(&frames[0])));
+        let asked: Vec<usize> = frames.iter().map(|frame| count(frame, "asked")).collect();
+        assert_eq!(asked, [0, 1, 1, 2, 3, 3, 4, 5, 5, 6, 6, 5, 5, 4]);
+        let heading = "Step 11 of 14: process 1 receives Ack(2) from 3; announces inside";
+        assert_eq!(count(&frames[10], heading), 1);
+    }
+    let whole = draw(&desk, &format!("{LAMPORT} --show 'date, kind'"), "whole.svg");
+    assert_eq!([count(&whole, "date[1] = 4"), count(&whole, "kind[2] = asked")], [2, 3]);
+}
+
+#[test]
+fn names_stay_text_in_every_format() {
+    let (desk, line) = (Desk::with(&[NAMES]), "bellman-ford --on names.csv --weight km");
+    let svg = draw(&desk, line, "a.svg");
+    for name in ["東京", r"\end{tikzpicture}\", "<b>\"a\"|--;:?`&lt;", "Zürich & Łódź"] {
+        assert_eq!(count(&svg, name), 1, "{name}");
+    }
+    assert!(desk.jeton(&format!("draw {line} -o a.tex")).stderr.contains("written as codes"));
+    let tex = desk.read("a.tex");
+    assert!(tex.is_ascii() && tex.contains(r"Orl\'{e}ans"));
+    assert_eq!(tex.matches(r"\end{tikzpicture}").count(), 1);
+
+    draw(&desk, line, "a.dot");
+    let [first, again] = [line, "bellman-ford --on a.dot"].map(|l| desk.json(&format!("run {l}")));
+    assert_eq!(first["network"], again["network"]);
+    assert_eq!(first["outcome"]["distances"]["東京"], again["outcome"]["distances"]["東京"]);
+}
+
+#[test]
+fn the_network_shows_the_outcome() {
+    let desk = Desk::with(&[]);
+    let parents = desk.json("run echo --on grid:3x3")["outcome"]["parents"].clone();
+    let dot = draw(&desk, "echo --on grid:3x3", "tree.dot");
+    for (child, parent) in parents.as_object().unwrap().iter().filter(|entry| !entry.1.is_null()) {
+        let has = |link: String, way| dot.lines().any(|l| l.contains(&link) && l.contains(way));
+        let up = has(format!("\"{child}\" -- {parent}"), "dir=forward");
+        assert!(up || has(format!("{parent} -- \"{child}\""), "dir=back"), "{child}: {dot}");
+    }
+    assert_eq!(dot.matches("dir=").count(), 8);
+    let ring = draw(&desk, "chang-roberts --on ring:3 --ids 5,9,7 --network --title ''", "r.svg");
+    assert_eq!(texts(&ring), ["1", "2", "3", "id 5", "id 9", "id 7", "knows the leader", "leader"]);
+}
+
+#[test]
+fn a_log_has_the_clocks_of_the_trace() {
+    let desk = Desk::with(&[]);
+    desk.jeton("run ricart-agrawala --on complete:3 --trace t --draw run.log");
+    let (log, trace) = (desk.read("run.log"), desk.read("t"));
+    assert!(log.starts_with("(?<host>\\S*) (?<clock>{.*})\\n(?<event>.*)\n\n"));
+    let json = |text: &str| serde_json::from_str::<Value>(text).unwrap();
+    let clocks = log.lines().skip(2).step_by(2).map(|line| json(line.split_once(' ').unwrap().1));
+    let expected = trace.lines().skip(1).map(|line| json(line)["vector"].clone());
+    assert_eq!(clocks.collect::<Vec<_>>(), expected.collect::<Vec<_>>());
+}
+
+#[test]
+fn what_cannot_be_drawn_is_refused_and_writes_nothing() {
+    let desk = Desk::with(&[]);
+    for (line, file, cause) in [
+        ("draw no-such-algorithm -o", "x.png", "unknown format"),
+        ("run echo --on nowhere --draw", "x", "unknown format"),
+        ("check echo --on nowhere --draw", "x.pdf", "compile it with pdflatex"),
+        ("draw lamport-mutex --show knid -o", "x.svg", "did you mean `kind`?"),
+        ("draw echo --frames -o", "x.html", "--frames is not for a page"),
+        ("draw echo --stamps both -o", "x.dot", "for the space-time diagram"),
+        ("draw echo --on ring:17 --stamps vector -o", "x.svg", "the limit is 16"),
+        ("draw echo --on ring:201 -o", "x.svg", "the limit is 200"),
+        ("draw echo --on complete:17 --frames -o", "x.svg", "the limit is 500"),
+        ("draw ricart-agrawala --on complete:2 --requests 700 -o", "x.svg", "the limit is 5,000"),
+        ("draw ricart-agrawala --on complete:2 --requests 150 -o", "x.tex", "too large for TeX"),
+    ] {
+        let printed = desk.jeton(&format!("{line} {file}"));
+        assert!(printed.code == 2 && printed.stderr.contains(cause), "{line}: {}", printed.stderr);
+        assert!(!exists(&desk, file) && !exists(&desk, "x-001.svg"));
+    }
+}
+
+#[test]
+fn no_figure_or_frame_is_written_over_an_input() {
+    let network = "graph { a -- b -- c }";
+    let desk = Desk::with(&[("net-03.dot", network)]);
+    for output in ["-o net-03.dot", "--frames -o net.dot"] {
+        let printed = desk.jeton(&format!("draw echo --on net-03.dot {output}"));
+        assert!(printed.stderr.contains("would write over net-03.dot"), "{}", printed.stderr);
+    }
+    assert!(desk.read("net-03.dot") == network && !exists(&desk, "net-01.dot"));
+}

@@ -71,7 +71,10 @@ impl Brief<'_> {
     fn name(&self, process: usize) -> String {
         let name = &self.recording.processes[process].shown;
         match self.footnotes.iter().position(|&other| other == process) {
-            Some(rank) => format!("{} [{}]", self.spell(name, 8), rank + 1),
+            Some(rank) => {
+                let start: String = name.chars().take(9).collect();
+                format!("{}… [{}]", self.spell(start.trim_end_matches([' ', ',']), 9), rank + 1)
+            }
             None => self.spell(name, 100),
         }
     }
@@ -164,6 +167,9 @@ impl<'a> Figure<'a> {
 
     /// What the reader should know.
     pub(crate) fn note(&self) -> Option<String> {
+        if self.brief.recording.steps.is_empty() && !self.brief.options.network {
+            return Some("the run has no steps; unbounded requests need a --schedule".to_owned());
+        }
         let has_code = |shape: &Shape| matches!(shape, Shape::Text(t) if t.words.contains("[U+"));
         let last = self.brief.frames.end - 1;
         (self.format == Format::Tikz && self.canvas.shapes(last).any(has_code)).then(|| {

@@ -9,7 +9,7 @@ use crate::draw::geometry::Point;
 /// TeX's largest length is 16,383 points, and the largest page of a PDF 14,400.
 pub(super) const LONGEST_SIDE: f64 = 14_000.0;
 /// What fits in pdflatex's memory, with room to spare.
-pub(super) const MOST_SHAPES: usize = 15_000;
+pub(super) const MOST_SHAPES: usize = 6_000;
 
 pub(super) fn document<'a>(size: Point, shapes: impl Iterator<Item = &'a Shape>) -> String {
     let mut inks = Vec::new();

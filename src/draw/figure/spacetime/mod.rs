@@ -41,7 +41,7 @@ pub(super) fn draw(brief: &Brief) -> Canvas {
         let spacing = Spacing::new(brief, &labels, stretch);
         let mut sheet = Sheet::new(brief, &spacing, &mut key);
         sheet.draw(labels.clone());
-        let faults = (sheet.crowd.clashes * 8 + sheet.crowd.crossings) as f64;
+        let faults = (sheet.crowd.clashes * 8 + sheet.crowd.crossings + spacing.near_misses) as f64;
         // Room has its price too: on a slide, a larger figure has smaller letters.
         let price = 1.0 + brief.recording.steps.len() as f64 / 20.0;
         let cost = faults + price * (stretch[0] + stretch[1]);

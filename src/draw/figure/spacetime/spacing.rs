@@ -25,6 +25,8 @@ pub(super) struct Spacing {
     pub(super) arrivals: Vec<f64>,
     /// Where the lines end.
     pub(super) end: f64,
+    /// How many steps are left with an arrow that passes close by an event.
+    pub(super) near_misses: usize,
 }
 
 /// What stands on a process's line so far.
@@ -69,8 +71,16 @@ impl Spacing {
         };
         let gap = tables.fold((clear + tallest.max(12.0)) * rise, f64::max);
         let (rows, arrivals) = (order::rows(recording), vec![0.0; recording.messages.len()]);
-        let mut spacing =
-            Self { gap, stretch, rows, steps: Vec::new(), cycle: None, arrivals, end: 0.0 };
+        let mut spacing = Self {
+            gap,
+            stretch,
+            rows,
+            steps: Vec::new(),
+            cycle: None,
+            arrivals,
+            end: 0.0,
+            near_misses: 0,
+        };
         let lanes = spacing.place_steps(brief, labels);
         spacing.place_arrivals(brief, &lanes);
         spacing
@@ -91,7 +101,7 @@ impl Spacing {
         let lanes = self.span(message);
         let length = arrows::FONT.width(&arrows::label(brief, message)) + 30.0;
         let for_label = (length * length - (lanes * self.gap).powi(2)).max(0.0).sqrt();
-        let slant = (self.gap.min(80.0) * 0.68 * lanes.sqrt()).max(for_label);
+        let slant = (self.gap.min(80.0) * 0.75 * libm::pow(lanes, 0.4)).max(for_label);
         self.steps[message.sent] + slant * self.stretch
     }
 
@@ -129,7 +139,7 @@ impl Spacing {
                     .for_each(|lane| (lane.last_event, lane.label_end) = (floor, floor));
             }
             let lane = &lanes[self.rows[step.process]];
-            let least = if step.cut.is_some() { 2.5 * CUT } else { 26.0 } * self.stretch;
+            let least = if step.cut.is_some() { 2.5 * CUT } else { 30.0 } * self.stretch;
             // Between arrows on both sides, a label has room only to the left.
             let reach = if leaving[position] == [true; 2] { 2.0 * half } else { half };
             let mut x = floor.max(lane.last_event + least).max(lane.label_end + reach + 7.0);
@@ -142,12 +152,14 @@ impl Spacing {
             if is_turn {
                 x = x.max(last_turn + 18.0);
             }
-            x = nudged(x, |x| {
+            let clearance = |x| {
                 let crossed = ending[position].iter().flat_map(|m| self.crossings(m, x));
                 crossed
                     .map(|(row, x)| gap(&lanes[row].events, x))
                     .fold(gap(&lane.crossings, x), f64::min)
-            });
+            };
+            x = nudged(x, clearance);
+            self.near_misses += usize::from(clearance(x) < CLEARANCE - 1.0);
             for (lane, x) in ending[position].iter().flat_map(|m| self.crossings(m, x)) {
                 lanes[lane].crossings.insert(x as i64);
             }

@@ -61,7 +61,7 @@ pub(crate) fn count(number: impl Display, noun: &str) -> String {
     match noun.strip_suffix('y') {
         _ if number == "1" => format!("1 {noun}"),
         Some(stem) => format!("{number} {stem}ies"),
-        None if noun.ends_with('s') => format!("{number} {noun}es"),
+        None if noun.ends_with('s') || noun.ends_with("sh") => format!("{number} {noun}es"),
         None => format!("{number} {noun}s"),
     }
 }

@@ -1,16 +1,18 @@
 //! Message costs, as formulas that are both printed and evaluated.
 
 use std::fmt;
-use std::iter::Peekable;
 
 use serde::Serialize;
 
+use super::formula::evaluate;
 use crate::error::{Error, Result};
 use crate::model::System;
+use crate::text;
 
 /// How many messages a complete run takes, as formulas such as `4m − 2(n − 1)`.
 ///
-/// A formula is made of whole numbers, `+`, `-`, `*`, `/`, brackets and these letters:
+/// A formula is made of whole numbers, `+`, `-`, `*`, `/`, `²`, `√`, `log` (to base 2), brackets,
+/// `⌈ ⌉`, `⌊ ⌋` and these letters:
 ///
 /// | Letter | Stands for |
 /// |---|---|
@@ -18,6 +20,7 @@ use crate::model::System;
 /// | `k` | the number of initiators |
 /// | `D` | the most links between the initiator and any process |
 /// | `q`, `R` | the number of requesters, and the requests of each |
+/// | `t` | the transfers that the underlying computation made |
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Cost {
@@ -64,28 +67,28 @@ impl Cost {
         Self { per_entry: true, ..self }
     }
 
-    pub(crate) fn on(&self, system: &System) -> Result<Bounds> {
-        let (requesters, requests) =
-            (system.requesters.len() as f64, system.requests.unwrap_or(0).into());
-        let letter = |letter| match letter {
-            'n' => Some(system.network.size() as f64),
-            'm' => Some(system.network.link_count() as f64),
-            'k' => Some(system.initiators.len() as f64),
-            'D' => system.network.hops(system.root()).into_iter().max().map(f64::from),
-            'q' => Some(requesters),
-            'R' => Some(requests),
-            _ => None,
-        };
-        let times = if self.per_entry { requesters * requests } else { 1.0 };
+    /// Whether it depends on what a run's underlying computation did.
+    pub(crate) fn counts_transfers(&self) -> bool {
+        self.uses('t')
+    }
+
+    fn uses(&self, letter: char) -> bool {
+        self.most.iter().chain([&self.least]).any(|formula| formula.contains(letter))
+    }
+
+    pub(crate) fn on(&self, system: &System, transfers: u64) -> Result<Bounds> {
+        let letter = |name| if name == 't' { Some(transfers as f64) } else { letter(system, name) };
+        let entries = system.requesters.len() as f64 * f64::from(system.requests.unwrap_or(0));
+        let times = if self.per_entry { entries } else { 1.0 };
         let total = |formula: &String| match evaluate(formula, &letter) {
             Some(value) => Ok(value * times),
-            None => Err(Error::new(format!("the cost `{formula}` is not a formula"))
-                .with_help("use numbers, + - * /, brackets, and the letters n, m, k, D, q and R")),
+            None => Err(Error::new(format!("the cost `{formula}` is not a formula")).with_help(
+                "use numbers, + - * /, brackets, and the letters n, m, k, D, q, R and t",
+            )),
         };
-        let meanings = [('k', "initiators"), ('q', "requesters"), ('D', "eccentricity")];
-        let used = meanings.into_iter().filter(|&(name, _)| {
-            self.least.contains(name) || self.most.iter().any(|most| most.contains(name))
-        });
+        let meanings =
+            [('k', "initiators"), ('q', "requesters"), ('D', "eccentricity"), ('t', "transfers")];
+        let used = meanings.into_iter().filter(|&(name, _)| self.uses(name));
         Ok(Bounds {
             letters: used
                 .filter_map(|(name, meaning)| {
@@ -97,6 +100,28 @@ impl Cost {
             max: self.most.as_ref().map(total).transpose()?.map(|most| most as u64),
         })
     }
+}
+
+fn letter(system: &System, letter: char) -> Option<f64> {
+    match letter {
+        'n' => Some(system.network.size() as f64),
+        'm' => Some(system.network.link_count() as f64),
+        'k' => Some(system.initiators.len() as f64),
+        'D' => system.network.hops(system.root()).into_iter().max().map(f64::from),
+        'q' => Some(system.requesters.len() as f64),
+        'R' => Some(system.requests.unwrap_or(0).into()),
+        _ => None,
+    }
+}
+
+/// The value of a parameter's formula.
+pub(super) fn whole_value(formula: &str, system: &System) -> Result<u64> {
+    let value = evaluate(formula, &|name| letter(system, name));
+    let value = value.filter(|&value| value.fract() == 0.0 && (0.0..=1e9).contains(&value));
+    value.map(|value| value as u64).ok_or_else(|| {
+        Error::new(format!("`{}` is no whole number from 0 to a billion", text::excerpt(formula)))
+            .with_help("write a number, or a formula such as `n-1`")
+    })
 }
 
 impl fmt::Display for Cost {
@@ -114,67 +139,5 @@ impl fmt::Display for Cost {
 impl Bounds {
     pub(crate) fn contains(&self, messages: u64) -> bool {
         self.min <= messages && self.max.is_none_or(|max| messages <= max)
-    }
-}
-
-fn evaluate(formula: &str, letter: &dyn Fn(char) -> Option<f64>) -> Option<f64> {
-    let rest = formula.chars().filter(|c| !c.is_whitespace()).peekable();
-    let mut reader = Reader { rest, letter };
-    reader.sum().filter(|value| value.is_finite() && reader.rest.next().is_none())
-}
-
-struct Reader<'a, I: Iterator> {
-    rest: Peekable<I>,
-    letter: &'a dyn Fn(char) -> Option<f64>,
-}
-
-impl<I: Iterator<Item = char>> Reader<'_, I> {
-    fn sum(&mut self) -> Option<f64> {
-        let mut sum = self.product()?;
-        while let Some(sign) = self.rest.next_if(|c| "+-−".contains(*c)) {
-            sum += self.product()? * if sign == '+' { 1.0 } else { -1.0 };
-        }
-        Some(sum)
-    }
-
-    fn product(&mut self) -> Option<f64> {
-        let mut product = self.factor()?;
-        while self.rest.peek().is_some_and(|c| !"+-−)".contains(*c)) {
-            match self.rest.next_if(|c| "*×/".contains(*c)) {
-                Some('/') => product /= self.factor()?,
-                _ => product *= self.factor()?,
-            }
-        }
-        Some(product)
-    }
-
-    fn factor(&mut self) -> Option<f64> {
-        let digits: String =
-            std::iter::from_fn(|| self.rest.next_if(char::is_ascii_digit)).collect();
-        if !digits.is_empty() {
-            return digits.parse().ok();
-        }
-        match self.rest.next()? {
-            '(' => self.sum().filter(|_| self.rest.next() == Some(')')),
-            letter => (self.letter)(letter),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn formulas_read_as_in_a_textbook() {
-        let value = |formula| {
-            evaluate(formula, &|c| [('n', 4.0), ('m', 6.0)].iter().find(|l| l.0 == c).map(|l| l.1))
-        };
-        assert_eq!(value("4m − 2(n − 1)"), Some(18.0));
-        assert_eq!(value("n(n + 1)/2 + n"), Some(14.0));
-        assert_eq!(value("10 - n - 2*m"), Some(-6.0));
-        for wrong in ["", "2x", "(n", "n)", "n +", "n/0"] {
-            assert_eq!(value(wrong), None, "{wrong}");
-        }
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod broadcast;
 mod cost;
 pub(crate) mod election;
+mod formula;
 pub(crate) mod mutex;
 mod spec;
 pub(crate) mod tree;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Cost;
+use super::{Cost, cost};
 use crate::error::{Error, Result};
 use crate::model::network::Shape;
 use crate::model::options::words;
-use crate::model::{Channels, Scenario, System};
+use crate::model::{Channels, Scenario, Starters, System};
 use crate::problem::{Problem, Task};
 use crate::text;
 
@@ -22,6 +22,8 @@ pub enum Assumption {
     Tree,
     /// Channels keep order. Unordered ones are allowed, with a note, to show what breaks.
     Fifo,
+    /// Channels are registers, as they then are by default. Others are allowed, with a note.
+    Registers,
 }
 
 words!(
@@ -30,7 +32,8 @@ words!(
     Complete = "complete",
     Ring = "ring",
     Tree = "tree",
-    Fifo = "fifo"
+    Fifo = "fifo",
+    Registers = "registers"
 );
 
 impl Assumption {
@@ -40,7 +43,7 @@ impl Assumption {
             Self::Complete => Some((Shape::Complete, "a complete network", "complete:3")),
             Self::Ring => Some((Shape::Ring, "a ring", "ring:5")),
             Self::Tree => Some((Shape::Tree, "a tree", "1-2,1-3,2-4,2-5")),
-            Self::Fifo => None,
+            Self::Fifo | Self::Registers => None,
         }
     }
 }
@@ -65,6 +68,10 @@ pub struct Spec {
     pub(crate) assumptions: Vec<Assumption>,
     pub(crate) promises_done: bool,
     must_end: bool,
+    /// As (name, formula).
+    pub(crate) parameters: Vec<(String, String)>,
+    /// The network to take when none is named.
+    example: Option<&'static str>,
     /// The header lines by which a schedule finds the algorithm again.
     pub(crate) origin: Vec<(&'static str, String)>,
     pub(crate) cost: Option<Cost>,
@@ -81,7 +88,9 @@ impl Spec {
             idea: String::new(),
             assumptions: Vec::new(),
             promises_done: false,
-            must_end: problem != Problem::None,
+            must_end: problem.must_end(),
+            parameters: Vec::new(),
+            example: None,
             origin: vec![("algorithm", name.to_owned())],
             cost: None,
             special_cost: |_| None,
@@ -104,9 +113,22 @@ impl Spec {
         Self { promises_done: true, ..self }
     }
 
-    /// Every fair run must end. Any problem but [`Problem::None`] demands this anyway.
+    /// Every fair run must end. Every problem demands this anyway, but for mutual exclusion,
+    /// stabilisation and [`Problem::None`].
     pub fn terminates(self) -> Self {
         Self { must_end: true, ..self }
+    }
+
+    /// Adds a whole number that processes read with [`Site::parameter`](crate::Site::parameter),
+    /// and that `--set` changes. `default` is a formula, as in a [`Cost`].
+    pub fn parameter(mut self, name: &str, default: &str) -> Self {
+        self.parameters.push((name.to_owned(), default.to_owned()));
+        self
+    }
+
+    /// Its default network, where the usual one is too large to check or shows too little.
+    pub(crate) fn shown_on(self, network: &'static str) -> Self {
+        Self { example: Some(network), ..self }
     }
 
     /// Its messages, which reports print beside those of the run.
@@ -130,25 +152,50 @@ impl Spec {
 
     /// A small network that suits the algorithm.
     pub(crate) fn default_network(&self) -> &'static str {
-        let mut shapes = self.assumptions.iter().filter_map(|assumption| assumption.shape());
-        shapes.next().map_or("grid:2x3", |(.., example)| example)
+        let of_shape = self.shapes().next().map(|(.., example)| example);
+        let is_dear = self.problem.needs().transfers.is_some() || self.problem.stabilises();
+        self.example.or(of_shape).unwrap_or(if is_dear { "complete:3" } else { "grid:2x3" })
+    }
+
+    /// Whether it, or its problem, relies on `assumption`.
+    pub(crate) fn relies_on(&self, assumption: Assumption) -> bool {
+        self.assumptions.contains(&assumption)
+            || assumption == Assumption::Ring && self.problem == Problem::StabilisingRing
+    }
+
+    fn shapes(&self) -> impl Iterator<Item = (Shape, &'static str, &'static str)> {
+        let shapes = [Assumption::Complete, Assumption::Ring, Assumption::Tree].into_iter();
+        shapes.filter(|&shape| self.relies_on(shape)).filter_map(Assumption::shape)
     }
 
     /// Poses the algorithm's problem in `scenario`, unless the two do not fit.
     pub(crate) fn task(&self, scenario: &Scenario) -> Result<Task> {
-        let system = System::new(scenario, self.problem.needs())?;
-        for (shape, needed, example) in self.assumptions.iter().filter_map(|a| a.shape()) {
+        let registers = self.relies_on(Assumption::Registers).then_some(Channels::Registers);
+        let scenario = Scenario { channels: scenario.channels.or(registers), ..scenario.clone() };
+        let mut system = System::new(&scenario, self.problem.needs())?;
+        for (shape, needed, example) in self.shapes() {
             if let Some(lack) = system.network.lacks(shape) {
                 let (name, title) = (&self.name, text::excerpt(system.network.title()));
                 let message = format!("{name} needs {needed}, and {title} is not one: {lack}");
                 return Err(Error::new(message).with_help(format!("try --on {example}")));
             }
         }
-        let initiators = system.initiators.len();
-        if self.problem.needs().one_initiator && initiators > 1 {
-            let message =
-                format!("the problem `{}` has one initiator, not {initiators}", self.problem);
-            return Err(Error::new(message).with_help("name just one after --initiators"));
+        let (problem, initiators) = (self.problem, system.initiators.len());
+        match problem.needs().starters {
+            Starters::One if initiators > 1 => {
+                let message =
+                    format!("the problem `{problem}` has one initiator, not {initiators}");
+                return Err(Error::new(message).with_help("name just one after --initiators"));
+            }
+            Starters::All if initiators < system.network.size() => {
+                let message = format!("in the problem `{problem}` every process starts");
+                return Err(Error::new(message).with_help("leave out --initiators"));
+            }
+            _ => {}
+        }
+        for (name, formula) in &self.parameters {
+            let value = cost::whole_value(formula, &system).map_err(|error| error.at(name))?;
+            system.parameters.push((name.clone(), value));
         }
         Ok(Task {
             problem: self.problem,
@@ -160,14 +207,19 @@ impl Spec {
 
     /// What a reader should know about running the algorithm on `system`.
     pub(crate) fn notes(&self, system: &System) -> Vec<String> {
+        let assumed =
+            [(Assumption::Fifo, Channels::Fifo), (Assumption::Registers, Channels::Registers)];
         let dropped =
-            self.assumptions.contains(&Assumption::Fifo) && system.channels != Channels::Fifo;
-        let note =
-            format!("{} assumes FIFO channels, and these are {}", self.name, system.channels);
+            assumed.into_iter().find(|&(a, kind)| self.relies_on(a) && system.channels != kind);
+        let dropped = dropped.map(|(_, kind)| {
+            format!("{} assumes {}, and these are {}", self.name, kind.described(), system.channels)
+        });
         let network = &system.network;
         let weights = match network.quantity(1) {
-            _ if self.problem != Problem::ShortestPathTree
-                || network.recipe().is_some() && !network.is_weighted() =>
+            _ if !matches!(
+                self.problem,
+                Problem::ShortestPathTree | Problem::MinimumSpanningTree
+            ) || network.recipe().is_some() && !network.is_weighted() =>
             {
                 None
             }
@@ -179,6 +231,6 @@ impl Spec {
         };
         let little = (self.problem == Problem::None)
             .then(|| "no problem is named, so only the properties below are judged".to_owned());
-        dropped.then_some(note).into_iter().chain(weights).chain(little).collect()
+        dropped.into_iter().chain(weights).chain(little).collect()
     }
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{Check, Run, table};
 use crate::algorithm::{Assumption, Cost, Spec};
 use crate::check::{self, Finding, Handlers, Interned, Search};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::listing::Claims;
 use crate::model::limits::Watch;
 use crate::model::message::Vocabulary;
@@ -48,14 +48,14 @@ pub(crate) trait Engines: Send + Sync {
     fn offers(&self, job: &Job, schedule: &Schedule) -> Result<Vec<Offer>>;
 
     fn run_on<'a>(
-        &self,
+        &'a self,
         job: &'a Job,
         schedule: &Schedule,
         observer: &'a mut dyn Observer,
     ) -> Result<()>;
 
     fn run<'a>(
-        &self,
+        &'a self,
         job: &'a Job,
         schedule: Option<&Schedule>,
         observer: Option<&'a mut dyn Observer>,
@@ -76,7 +76,7 @@ impl<P: Process> Engines for Box<Factory<P>> {
     }
 
     fn run_on<'a>(
-        &self,
+        &'a self,
         job: &'a Job,
         schedule: &Schedule,
         observer: &'a mut dyn Observer,
@@ -85,7 +85,7 @@ impl<P: Process> Engines for Box<Factory<P>> {
     }
 
     fn run<'a>(
-        &self,
+        &'a self,
         job: &'a Job,
         schedule: Option<&Schedule>,
         observer: Option<&'a mut dyn Observer>,
@@ -175,6 +175,24 @@ impl Algorithm {
         self.spec.cost.as_ref()
     }
 
+    /// Gives a [parameter](Spec::parameter) another value: a number, or a formula such as `n-1`.
+    pub fn set(mut self, parameter: &str, value: &str) -> Result<Self, Error> {
+        let parameters = &mut self.spec.parameters;
+        match parameters.iter().position(|known| known.0 == parameter) {
+            Some(position) => parameters[position].1 = value.to_owned(),
+            None if parameters.is_empty() => bail!("{} has no parameters", self.spec.name),
+            None => {
+                return Err(Error::unknown(
+                    "parameter",
+                    parameter,
+                    parameters.iter().map(|known| &known.0),
+                ));
+            }
+        }
+        self.spec.origin.push(("set", format!("{parameter}={value}")));
+        Ok(self)
+    }
+
     /// Simulates one run. An error means that the scenario does not suit the algorithm.
     pub fn run(&self, scenario: &Scenario) -> Result<Run, Error> {
         Run::new(self, scenario, None)
@@ -223,6 +241,7 @@ impl Algorithm {
             task: self.spec.task(scenario)?,
             scenario: scenario.clone(),
             vocabulary: self.vocabulary.clone(),
+            is_restless: false,
         };
         if self.claims.is_some()
             && let Some(name) = job

@@ -17,7 +17,7 @@ pub(super) fn scenarios<'a>(
     family: Option<Family>,
 ) -> Result<Box<dyn Iterator<Item = Scenario> + 'a>> {
     let Some(mut family) = family else { return Ok(Box::new([scenario.clone()].into_iter())) };
-    let assumes = |assumption| algorithm.assumptions().contains(&assumption);
+    let assumes = |assumption| algorithm.spec.relies_on(assumption);
     let generators = [(Assumption::Complete, "complete"), (Assumption::Ring, "ring")];
     let generator = generators.into_iter().find(|&(shape, _)| assumes(shape)).map(|(_, name)| name);
 

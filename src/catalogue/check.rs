@@ -8,6 +8,7 @@ use super::{Algorithm, Run};
 use crate::algorithm::Bounds;
 use crate::check::{Answer, Costs, Exhaustive, Finding, Search, Workers};
 use crate::error::{Error, Result, bail};
+use crate::model::faults::Fault;
 use crate::model::limits::{Limit, Limits, Watch};
 use crate::model::step::not_deterministic;
 use crate::model::{Scenario, System};
@@ -52,6 +53,15 @@ impl Check {
     pub(super) fn new(algorithm: &Algorithm, scenario: &Scenario, search: &Search) -> Result<Self> {
         if search.costs && search.random_runs.is_some() {
             bail!("costs are exact over all schedules, which random runs do not cover");
+        }
+        if scenario.faults.are_simulated() {
+            return Err(Error::new(
+                "a check tries faults at every point, not by chance or at a time",
+            )
+            .with_help("give budgets: --losses, --duplicates, --crashes"));
+        }
+        if search.costs && !scenario.faults.budget.is_empty() {
+            bail!("costs are over runs without faults");
         }
         let (workers, mut watch) = (Workers::new(search.threads), Watch::start(&scenario.limits));
         let mut check: Option<Self> = None;
@@ -228,7 +238,9 @@ impl Check {
         let spec = &self.algorithm.spec;
         let cost =
             if self.search.all_ids { spec.cost.clone() } else { spec.cost_on(self.system()) };
-        cost.filter(|_| self.networks == 1)?.on(self.system()).ok()
+        cost.filter(|cost| self.networks == 1 && !cost.counts_transfers())?
+            .on(self.system(), 0)
+            .ok()
     }
 
     /// What a reader should know, beyond the verdict.
@@ -262,6 +274,8 @@ impl Check {
                 _ if system.requesters.is_empty() => Json::Null,
                 requests => requests.map_or("unbounded".into(), Json::from),
             },
+            "transfers": system.transfers,
+            "faults": Fault::ALL.map(|fault| (fault.option(), system.faults.budget[fault])).into_iter().collect::<Json>(),
             "covered": self.covered(),
             "verdict": self.verdict(),
             "properties": properties.collect::<Json>(),

@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::Run;
+use crate::model::faults::Fault;
 use crate::model::forest::Forest;
 use crate::model::network::Quantity;
 use crate::model::{Network, Pid};
@@ -40,6 +41,12 @@ impl Serialize for Run {
         map.serialize_entry("depth", &self.depth())?;
         map.serialize_entry("elapsed", &summary.elapsed)?;
         map.serialize_entry("steps", &self.steps())?;
+        let faults: Json = Fault::ALL.map(Fault::option).into_iter().zip(summary.faults).collect();
+        map.serialize_entry("faults", &faults)?;
+        map.serialize_entry(
+            "crashed",
+            &summary.crashed.iter().map(|p| scenario.network.name(p)).collect::<Vec<_>>(),
+        )?;
         map.serialize_entry("cycle_from", &summary.cycle_from)?;
         map.serialize_entry("notes", &self.notes())?;
         map.serialize_entry("outcome", &OutcomeOf(self))?;
@@ -76,6 +83,32 @@ impl Serialize for OutcomeOf<'_> {
                     )?;
                 }
             }
+            Outcome::Branches(branches) => {
+                map.serialize_entry(
+                    "branches",
+                    &branches.iter().map(|&(a, b)| [name(a), name(b)]).collect::<Vec<_>>(),
+                )?;
+                map.serialize_entry("weight", &self.0.weight(branches))?;
+            }
+            Outcome::Snapshot { recorded, delivered, in_channels } => {
+                let transfer = |&(from, to, value): &_| json!({ "from": name(from), "to": name(to), "value": value });
+                map.serialize_entry("recorded", recorded)?;
+                map.serialize_entry(
+                    "delivered",
+                    &delivered.iter().map(transfer).collect::<Json>(),
+                )?;
+                map.serialize_entry(
+                    "in_channels",
+                    &in_channels.iter().map(transfer).collect::<Json>(),
+                )?;
+            }
+            Outcome::Detected(detected) => map.serialize_entry("detected", detected)?,
+            Outcome::Privileged(holders) => {
+                map.serialize_entry(
+                    "privileged",
+                    &holders.iter().copied().map(name).collect::<Vec<_>>(),
+                )?;
+            }
             Outcome::None => {}
         }
         map.end()
@@ -93,13 +126,19 @@ impl<F: Fn(Pid) -> T, T: Serialize> Serialize for ByName<'_, F> {
 }
 
 impl Run {
+    pub(crate) fn weight(&self, links: &[(Pid, Pid)]) -> Quantity {
+        let network = &self.system().network;
+        let channels = links.iter().filter_map(|&(a, b)| network.channel(a, b));
+        network.quantity(channels.map(|channel| network.weight(channel)).sum())
+    }
+
     /// Where the problem is about distances, each process's along the tree, if it is in it.
     pub(crate) fn distances(&self) -> Option<Vec<Option<Quantity>>> {
         let (system, Outcome::Parents(parents)) = (self.system(), self.outcome()) else {
             return None;
         };
         let weights = match self.algorithm.problem() {
-            Problem::BreadthFirstTree => None,
+            Problem::BreadthFirstTree | Problem::StabilisingTree => None,
             Problem::ShortestPathTree => Some(&*system.network),
             _ => return None,
         };

@@ -67,7 +67,8 @@ impl Listing {
             self.model.as_ref().map(|model| model.problem),
         )?;
         let mut spec = self.model.clone().unwrap_or_else(|| compiled.spec.clone());
-        (spec.name, spec.aliases) = (compiled.spec.name.clone(), Vec::new());
+        (spec.name, spec.aliases, spec.parameters) =
+            (compiled.spec.name.clone(), Vec::new(), Vec::new());
         // Never the bare name, which a schedule would take for the catalogue's algorithm.
         let is_bare = !file.contains(['/', '\\']) && !file.ends_with(".jeton");
         spec.origin =

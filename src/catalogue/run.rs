@@ -5,6 +5,7 @@ use std::io::Write;
 use super::Algorithm;
 use crate::algorithm::Bounds;
 use crate::error::{Error, Result};
+use crate::model::faults::Fault;
 use crate::model::limits::Limits;
 use crate::model::step::not_deterministic;
 use crate::model::{Scenario, System};
@@ -34,10 +35,15 @@ impl Run {
         scenario: &Scenario,
         schedule: Option<&Schedule>,
     ) -> Result<Self> {
-        let job = algorithm.job(scenario)?;
+        let mut job = algorithm.job(scenario)?;
+        let mut summary = algorithm.engines.run(&job, schedule, None)?;
+        if summary.ending == Ending::Served && schedule.is_none() {
+            // It did not fall quiet, so what came after the last exit is left out.
+            job.is_restless = true;
+            summary = algorithm.engines.run(&job, None, None)?;
+        }
         let cost = algorithm.spec.cost_on(&job.task.system);
-        let textbook = cost.map(|cost| cost.on(&job.task.system)).transpose()?;
-        let summary = algorithm.engines.run(&job, schedule, None)?;
+        let textbook = cost.map(|cost| cost.on(&job.task.system, summary.transfers)).transpose()?;
         Ok(Self {
             algorithm: algorithm.clone(),
             job,
@@ -130,17 +136,29 @@ impl Run {
         Ok(history)
     }
 
+    /// Each kind of fault that came, with how often.
+    pub(crate) fn faults(&self) -> impl Iterator<Item = (Fault, u64)> {
+        Fault::ALL.into_iter().zip(self.summary.faults).filter(|entry| entry.1 > 0)
+    }
+
     pub(crate) fn system(&self) -> &System {
         &self.job.task.system
     }
 
-    /// Whether the run came to its end with every request made.
+    /// Whether the run came to its end with every request made, and no fault.
     pub(crate) fn is_complete(&self) -> bool {
         let system = self.system();
         let all_served = |entries: usize| {
             system.requests.is_some_and(|each| entries == each as usize * system.requesters.len())
         };
-        self.summary.ending == Ending::Finished
+        let is_open = self.textbook.as_ref().is_some_and(|bounds| bounds.max.is_none());
+        let has_ended = match self.summary.ending {
+            Ending::Finished => true,
+            Ending::Served | Ending::Cycling => is_open,
+            _ => false,
+        };
+        has_ended
+            && self.faults().next().is_none()
             && !matches!(self.outcome(), Outcome::Entries(entries) if !all_served(entries.len()))
     }
 
@@ -152,6 +170,10 @@ impl Run {
                 "{} never accepted",
                 text::count(self.summary.undelivered, "message")
             ));
+        }
+        let faults = &self.system().faults;
+        if self.followed.is_none() && !faults.budget.is_empty() && !faults.are_simulated() {
+            notes.push("only a check spends a budget of faults; a run takes --lose, --duplicate and --crash".to_owned());
         }
         notes
     }

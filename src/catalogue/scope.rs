@@ -31,6 +31,23 @@ impl Check {
             let turns = if system.load == Load::Sequential { " in turn" } else { "" };
             conditions.push(format!(", {requests} {by}{turns}"));
         }
+        conditions.extend(
+            system.transfers.map(|most| format!(", up to {} each", count(most, "transfer"))),
+        );
+        conditions.extend(
+            system
+                .parameters
+                .iter()
+                .map(|(name, value)| format!(", {name} = {value}"))
+                .filter(|_| self.networks == 1),
+        );
+        conditions.extend(
+            system
+                .faults
+                .budget
+                .entries()
+                .map(|(fault, most)| format!(", up to {}", count(most, fault.noun()))),
+        );
         if system.initiators.len() < size {
             conditions.push(format!(", started by {}", system.shown_all(&system.initiators)));
         }

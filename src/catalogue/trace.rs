@@ -66,7 +66,11 @@ impl Run {
 
     /// For an algorithm of the catalogue, the lines that its listing runs at each of these steps.
     fn twin_lines(&self) -> Option<Vec<Vec<u32>>> {
-        let twin = Listing::new(self.algorithm.twin?).compile().ok()?;
+        let parameters = self.system().parameters.iter();
+        let twin = parameters.fold(Listing::new(self.algorithm.twin?), |twin, (name, value)| {
+            twin.set(name, &value.to_string())
+        });
+        let twin = twin.compile().ok()?;
         let mut job = twin.job(&self.job.scenario).ok()?;
         job.scenario.limits = Limits::steps_only(u64::MAX);
         let mut lines = Lines(Vec::new());

@@ -8,6 +8,7 @@ use std::convert::Infallible;
 
 use super::components::components;
 use super::locals::{EventId, LocalId, Locals};
+use crate::model::Channels;
 
 struct Edge<'a> {
     from: LocalId,
@@ -30,7 +31,10 @@ pub(super) fn rules_out_cycles(locals: &Locals) -> bool {
     loop {
         let before = edges.len();
         keep_local_cycles(&mut edges, locals.facts.len());
-        keep_supplied(&mut edges, locals);
+        // A register can be read for ever, with nothing sent.
+        if locals.system.channels != Channels::Registers {
+            keep_supplied(&mut edges, locals);
+        }
         if edges.is_empty() || edges.len() == before {
             return edges.is_empty();
         }

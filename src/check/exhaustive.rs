@@ -9,6 +9,7 @@ use super::marks::{Condition, Marks};
 use super::trail::Goal;
 use super::{Answer, Finding, Halt, Search, Workers, acyclic, costs, fairness, growth, store};
 use crate::error::{Error, Result};
+use crate::model::Channels;
 use crate::model::limits::{Limit, Watch};
 use crate::simulate::Job;
 use crate::text;
@@ -48,8 +49,11 @@ impl<'a> Exhaustive<'a> {
                 .with_help("try --random 100"));
         }
         // Unbounded requests mean cycles, so a reduced search would be in vain.
+        // Faults and registers are outside the argument for it.
         if !self.search.plain
             && !system.is_unbounded()
+            && system.faults.budget.is_empty()
+            && system.channels != Channels::Registers
             && let Some(finding) = self.attempt(true, watch)?
         {
             return Ok(finding);

@@ -27,7 +27,7 @@ enum Wrong {
     Endless,
     /// This process waits in all its states.
     Starving(Pid),
-    /// An `eventually` is false in one of its states.
+    /// What must come to stay true is false in one of its states.
     Unsettled,
 }
 
@@ -37,28 +37,27 @@ pub(super) fn lasso(graph: &Graph, cyclic: &[StateId]) -> Result<Option<Lasso>, 
     let (job, system) = (machine.locals.job, machine.locals.system);
     let mut wrongs = vec![Wrong::Endless];
     if job.broken_if_endless().is_none() {
-        wrongs = system
-            .requesters
-            .iter()
-            .filter(|_| system.is_unbounded())
-            .copied()
-            .map(Wrong::Starving)
+        let is_stabilising = job.task.problem.stabilises();
+        let may_settle = is_stabilising || job.claim(Moment::Eventually).is_some();
+        let waiters =
+            system.network.processes().filter(|&p| is_stabilising || system.is_requester(p));
+        wrongs = may_settle
+            .then_some(Wrong::Unsettled)
+            .into_iter()
+            .chain(waiters.map(Wrong::Starving))
             .collect();
-        wrongs.extend(job.claim(Moment::Eventually).map(|_| Wrong::Unsettled));
     }
+    let (judge, statuses) = (&machine.locals.judge, |state| machine.statuses(store.cells(state)));
     // The states at which the cycle may begin, and its component. A low id is near the start.
     let mut nearest: Option<(Vec<StateId>, FxHashSet<StateId>)> = None;
     for wrong in wrongs {
         let may_pass = |state| match wrong {
-            Wrong::Starving(victim) => {
-                let local =
-                    machine.locals.local(machine.content(store.cells(state)[victim.index()]).0);
-                machine.locals.judge.next_input(victim, local.status).is_none()
-            }
+            Wrong::Starving(victim) => judge.waits(victim, &statuses(state)),
             _ => true,
         };
         let may_begin = |&state: &StateId| {
             !matches!(wrong, Wrong::Unsettled)
+                || !judge.is_legitimate(&statuses(state))
                 || !machine.claims_hold(store.cells(state), Moment::Eventually)
         };
         graph.components(cyclic.iter().copied(), may_pass, |members, is_cyclic| {

@@ -13,7 +13,7 @@ use crate::model::limits::{Limit, Limits, Watch};
 use crate::model::message::Label;
 use crate::model::step::{self, Factory, Step, not_deterministic};
 use crate::model::value::Value;
-use crate::model::{Announcement, Pid, Process, Site};
+use crate::model::{Announcement, Pid, PidSet, Process, Site};
 use crate::simulate::Job;
 use crate::trace::Schedule;
 
@@ -25,7 +25,7 @@ pub(super) type Variables = u32;
 pub(super) type MessageId = u32;
 
 /// One way to take a step, or to create a process.
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 pub(crate) struct Way {
     /// The position of each option taken.
     pub(super) choices: Vec<u32>,
@@ -62,6 +62,7 @@ pub(crate) trait Handlers: Sync {
         moment: Moment,
         variables: &[Variables],
         in_transit: &[MessageId],
+        crashed: &PidSet,
     ) -> bool;
     fn value(&self, variables: Variables) -> Value;
     fn label(&self, message: MessageId) -> Label;
@@ -208,6 +209,7 @@ impl<P: Process> Handlers for Interned<'_, P> {
         moment: Moment,
         variables: &[Variables],
         in_transit: &[MessageId],
+        crashed: &PidSet,
     ) -> bool {
         let process = |p: Pid| {
             cast(&self.variables[variables[p.index()] as usize])
@@ -218,7 +220,7 @@ impl<P: Process> Handlers for Interned<'_, P> {
             .filter_map(|&message| cast(&self.messages[message as usize]))
             .collect();
         self.job.claims.iter().all(|claims| {
-            claims.judge(moment, &self.job.task.system, &process, &in_transit).is_ok()
+            claims.judge(moment, &self.job.task.system, &process, crashed, &in_transit).is_ok()
         })
     }
 

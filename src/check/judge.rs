@@ -4,8 +4,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use crate::model::{Announcement, Input, Pid};
-use crate::problem::{Outcome, Rules, Task, WithRules};
+use crate::model::{Announcement, Input, Pid, PidSet};
+use crate::problem::{Inputs, Outcome, Rules, Task, WithRules};
 
 /// The number of a status. Every process begins with 0.
 pub(super) type StatusId = u32;
@@ -20,7 +20,14 @@ pub(super) trait Judge: Sync {
         input: Option<Input>,
         announced: &[Announcement],
     ) -> Option<StatusId>;
-    fn next_input(&self, process: Pid, status: StatusId) -> Option<Input>;
+    /// The status after a crash, or else a restart.
+    fn suffer(&mut self, status: StatusId, is_crash: bool) -> StatusId;
+    /// The processes of which nothing more is demanded.
+    fn crashed(&self, statuses: &[StatusId]) -> PidSet;
+    fn inputs(&self, process: Pid, status: StatusId) -> Inputs;
+    /// Whether a fair cycle may pass through this state.
+    fn is_legitimate(&self, statuses: &[StatusId]) -> bool;
+    fn waits(&self, process: Pid, statuses: &[StatusId]) -> bool;
     fn is_alarming(&self, status: StatusId) -> bool;
     fn may_hide(&self, old: StatusId, new: StatusId) -> bool;
     /// Whether all is well in a state, which may be one where only optional steps remain.
@@ -34,7 +41,7 @@ pub(super) fn judge(task: &Task) -> Box<dyn Judge> {
         type Output = Box<dyn Judge>;
 
         fn apply<R: Rules>(self, rules: R) -> Box<dyn Judge> {
-            Box::new(Numbered { rules, statuses: [R::Status::default()].into_iter().collect() })
+            Box::new(Numbered { rules, statuses: [Default::default()].into_iter().collect() })
         }
     }
     task.with_rules(Build)
@@ -42,12 +49,13 @@ pub(super) fn judge(task: &Task) -> Box<dyn Judge> {
 
 struct Numbered<R: Rules> {
     rules: R,
-    statuses: IndexSet<R::Status, FxBuildHasher>,
+    /// Each with whether its process counts as crashed.
+    statuses: IndexSet<(R::Status, bool), FxBuildHasher>,
 }
 
 impl<R: Rules> Numbered<R> {
     fn status(&self, status: StatusId) -> &R::Status {
-        &self.statuses[status as usize]
+        &self.statuses[status as usize].0
     }
 
     fn gather(&self, statuses: &[StatusId]) -> SmallVec<[R::Status; 8]> {
@@ -63,13 +71,39 @@ impl<R: Rules> Judge for Numbered<R> {
         input: Option<Input>,
         announced: &[Announcement],
     ) -> Option<StatusId> {
-        let mut status = self.status(status).clone();
+        let (mut status, has_crashed) = self.statuses[status as usize].clone();
         self.rules.fold(process, &mut status, input, announced).ok()?;
-        Some(self.statuses.insert_full(status).0 as StatusId)
+        Some(self.statuses.insert_full((status, has_crashed)).0 as StatusId)
     }
 
-    fn next_input(&self, process: Pid, status: StatusId) -> Option<Input> {
-        self.rules.next_input(process, self.status(status))
+    fn suffer(&mut self, status: StatusId, is_crash: bool) -> StatusId {
+        let mut status = self.status(status).clone();
+        if is_crash {
+            self.rules.crash(&mut status);
+        }
+        let has_crashed = is_crash || !self.rules.task().problem.stabilises();
+        self.statuses.insert_full((status, has_crashed)).0 as StatusId
+    }
+
+    fn crashed(&self, statuses: &[StatusId]) -> PidSet {
+        let numbered = statuses.iter().enumerate();
+        numbered
+            .filter(|&(_, &status)| self.statuses[status as usize].1)
+            .map(|(index, _)| Pid::from_index(index))
+            .collect()
+    }
+
+    fn inputs(&self, process: Pid, status: StatusId) -> Inputs {
+        self.rules.inputs(process, self.status(status))
+    }
+
+    fn is_legitimate(&self, statuses: &[StatusId]) -> bool {
+        self.rules.eventually(&self.gather(statuses), &self.crashed(statuses)).is_ok()
+    }
+
+    fn waits(&self, process: Pid, statuses: &[StatusId]) -> bool {
+        !self.statuses[statuses[process.index()] as usize].1
+            && self.rules.waits(process, &self.gather(statuses))
     }
 
     fn is_alarming(&self, status: StatusId) -> bool {
@@ -81,9 +115,9 @@ impl<R: Rules> Judge for Numbered<R> {
     }
 
     fn approves(&self, statuses: &[StatusId], in_the_end: bool) -> bool {
-        let statuses = self.gather(statuses);
-        self.rules.always(&statuses).is_ok()
-            && (!in_the_end || self.rules.in_the_end(&statuses).is_ok())
+        let (statuses, crashed) = (self.gather(statuses), self.crashed(statuses));
+        self.rules.always(&statuses, &crashed).is_ok()
+            && (!in_the_end || self.rules.in_the_end(&statuses, &crashed).is_ok())
     }
 
     fn outcome(&self, statuses: &[StatusId]) -> Outcome {

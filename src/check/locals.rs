@@ -13,6 +13,7 @@ use super::Halt;
 use super::handlers::{Handlers, MessageId, Variables, Way};
 use super::judge::{self, Judge, StatusId};
 use crate::model::context::Timer;
+use crate::model::faults::{Budget, Fault};
 use crate::model::step::Step;
 use crate::model::{Announcement, Input, Load, Pid, System};
 use crate::simulate::Job;
@@ -32,6 +33,9 @@ pub(super) struct Local {
     pub(super) releases: u32,
     pub(super) unstarted: bool,
     timer: bool,
+    pub(super) down: bool,
+    /// The faults that it has suffered.
+    pub(super) spent: Budget,
 }
 
 /// What is known of a local state.
@@ -148,8 +152,17 @@ impl<'a> Locals<'a> {
             let mut first = None;
             if let Some(variables) = way.variables {
                 let unstarted = self.system.initiators.contains(process);
-                let local =
-                    Local { process, variables, status: 0, releases: 0, unstarted, timer: false };
+                let (timer, down, spent) = Default::default();
+                let local = Local {
+                    process,
+                    variables,
+                    status: 0,
+                    releases: 0,
+                    unstarted,
+                    timer,
+                    down,
+                    spent,
+                };
                 first = self.intern(local, 1)?;
                 if let Some(waiting) = first.filter(|_| unstarted) {
                     let start = self.facts[waiting as usize].spontaneous[0];
@@ -180,7 +193,12 @@ impl<'a> Locals<'a> {
         let start = self.effects.len() as EffectId;
         if self.is_possible(local, event)? {
             let (before, step) = (self.local(local), self.event(event).1.clone());
-            for way in self.handlers.take(before.process, before.variables, &step)? {
+            let ways = match step.fault() {
+                None => self.handlers.take(before.process, before.variables, &step)?,
+                Some(Fault::Restart) => self.handlers.create(before.process)?,
+                Some(_) => vec![Way { variables: Some(before.variables), ..Way::default() }],
+            };
+            for way in ways {
                 let effect = self.effect(local, &step, way)?;
                 self.effects.push(effect);
             }
@@ -206,10 +224,13 @@ impl<'a> Locals<'a> {
     }
 
     pub(super) fn is_possible(&self, local: LocalId, event: EventId) -> Result<bool, Halt> {
-        let Local { process, variables, unstarted, .. } = self.local(local);
+        let Local { process, variables, unstarted, down, .. } = self.local(local);
         Ok(match self.event(event).1 {
+            // Only the cell knows, and only it asks.
+            Step::Lose(_) | Step::Duplicate(_) => true,
             Step::Receive { from, message } => {
                 !unstarted
+                    && !down
                     && self.handlers.declined(process, variables, &[(from, message)])?.is_empty()
             }
             _ => self.facts[local as usize].spontaneous.contains(&event),
@@ -237,15 +258,18 @@ impl<'a> Locals<'a> {
         let input = if let Step::Input(input) = step { Some(*input) } else { None };
         let status = self.judge.fold(process, before.status, input, &way.announced);
         let counts = input == Some(Input::Release) && self.system.load == Load::Sequential;
-        let after = way.variables.zip(status).map(|(variables, status)| Local {
-            process,
-            variables,
-            status,
-            releases: before.releases + u32::from(counts),
-            unstarted: false,
-            timer: way
-                .timer
-                .map_or(before.timer && *step != Step::Timer, |set| set != Timer::Cancelled),
+        let after = way.variables.zip(status).map(|(variables, status)| match step.fault() {
+            Some(fault) => self.after_fault(Local { variables, ..before }, fault),
+            None => Local {
+                variables,
+                status,
+                releases: before.releases + u32::from(counts),
+                unstarted: false,
+                timer: way
+                    .timer
+                    .map_or(before.timer && *step != Step::Timer, |set| set != Timer::Cancelled),
+                ..before
+            },
         });
         let letter =
             |&(to, message)| self.intern_event(to, Step::Receive { from: process, message });
@@ -260,21 +284,41 @@ impl<'a> Locals<'a> {
         })
     }
 
+    fn after_fault(&mut self, mut local: Local, fault: Fault) -> Local {
+        local.spent[fault] += 1;
+        if !fault.is_of_channel() {
+            (local.down, local.timer) = (fault == Fault::Crash, false);
+            local.status = self.judge.suffer(local.status, local.down);
+            local.unstarted = !local.down && self.system.initiators.contains(local.process);
+        }
+        local
+    }
+
+    /// Whether the budget allows `fault`, as far as this process alone can tell.
+    pub(super) fn affords(&self, local: Local, fault: Fault) -> bool {
+        local.spent[fault] < self.system.faults.budget[fault]
+    }
+
     /// `None` if a guard fails in that state.
     fn intern(&mut self, local: Local, remoteness: u32) -> Result<Option<LocalId>, Halt> {
         if let Some(known) = self.locals.get_index_of(&local) {
             return Ok(Some(known as LocalId));
         }
         let mut steps = vec![Step::Start];
-        if !local.unstarted {
+        if local.down {
+            steps = Vec::from_iter(self.affords(local, Fault::Restart).then_some(Step::Restart));
+        } else if !local.unstarted {
             let Some(actions) = self.handlers.actions(local.process, local.variables)? else {
                 return Ok(None);
             };
             steps.clear();
-            steps.extend(self.judge.next_input(local.process, local.status).map(Step::Input));
+            steps.extend(
+                self.judge.inputs(local.process, local.status).into_iter().map(Step::Input),
+            );
             steps.extend(
                 actions.into_iter().map(Step::Action).chain(local.timer.then_some(Step::Timer)),
             );
+            steps.extend(self.affords(local, Fault::Crash).then_some(Step::Crash));
         }
         let spontaneous =
             steps.into_iter().map(|step| self.intern_event(local.process, step)).collect();
@@ -283,7 +327,7 @@ impl<'a> Locals<'a> {
         Ok(Some(self.locals.insert_full(local).0 as LocalId))
     }
 
-    fn intern_event(&mut self, process: Pid, step: Step<MessageId>) -> EventId {
+    pub(super) fn intern_event(&mut self, process: Pid, step: Step<MessageId>) -> EventId {
         let (event, is_new) = self.events.insert_full((process, step.clone()));
         if is_new && let Step::Receive { from, message } = step {
             self.letters[process.index()].events.push(event as EventId);

@@ -10,19 +10,17 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::Halt;
+use super::inbox::Inbox;
 use super::judge::StatusId;
-use super::locals::{EffectId, EventId, LocalId, Locals};
+use super::locals::{EffectId, EventId, Local, LocalId, Locals};
 use super::marks::{MarkId, Marks};
 use crate::listing::Moment;
-use crate::model::limits::{Limit, Watch};
+use crate::model::faults::{Budget, Fault};
+use crate::model::limits::Watch;
 use crate::model::step::Step;
-use crate::model::{Load, Pid};
+use crate::model::{Load, Pid, PidSet};
 
 pub(super) type CellId = u32;
-type Inbox = SmallVec<[EventId; 6]>;
-
-/// Each longer inbox is stored whole, so one that keeps growing is stopped here.
-const MOST_WAITING: usize = 5000;
 
 /// What is known of a cell.
 struct Cell {
@@ -52,6 +50,15 @@ pub(super) struct Hop {
     /// Its messages to others, in [`Machine::parcels`].
     parcels: Range<u32>,
     pub(super) is_optional: bool,
+    fault: Option<Fault>,
+}
+
+/// Which optional steps a state allows.
+#[derive(Clone, Copy)]
+struct Gate {
+    /// Under a sequential load, only the process whose turn it is may ask.
+    turn: Option<Pid>,
+    faults_left: Budget,
 }
 
 impl Hop {
@@ -59,10 +66,13 @@ impl Hop {
         self.parcels.len() as u64
     }
 
-    /// Under a sequential load, only the process whose turn it is may ask.
     #[inline]
-    fn is_allowed(&self, index: usize, turn: Option<Pid>) -> bool {
-        turn.is_none_or(|turn| !self.is_optional || turn.index() == index)
+    fn is_allowed(&self, index: usize, gate: Gate) -> bool {
+        !self.is_optional
+            || match self.fault {
+                Some(fault) => gate.faults_left[fault] > 0,
+                None => gate.turn.is_none_or(|turn| turn.index() == index),
+            }
     }
 }
 
@@ -129,6 +139,10 @@ impl<'a> Machine<'a> {
         (*local, inbox)
     }
 
+    fn local(&self, cell: CellId) -> Local {
+        self.locals.local(self.content(cell).0)
+    }
+
     pub(super) fn statuses(&self, state: &[CellId]) -> SmallVec<[StatusId; 16]> {
         state.iter().map(|&cell| self.cells[cell as usize].status).collect()
     }
@@ -147,7 +161,16 @@ impl<'a> Machine<'a> {
         };
         let in_transit: SmallVec<[_; 16]> =
             contents.flat_map(|(_, inbox)| inbox).filter_map(message).collect();
-        locals.handlers.claims_hold(moment, &variables, &in_transit)
+        let crashed: PidSet = match moment {
+            Moment::Always => state
+                .iter()
+                .map(|&cell| self.local(cell))
+                .filter(|local| local.down)
+                .map(|local| local.process)
+                .collect(),
+            _ => locals.judge.crashed(&self.statuses(state)),
+        };
+        locals.handlers.claims_hold(moment, &variables, &in_transit, &crashed)
     }
 
     /// Calls `emit` with each hop that the search takes from `state`, and the cells it changes.
@@ -180,12 +203,12 @@ impl<'a> Machine<'a> {
                 }
             }
         }
-        let (turn, mut is_busy) = (self.turn(state), false);
+        let (gate, mut is_busy) = (self.gate(state), false);
         for (index, &number) in state.iter().enumerate() {
             is_busy |= cell(number).is_busy;
             for number in cell(number).hops.clone()? {
                 let hop = &self.hops[number as usize];
-                if !hop.is_allowed(index, turn) {
+                if !hop.is_allowed(index, gate) {
                     continue;
                 }
                 if hop.next.is_none() {
@@ -227,13 +250,16 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn turn(&self, state: &[CellId]) -> Option<Pid> {
-        let system = self.locals.system;
-        if system.load != Load::Sequential {
-            return None;
+    fn gate(&self, state: &[CellId]) -> Gate {
+        let (system, locals) = (self.locals.system, state.iter().map(|&cell| self.local(cell)));
+        let mut gate = Gate { turn: None, faults_left: system.faults.budget };
+        if system.load == Load::Sequential {
+            gate.turn = system.turn(locals.clone().map(|local| u64::from(local.releases)).sum());
         }
-        let releases = |&cell: &CellId| u64::from(self.locals.local(self.content(cell).0).releases);
-        system.turn(state.iter().map(releases).sum())
+        if !gate.faults_left.is_empty() {
+            gate.faults_left = locals.fold(gate.faults_left, |left, local| left.less(local.spent));
+        }
+        gate
     }
 
     /// Fills in the tables, so that `state` can be expanded.
@@ -277,13 +303,13 @@ impl<'a> Machine<'a> {
     ) -> Result<u32, Halt> {
         // The mark that allowed it may have fallen since, so all hops are tried.
         self.prepare(from, false, watch)?;
-        let (turn, mut changes) = (self.turn(from), Vec::new());
+        let (gate, mut changes) = (self.gate(from), Vec::new());
         let hops = from.iter().enumerate().flat_map(|(index, &cell)| {
             self.cells[cell as usize].hops.clone().unwrap_or_default().map(move |hop| (index, hop))
         });
         let mut leading = hops.filter(|&(index, hop)| {
             let hop = &self.hops[hop as usize];
-            hop.is_allowed(index, turn)
+            hop.is_allowed(index, gate)
                 && self.apply(from, index, hop, &mut changes).is_some()
                 && changed(from, &changes)[..] == *to
         });
@@ -326,6 +352,7 @@ impl<'a> Machine<'a> {
                 events.push(letter);
             }
         }
+        events.extend(self.locals.tamperings(*local, inbox));
         Ok(events)
     }
 
@@ -338,16 +365,14 @@ impl<'a> Machine<'a> {
                 Some(marks) => marks.add_edge(&mut self.locals, local, event),
                 None => _ = self.locals.add_edge(local, event),
             }
-            if let Some(position) = inbox.iter().position(|&letter| letter == event) {
-                inbox.remove(position);
-            }
-            let (process, is_optional) =
-                (self.locals.event(event).0, self.locals.event(event).1.is_optional());
+            self.locals.consume(&mut inbox, event);
+            let (process, step) = self.locals.event(event);
+            let (process, is_optional, fault) = (*process, step.is_optional(), step.fault());
             for effect in effects {
                 let (mut inbox, start) = (inbox.clone(), self.parcels.len() as u32);
                 for &letter in &self.locals.effects[effect as usize].sent {
                     match self.locals.event(letter).0 {
-                        to if to == process => post(&self.locals, &mut inbox, letter)?,
+                        to if to == process => self.locals.post(&mut inbox, letter, false)?,
                         to => self.parcels.push((to.index() as u32, letter)),
                     }
                 }
@@ -359,6 +384,7 @@ impl<'a> Machine<'a> {
                     next,
                     parcels: start..self.parcels.len() as u32,
                     is_optional,
+                    fault,
                 });
             }
         }
@@ -384,7 +410,7 @@ impl<'a> Machine<'a> {
             return Ok(after);
         }
         let (local, mut inbox) = self.contents[before as usize].clone();
-        post(&self.locals, &mut inbox, letter)?;
+        self.locals.post(&mut inbox, letter, self.local(before).down)?;
         let after = self.cell(local, inbox);
         self.arrivals.insert((before, letter), after);
         Ok(after)
@@ -406,14 +432,4 @@ impl<'a> Machine<'a> {
         }
         cell as CellId
     }
-}
-
-/// Puts `letter` in its place in `inbox`.
-fn post(locals: &Locals, inbox: &mut Inbox, letter: EventId) -> Result<(), Limit> {
-    if inbox.len() == MOST_WAITING {
-        return Err(Limit::Inbox(MOST_WAITING));
-    }
-    let place = locals.channel_order(letter);
-    inbox.insert(inbox.partition_point(|&other| locals.channel_order(other) <= place), letter);
-    Ok(())
 }

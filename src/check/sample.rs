@@ -7,6 +7,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rustc_hash::FxBuildHasher;
 
+use super::mischief::Mischief;
 use super::trail::{Goal, Walk};
 use super::{Answer, Finding};
 use crate::error::Result;
@@ -83,9 +84,8 @@ pub(crate) fn sample<P: Process>(
         if done == last_run {
             break;
         }
-        let mut walk = Walk::new(&each, None);
-        let ended =
-            wander(&mut walk, factory, &mut Random::from_rng(&mut seeds), &mut || watch.look(done));
+        let mut walk = Walk::new(&each, factory, None);
+        let ended = wander(&mut walk, &mut Random::from_rng(&mut seeds), &mut || watch.look(done));
         let steps = walk.trail.steps.len() as u64;
         finding.states += steps;
         let is_stuck = ended.is_ok();
@@ -113,17 +113,19 @@ pub(crate) fn sample<P: Process>(
 /// Runs until only optional steps remain, and either none does or that is a violation.
 fn wander<P: Process>(
     walk: &mut Walk<P>,
-    factory: &Factory<P>,
     random: &mut Random,
     look: &mut dyn FnMut() -> Result<(), Limit>,
 ) -> Result<(), Ending> {
     let system = walk.world.execution.system;
     let mut temper = Temper::draw(random);
-    walk.create(factory, |_| Random::from_rng(random))?;
+    walk.create(|_| Random::from_rng(random))?;
+    walk.world.execution.stop_when_served();
+    let mut mischief = Mischief::new(system, random);
     // Those that may be owed a step, and those that may ask; both hold all that really do.
     let mut busy: IndexSet<Pid, FxBuildHasher> = system.network.processes().collect();
     let mut askers: IndexSet<Pid, FxBuildHasher> = match walk.world.execution.turn() {
         Some(first) => IndexSet::from_iter([first]),
+        None if system.transfers.is_some() => busy.clone(),
         None => {
             let mut requesters = system.requesters.clone();
             requesters.shuffle(random);
@@ -131,6 +133,12 @@ fn wander<P: Process>(
         }
     };
     loop {
+        if let Some((process, fault)) = mischief.next(&walk.world, random) {
+            walk.take(process, fault, random)?;
+            busy.insert(process);
+            askers.insert(process);
+            continue;
+        }
         if busy.is_empty() && (askers.is_empty() || walk.world.execution.in_the_end().is_err()) {
             return Ok(());
         }
@@ -153,6 +161,8 @@ fn wander<P: Process>(
         busy.extend(walk.world.addressed.iter().copied().chain([process]));
         if releases {
             askers.insert(walk.world.execution.turn().unwrap_or(process));
+        } else if system.transfers.is_some() {
+            askers.insert(process);
         }
         if random.random_bool(temper.fickleness) {
             temper.favour = random.random();

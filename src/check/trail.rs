@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::model::choice::{Chooser, Options};
 use crate::model::limits::Limits;
 use crate::model::step::{Factory, Step};
-use crate::model::{Load, Pid, Process};
+use crate::model::{Input, Load, Pid, Process};
 use crate::problem::Violation;
 use crate::simulate::{Ending, Execution, Job, World};
 use crate::trace::schedule::ScheduleWriter;
@@ -88,23 +88,31 @@ impl<M: Clone + PartialEq + serde::Serialize> Trail<M> {
     fn follow<'a, P: Process<Message = M>>(
         &self,
         job: &'a Job,
-        factory: &Factory<P>,
+        factory: &'a Factory<P>,
         goal: Goal,
         observer: Option<&'a mut dyn Observer>,
     ) -> (Self, Option<Violation>) {
-        let mut walk = Walk::new(job, observer);
+        let mut walk = Walk::new(job, factory, observer);
         let mut follow = || {
             let choices = |process: Pid| {
                 Given(self.first_choices.get(process.index()).map_or(&[], Vec::as_slice))
             };
-            walk.create(factory, choices)?;
+            walk.create(choices)?;
             for (position, taken) in self.steps.iter().enumerate() {
                 if goal == Goal::Cycle(position) {
                     walk.world.execution.begin_cycle();
                 }
                 // Once earlier steps are left out, a message may carry other numbers than it did.
-                let kind = |step: &Step<M>| step.map(|message| job.vocabulary.measure(message).0);
-                let possible = walk.world.possible(taken.process)?;
+                let kind = |step: &Step<M>| match *step {
+                    Step::Input(Input::Transfer { to, .. }) => {
+                        Step::Input(Input::Transfer { to, value: 0 })
+                    }
+                    _ => step.map(|message| job.vocabulary.measure(message).0),
+                };
+                let possible = match taken.step.fault() {
+                    Some(fault) => walk.world.faults(taken.process, fault),
+                    None => walk.world.possible(taken.process)?,
+                };
                 let alike = || possible.iter().find(|step| kind(step) == kind(&taken.step));
                 if let Some(step) = possible.iter().find(|&step| *step == taken.step).or_else(alike)
                 {
@@ -139,26 +147,25 @@ pub(super) struct Walk<'a, P: Process> {
 }
 
 impl<'a, P: Process> Walk<'a, P> {
-    pub(super) fn new(job: &'a Job, observer: Option<&'a mut dyn Observer>) -> Self {
+    pub(super) fn new(
+        job: &'a Job,
+        factory: &'a Factory<P>,
+        observer: Option<&'a mut dyn Observer>,
+    ) -> Self {
         Self {
-            world: World::new(Execution::new(job, observer)),
+            world: World::new(Execution::new(job, factory, observer)),
             trail: Trail::from_choices(Vec::new()),
         }
     }
 
     pub(super) fn create<C: Chooser>(
         &mut self,
-        factory: &Factory<P>,
         mut chooser: impl FnMut(Pid) -> C,
     ) -> Result<(), Ending> {
         let processes = self.world.execution.system.network.processes();
         for process in processes.clone() {
             let choices = self.trail.first_choices.push_mut(Vec::new());
-            self.world.execution.create(
-                process,
-                factory,
-                &mut Counting(&mut chooser(process), choices),
-            )?;
+            self.world.execution.create(process, &mut Counting(&mut chooser(process), choices))?;
         }
         processes.into_iter().try_for_each(|process| self.world.possible(process).map(drop))
     }

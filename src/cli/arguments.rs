@@ -10,6 +10,7 @@ use crate::format::{NetworkFile, is_network_file};
 use crate::model::network::Cleanup;
 use crate::model::options::whole;
 use crate::model::{Network, Scenario};
+use crate::problem::Problem;
 use crate::text;
 
 /// How to read a network.
@@ -93,7 +94,7 @@ impl Reading {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Scenario")]
 pub(super) struct Setting {
-    /// fifo or unordered [default: fifo]
+    /// fifo, unordered or registers [default: fifo, unless the algorithm assumes registers]
     #[arg(long, value_name = "KIND")]
     pub(super) channels: Option<String>,
 
@@ -117,13 +118,33 @@ pub(super) struct Setting {
     #[arg(long, value_name = "LOAD")]
     pub(super) load: Option<String>,
 
-    /// Seeds random networks, ids, delays and choices [default: 0]
+    /// The most transfers by each process [default: 1 in a snapshot, 2 in termination detection]
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    transfers: Option<String>,
+
+    /// For a check: lose up to K messages, at every possible point
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    losses: Option<String>,
+
+    /// For a check: double up to K messages
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    duplicates: Option<String>,
+
+    /// For a check: have up to K crashes
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    crashes: Option<String>,
+
+    /// For a check: let up to K of the crashes end in a restart
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    restarts: Option<String>,
+
+    /// Seeds random networks, ids, delays, choices and faults [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub(super) seed: Option<String>,
 }
 
 impl Setting {
-    fn given(&self) -> [(&'static str, &Option<String>); 7] {
+    fn given(&self) -> [(&'static str, &Option<String>); 12] {
         [
             ("channels", &self.channels),
             ("initiators", &self.initiators),
@@ -131,6 +152,11 @@ impl Setting {
             ("requests", &self.requests),
             ("requesters", &self.requesters),
             ("load", &self.load),
+            ("transfers", &self.transfers),
+            ("losses", &self.losses),
+            ("duplicates", &self.duplicates),
+            ("crashes", &self.crashes),
+            ("restarts", &self.restarts),
             ("seed", &self.seed),
         ]
     }
@@ -149,13 +175,16 @@ impl Setting {
         self.given().into_iter().try_for_each(|(option, value)| set(scenario, option, value))
     }
 
-    /// A note, if requests were set for a problem that has none.
-    pub(super) fn unused(&self, has_requests: bool) -> Option<String> {
+    /// Notes on the options that were set for a problem that has no use for them.
+    pub(super) fn unused(&self, problem: Problem) -> Vec<String> {
         let given =
             ["requests", "requesters", "load"].into_iter().filter(|option| self.gives(option));
         let flags: Vec<String> = given.map(|option| format!("--{option}")).collect();
-        (!has_requests && !flags.is_empty())
-            .then(|| format!("only mutual exclusion uses {}", text::list(flags, 3)))
+        let requests = (!problem.needs().has_requests && !flags.is_empty())
+            .then(|| format!("only mutual exclusion uses {}", text::list(flags, 3)));
+        let transfers = (problem.needs().transfers.is_none() && self.gives("transfers"))
+            .then(|| "only snapshots and termination detection use --transfers".to_owned());
+        requests.into_iter().chain(transfers).collect()
     }
 
     pub(super) fn words(&self) -> Vec<String> {
@@ -163,7 +192,47 @@ impl Setting {
     }
 }
 
-pub(super) fn set(scenario: &mut Scenario, option: &str, value: &Option<String>) -> Result<()> {
+/// The delays and the faults of a simulated run.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Simulation")]
+pub(super) struct Simulating {
+    /// uniform:A..B, unit, exponential:MEAN or weights [default: uniform:1..10]
+    #[arg(long, value_name = "DELAY")]
+    delay: Option<String>,
+
+    /// Lose each message with this chance, as in 0.1
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    lose: Option<String>,
+
+    /// Double each message with this chance
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    duplicate: Option<String>,
+
+    /// Crash a process: 2@15, or 2@15..40 to restart it at time 40; may be repeated
+    #[arg(long, value_name = "NAME@TIME")]
+    crash: Vec<String>,
+}
+
+impl Simulating {
+    fn given(&self) -> [(&'static str, Option<String>); 4] {
+        [
+            ("delay", self.delay.clone()),
+            ("lose", self.lose.clone()),
+            ("duplicate", self.duplicate.clone()),
+            ("crash", (!self.crash.is_empty()).then(|| self.crash.join(","))),
+        ]
+    }
+
+    pub(super) fn apply(&self, scenario: &mut Scenario) -> Result<()> {
+        self.given().iter().try_for_each(|(option, value)| set(scenario, option, value))
+    }
+
+    pub(super) fn words(&self) -> Vec<String> {
+        self.given().iter().flat_map(|(option, value)| typed([(option, value)])).collect()
+    }
+}
+
+fn set(scenario: &mut Scenario, option: &str, value: &Option<String>) -> Result<()> {
     let set = value.as_ref().map_or(Ok(()), |value| scenario.set(option, value));
     set.map_err(|error| error.at(format_args!("--{option}")))
 }

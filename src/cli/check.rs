@@ -220,7 +220,7 @@ impl Check {
             check =
                 smaller.ok().filter(|smaller| smaller.counterexample().is_some()).unwrap_or(check);
         }
-        let unused = self.setting.unused(algorithm.problem().needs().has_requests);
+        let unused = self.setting.unused(algorithm.problem());
         let steps = self
             .limiting
             .max_steps

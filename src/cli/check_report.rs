@@ -114,6 +114,7 @@ fn exact_costs(check: &Check, costs: Costs) -> String {
     let kind = match check.algorithm.problem() {
         Problem::MutualExclusion => "distinct orders of entry",
         Problem::Election => "distinct leaders",
+        Problem::Snapshot => "distinct snapshots",
         problem if !problem.needs().gives_tree => "distinct trees",
         _ => "distinct",
     };

@@ -18,7 +18,7 @@ pub(super) struct Choice {
     #[arg(long, value_name = "NAME")]
     pub(super) like: Option<String>,
 
-    /// Give a constant another value; may be repeated
+    /// Give a constant or a parameter another value; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
 }
@@ -30,8 +30,11 @@ impl Choice {
             || name.contains(['/', '\\'])
             || name.to_lowercase().ends_with(".jeton");
         match Algorithm::find(algorithms, name) {
-            Ok(_) if self.like.is_some() || !self.set.is_empty() => {
-                bail!("--like and --set are for listings, and {name} is not one")
+            Ok(_) if self.like.is_some() => bail!("--like is for listings, and {name} is not one"),
+            Ok(found) => {
+                self.settings()?.into_iter().try_fold(found, |algorithm, (name, value)| {
+                    algorithm.set(name, value).map_err(|error| error.at("--set"))
+                })
             }
             Err(_) if is_file => self.listing(algorithms, name)?.compile(),
             found => found,
@@ -50,11 +53,19 @@ impl Choice {
         if let Some(model) = self.model(algorithms)? {
             listing = listing.like(&model);
         }
-        self.set.iter().try_fold(listing, |listing, setting| match setting.split_once('=') {
-            Some((name, value)) => Ok(listing.set(name.trim(), value)),
+        Ok(self
+            .settings()?
+            .into_iter()
+            .fold(listing, |listing, (name, value)| listing.set(name, value)))
+    }
+
+    fn settings(&self) -> Result<Vec<(&str, &str)>> {
+        let parts = self.set.iter().map(|setting| match setting.split_once('=') {
+            Some((name, value)) => Ok((name.trim(), value)),
             None => Err(Error::new(format!("--set: `{}` gives no value", text::excerpt(setting)))
                 .with_help("write it like `--set K=5`")),
-        })
+        });
+        parts.collect()
     }
 
     /// These options over those that `schedule` was saved with.

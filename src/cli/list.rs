@@ -15,7 +15,7 @@ Examples:
   jeton list
   jeton list --json";
 
-const LETTERS: &str = "n processes, m links, R requests each, D the most links from the initiator";
+const LETTERS: &str = "n processes, m links, R requests each, D the most links from the initiator,\nt transfers of the underlying computation; log is to base 2";
 
 /// List the algorithms, with what each assumes and costs
 #[derive(Args)]

@@ -10,6 +10,7 @@ mod grade;
 mod list;
 mod logs;
 mod network;
+mod outcome;
 mod output;
 mod report;
 mod run;

@@ -2,21 +2,17 @@
 
 use anstyle::Style;
 
+use super::outcome::outcome;
 use crate::algorithm::Bounds;
 use crate::catalogue::Run;
 use crate::draw::style::{BAD, FAINT, GOOD, STRONG, UNSURE, paint};
-use crate::draw::{table, tree};
-use crate::model::forest::Forest;
+use crate::draw::table;
+
+use crate::model::System;
 use crate::model::limits::Limit;
-use crate::model::{Pid, System};
-use crate::problem::{Outcome, Property, Verdict};
+use crate::problem::{Property, Verdict};
 use crate::simulate::Ending;
 use crate::text::{self, count, grouped};
-
-/// The largest tree that is drawn, and the most entries that are listed.
-const MOST_DRAWN: usize = 120;
-const HIGHEST_DRAWN: u64 = 30;
-const MOST_ENTRIES: usize = 40;
 
 pub(super) fn heading(run: &Run, followed: bool) -> String {
     let order = if followed {
@@ -48,7 +44,10 @@ pub(super) fn sections(run: &Run, again: Option<&str>) -> Vec<String> {
     let violations =
         run.summary.violations().map(|violation| paint(BAD, violation.message()) + "\n");
     let failure = again.map(|command| violations.collect::<String>() + &repeat(command));
-    [Some(verdicts(run)), failure, outcome(run), Some(cost(run))].into_iter().flatten().collect()
+    [Some(verdicts(run)), failure, faults(run), outcome(run), Some(cost(run))]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 pub(super) fn repeat(command: &str) -> String {
@@ -86,6 +85,8 @@ fn verdicts(run: &Run) -> String {
         Ending::Paused => {
             " so far. The schedule stops before the end, so only safety is judged.".to_owned()
         }
+        Ending::Served => " in this run, which stops once every request is served".to_owned(),
+        Ending::Cycling => " in this run, whose last steps repeat for ever".to_owned(),
         _ => " in this run".to_owned(),
     };
     let rows = properties(
@@ -98,77 +99,20 @@ fn verdicts(run: &Run) -> String {
     )
 }
 
-fn outcome(run: &Run) -> Option<String> {
-    let system = run.system();
-    let none = if run.summary.is_stuck { "none" } else { "none yet" };
-    let (title, body) = match run.outcome() {
-        Outcome::None => return None,
-        Outcome::Parents(parents) => return Some(parentage(run, parents)),
-        Outcome::Informed(informed) => (
-            "Informed:",
-            format!("{} of {}", grouped(informed), count(system.network.size(), "process")),
-        ),
-        Outcome::Total(total) => ("Total:", total.map_or(none.to_owned(), grouped)),
-        Outcome::Leader(leader) => {
-            let describe = |leader| {
-                format!("process {}, whose id is {}", system.shown(leader), system.id(leader))
-            };
-            ("Leader:", leader.map_or(none.to_owned(), describe))
-        }
-        Outcome::Entries(entries) if entries.is_empty() => ("Entries:", none.to_owned()),
-        Outcome::Entries(entries) => {
-            let mut shown: Vec<String> =
-                entries.iter().take(MOST_ENTRIES).map(|&p| system.shown(p)).collect();
-            shown.extend(
-                (entries.len() > MOST_ENTRIES)
-                    .then(|| format!("… ({} in all)", grouped(entries.len()))),
-            );
-            ("Entries:", shown.join(", "))
-        }
-    };
-    Some(format!("{} {body}\n", paint(STRONG, title)))
-}
-
-/// The tree, drawn if it is small, and the processes that are not in it.
-fn parentage(run: &Run, parents: &[Option<Pid>]) -> String {
-    let (system, root) = (run.system(), run.system().root());
-    let (title, too_large) =
-        (paint(STRONG, "Tree:"), paint(FAINT, "too large to draw; --json gives every parent"));
-    if parents.len() > MOST_DRAWN && run.is_complete() {
-        // The monitor has seen that it spans, and a second walk would cost a twentieth of the run.
-        return format!(
-            "{title} {} under {}\n  {too_large}\n",
-            count(parents.len(), "process"),
-            system.shown(root)
-        );
-    }
-    let mut rooted = parents.to_vec();
-    rooted[root.index()] = None;
-    let levels = Forest::new(rooted).distances(root, None);
-    let (members, height) =
-        (levels.iter().flatten().count(), levels.iter().flatten().max().unwrap_or(&0));
-    let members_text = count(members, "process");
-    let mut text = format!(
-        "{title} {members_text} under {}, of height {}\n",
-        system.shown(root),
-        grouped(height)
-    );
-    if members <= MOST_DRAWN && *height <= HIGHEST_DRAWN {
-        let distances = run.distances();
-        text += &tree::tree(parents, root, |process| {
-            let distance = distances.as_ref().and_then(|distances| distances[process.index()]);
-            let distance = distance.map(|distance| paint(FAINT, format!("  at {distance}")));
-            system.shown(process) + &distance.unwrap_or_default()
-        });
-    } else {
-        text += &format!("  {too_large}\n");
-    }
-    if members < parents.len() {
-        let outside =
-            system.network.processes().filter(|process| levels[process.index()].is_none());
-        text += &format!("  not in the tree: {}\n", system.shown_all(outside));
-    }
-    text
+fn faults(run: &Run) -> Option<String> {
+    let faults: Vec<String> =
+        run.faults().map(|(fault, times)| count(times, fault.noun())).collect();
+    let crashed = &run.summary.crashed;
+    let excused = (!crashed.is_empty())
+        .then(|| format!("; nothing is demanded of {}", run.system().shown_all(crashed)));
+    (!faults.is_empty()).then(|| {
+        format!(
+            "{} {}{}\n",
+            paint(STRONG, "Faults:"),
+            text::list(faults, 4),
+            excused.unwrap_or_default()
+        )
+    })
 }
 
 /// `textbook: 4m − 2(n − 1), here 18`, or a warning if what was measured is not `within` that.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::arguments::{self, Limiting, Reading, Setting};
+use super::arguments::{self, Limiting, Reading, Setting, Simulating};
 use super::choice::Choice;
 use crate::catalogue::{Algorithm, Run};
 use crate::error::{Error, Result};
@@ -18,16 +18,15 @@ pub(super) struct Running {
     #[arg(long, value_name = "NETWORK")]
     on: Option<String>,
 
-    /// uniform:A..B, unit, exponential:MEAN or weights [default: uniform:1..10]
-    #[arg(long, value_name = "DELAY")]
-    delay: Option<String>,
-
     /// Follow these steps, under the file's options unless others are given
     #[arg(long, value_name = "FILE")]
     schedule: Option<PathBuf>,
 
     #[command(flatten)]
     setting: Setting,
+
+    #[command(flatten)]
+    simulating: Simulating,
 
     #[command(flatten)]
     choice: Choice,
@@ -96,7 +95,10 @@ impl Running {
     /// Flags overrule the schedule's own options.
     pub(super) fn plan(&self, algorithms: &[Algorithm], name: &str) -> Result<Plan> {
         let schedule = self.schedule.as_ref().map(Schedule::read).transpose()?;
-        let saved = schedule.as_ref().filter(|_| Algorithm::find(algorithms, name).is_err());
+        let is_own = |saved: &&Schedule| {
+            saved.algorithm() == Some(name) || Algorithm::find(algorithms, name).is_err()
+        };
+        let saved = schedule.as_ref().filter(is_own);
         let choice = saved.map_or(self.choice.clone(), |saved| self.choice.over(saved));
         let algorithm = choice.algorithm(algorithms, name)?;
         let (network, note) = match (&self.on, schedule.as_ref().and_then(Schedule::network)) {
@@ -112,9 +114,9 @@ impl Running {
             schedule.apply_options(&mut scenario, |option| !self.setting.gives(option))?;
         }
         self.setting.apply(&mut scenario)?;
-        arguments::set(&mut scenario, "delay", &self.delay)?;
+        self.simulating.apply(&mut scenario)?;
         self.limiting.apply(&mut scenario);
-        let unused = self.setting.unused(algorithm.problem().needs().has_requests);
+        let unused = self.setting.unused(algorithm.problem());
         Ok(Plan { algorithm, scenario, schedule, notes: note.into_iter().chain(unused).collect() })
     }
 
@@ -127,11 +129,8 @@ impl Running {
             arguments::typed([("on", &self.on)]),
             self.reading.words(),
             self.setting.words(),
-            arguments::typed([
-                ("delay", &self.delay),
-                ("schedule", &schedule),
-                ("max-steps", &steps),
-            ]),
+            self.simulating.words(),
+            arguments::typed([("schedule", &schedule), ("max-steps", &steps)]),
         ]
         .concat()
     }

@@ -26,6 +26,7 @@ const WIDEST_LABEL: usize = 48;
 const OUT: &str = "│";
 const WAITING: &str = "┊";
 const INSIDE: &str = "█";
+const DOWN: &str = " ";
 
 struct Diagram<'a> {
     system: &'a System,
@@ -63,8 +64,7 @@ pub(crate) fn diagram(system: &System, history: &History, stamped: bool) -> Stri
             let mark = paint(UNSURE, "from here on, the steps repeat for ever");
             rows.push((String::new(), diagram.idle_row(), Default::default(), mark));
         }
-        let stamps = stamped.then(|| {
-            let stamps = clocks.stamp(event);
+        let stamps = stamped.then(|| clocks.stamp(event)).flatten().map(|stamps| {
             let counts = system.network.processes().map(|p| stamps.vector.get(&p).to_string());
             [
                 stamps.lamport.time().to_string(),
@@ -133,6 +133,15 @@ impl<'a> Diagram<'a> {
                 format!("↺ {}", self.label(transfer))
             }
             Cause::Receive(transfer) => self.label(transfer),
+            Cause::Lose(transfer) | Cause::Duplicate(transfer) => {
+                format!(
+                    "{} {} from {}",
+                    event.cause.verb(),
+                    self.label(transfer),
+                    self.system.shown(transfer.from)
+                )
+            }
+            Cause::Input(Input::Transfer { value, .. }) => format!("transfer {value}"),
             Cause::Action(action) => format!("action {action}"),
             cause => cause.verb(),
         }
@@ -159,13 +168,20 @@ impl<'a> Diagram<'a> {
         self.lifelines[at] = match event.cause {
             _ if event.announced.contains(&Announcement::Inside) => INSIDE,
             Cause::Input(Input::Request) => WAITING,
-            Cause::Input(Input::Release) => OUT,
+            Cause::Input(Input::Release) | Cause::Restart => OUT,
+            Cause::Crash => DOWN,
             _ => self.lifelines[at],
+        };
+        let fault = match event.cause {
+            Cause::Crash | Cause::Lose(_) => Some("✕"),
+            Cause::Duplicate(_) => Some("+"),
+            _ => None,
         };
         let (arrow, gap) = (from.min(at)..from.max(at), self.pitch - 1);
         let mut row = String::new();
         for (column, &lifeline) in self.lifelines.iter().enumerate() {
             row += &match lifeline {
+                _ if let Some(mark) = fault.filter(|_| column == at) => paint(UNSURE, mark),
                 INSIDE => paint(GOOD, INSIDE),
                 _ if column == at => paint(STRONG, "●"),
                 _ if column == from => paint(MESSAGE, if from < at { "├" } else { "┤" }),
@@ -193,7 +209,9 @@ impl<'a> Diagram<'a> {
         let mut notes = Vec::new();
         notes.extend(event.choices.iter().map(|choice| format!("chooses {}", self.text(choice))));
         notes.extend(event.announced.iter().map(|what| paint(GOOD, self.text(&what.into()))));
-        for copies in event.sent.chunk_by(|a, b| a.label == b.label) {
+        for copies in
+            event.sent.chunk_by(|a, b| a.label == b.label).filter(|_| event.cause.kind().is_event())
+        {
             let receivers = copies.iter().map(|copy| copy.to).map(|to: Pid| self.system.shown(to));
             notes.push(format!(
                 "sends {} to {}",

@@ -2,7 +2,7 @@
 
 use super::style::{FAINT, STRONG, UNSURE, clipped, paint};
 use super::table;
-use crate::model::{Announcement, Input, Pid, System};
+use crate::model::{Announcement, Channels, Input, Pid, System};
 use crate::text::{self, printable};
 use crate::trace::{Cause, History};
 
@@ -16,7 +16,8 @@ pub(crate) fn standing(system: &System, history: &History) -> Option<String> {
         stages[event.process.index()] = match event.cause {
             _ if event.announced.contains(&Announcement::Inside) => "is inside",
             Cause::Input(Input::Request) => "waits to enter",
-            Cause::Input(Input::Release) => "",
+            Cause::Input(Input::Release) | Cause::Restart => "",
+            Cause::Crash => "has crashed",
             _ => continue,
         };
     }
@@ -45,7 +46,11 @@ pub(crate) fn standing(system: &System, history: &History) -> Option<String> {
             format!("{name} = {}", clipped(&value.text(&naming), WIDEST_VALUE))
         });
         let unread = &unread[process.index()];
-        let verb = if history.is_stuck { "declines" } else { "has yet to receive" };
+        let verb = match system.channels {
+            Channels::Registers => "can read",
+            _ if history.is_stuck => "declines",
+            _ => "has yet to receive",
+        };
         let lines = [
             paint(UNSURE, stages[process.index()]),
             printable(&variables.collect::<Vec<_>>().join(", ")).into_owned(),

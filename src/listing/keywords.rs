@@ -19,7 +19,7 @@ const RESERVED: [Key; 36] = [
 
 /// Each key that French spells otherwise; `|` separates spellings, the usual one first.
 #[rustfmt::skip]
-const FRENCH: [(Key, &str); 77] = [
+const FRENCH: [(Key, &str); 88] = [
     ("algorithm", "algorithme"), ("solves", "résout"), ("assumes", "suppose"),
     ("complete", "complet"), ("ring", "anneau"), ("tree", "arbre"), ("registers", "registres"),
     ("function", "fonction"), ("procedure", "procédure"), ("let", "soit"), ("on", "sur"),
@@ -42,6 +42,10 @@ const FRENCH: [(Key, &str); 77] = [
     ("depth-first-tree", "arbre-en-profondeur"), ("breadth-first-tree", "arbre-en-largeur"),
     ("gather", "collecte"), ("shortest-path-tree", "arbre-des-plus-courts-chemins"),
     ("minimum-spanning-tree", "arbre-couvrant-minimal"), ("neighbors", "voisins"),
+    ("snapshot", "instantané"), ("termination-detection", "détection-de-terminaison"),
+    ("stabilising-ring", "anneau-stabilisant"), ("stabilising-tree", "arbre-stabilisant"),
+    ("transfer", "transfert"), ("idle", "repos"), ("delivered", "livré"), ("recorded", "enregistré"),
+    ("in_channel", "en_canal"), ("state", "état"), ("losses", "pertes"),
 ];
 
 impl Language {

@@ -17,7 +17,7 @@ pub(crate) struct Program {
     pub(super) variables: Vec<Variable>,
     /// Functions and procedures share their numbers.
     pub(super) routines: Vec<Routine>,
-    /// The handlers of `start`, `request`, `release` and `timer`.
+    /// The handlers of `start`, `timer` and the inputs.
     pub(super) events: Vec<(Key, Handler)>,
     pub(super) actions: Vec<Handler>,
     pub(super) claims: Vec<Claim>,
@@ -185,6 +185,7 @@ pub(super) enum Clause {
 pub(super) enum Fact {
     N,
     Processes,
+    Losses,
     Me,
     Id,
     Neighbours,

@@ -42,7 +42,8 @@ pub(super) enum Declaration {
 
 pub(super) enum Trigger {
     /// `start`, `request`, `release` or `timer`.
-    Event(Key),
+    /// With the names that it binds.
+    Event(Key, Vec<Name>),
     Message {
         name: Name,
         fields: Vec<Pattern>,

@@ -63,6 +63,15 @@ impl<M> Default for Effects<M> {
     }
 }
 
+impl<M> Effects<M> {
+    #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        self.sent.clear();
+        self.announced.clear();
+        (self.timer, self.failure) = (None, None);
+    }
+}
+
 impl<'a, M> Context<'a, M> {
     #[inline]
     pub(super) fn new(

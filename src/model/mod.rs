@@ -3,6 +3,7 @@
 pub(crate) mod choice;
 mod clock;
 pub(crate) mod context;
+pub(crate) mod faults;
 pub(crate) mod forest;
 pub(crate) mod guard;
 pub(crate) mod limits;
@@ -30,4 +31,4 @@ pub use pid_set::{Members, PidSet};
 pub use process::{Announcement, Input, Process};
 pub use scenario::Scenario;
 pub use site::Site;
-pub(crate) use system::{Needs, System};
+pub(crate) use system::{Needs, Starters, System};

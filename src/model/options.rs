@@ -9,7 +9,7 @@ use crate::text;
 /// The longest delay that may be asked for, in ticks.
 const MOST_TICKS: u64 = 1_000_000_000;
 
-/// The order in which a channel delivers.
+/// How a channel delivers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Channels {
@@ -18,6 +18,8 @@ pub enum Channels {
     Fifo,
     /// In any order.
     Unordered,
+    /// It holds the latest message alone: a send overwrites, and a read does not consume.
+    Registers,
 }
 
 /// How requests for the critical section are spread.
@@ -54,13 +56,20 @@ macro_rules! words {
 }
 pub(crate) use words;
 
-words!(Channels, "kind of channel", Fifo = "fifo", Unordered = "unordered");
+words!(
+    Channels,
+    "kind of channel",
+    Fifo = "fifo",
+    Unordered = "unordered",
+    Registers = "registers"
+);
 impl Channels {
     /// In a sentence.
     pub(crate) fn described(self) -> &'static str {
         match self {
             Self::Fifo => "FIFO channels",
             Self::Unordered => "unordered channels",
+            Self::Registers => "registers",
         }
     }
 }

@@ -41,6 +41,8 @@ pub trait Process: Clone + Eq + Hash + Debug + Serialize + Send + Sync + 'static
         match input {
             Input::Request => self.on_request(cx),
             Input::Release => self.on_release(cx),
+            Input::Transfer { to, value } => self.on_transfer(to, value, cx),
+            Input::Idle => self.on_idle(cx),
         }
     }
 
@@ -51,6 +53,17 @@ pub trait Process: Clone + Eq + Hash + Debug + Serialize + Send + Sync + 'static
 
     /// Runs when the application leaves the critical section.
     fn on_release(&mut self, cx: &mut Context<Self::Message>) {
+        let _ = cx;
+    }
+
+    /// Runs when the underlying computation has `value` to be carried to the neighbour `to`,
+    /// which is to announce it [`Delivered`](Announcement::Delivered).
+    fn on_transfer(&mut self, to: Pid, value: u64, cx: &mut Context<Self::Message>) {
+        let _ = (to, value, cx);
+    }
+
+    /// Runs when the underlying computation goes idle, as it stays until the next delivery.
+    fn on_idle(&mut self, cx: &mut Context<Self::Message>) {
         let _ = cx;
     }
 
@@ -80,6 +93,22 @@ pub enum Input {
     Request,
     /// Leaves the critical section.
     Release,
+    /// The underlying computation sends something to a neighbour.
+    Transfer {
+        /// The neighbour.
+        to: Pid,
+        /// A number that no other transfer of the run has.
+        value: u64,
+    },
+    /// The underlying computation goes idle.
+    Idle,
+}
+
+impl Input {
+    /// Whether fairness owes it nothing.
+    pub(crate) fn is_optional(self) -> bool {
+        matches!(self, Self::Request | Self::Transfer { .. })
+    }
 }
 
 impl fmt::Display for Input {
@@ -87,6 +116,8 @@ impl fmt::Display for Input {
         f.write_str(match self {
             Self::Request => "request",
             Self::Release => "release",
+            Self::Transfer { .. } => "transfer",
+            Self::Idle => "idle",
         })
     }
 }
@@ -97,7 +128,8 @@ impl fmt::Display for Input {
 pub enum Announcement {
     /// Broadcast: this process has the information.
     Informed,
-    /// Broadcast and trees: the whole job is finished.
+    /// Broadcast and trees: the whole job is finished. Termination detection: the computation
+    /// has ended. Snapshots: this process has recorded its state and all its channels.
     Done,
     /// Trees: this process's parent. The latest counts, and the root may name itself.
     Parent(Pid),
@@ -109,6 +141,16 @@ pub enum Announcement {
     Inside,
     /// Election: the leader's id.
     Leader(u64),
+    /// Minimum spanning tree: the link to this neighbour is in the tree.
+    Branch(Pid),
+    /// Snapshots and termination detection: this transfer is handed to the computation here.
+    Delivered(u64),
+    /// Snapshots: this process records its state, as it is at this point of the step.
+    Recorded,
+    /// Snapshots: this transfer is recorded as on its way to this process.
+    InChannel(u64),
+    /// Stabilising ring: the number that this process now holds.
+    State(u64),
 }
 
 impl Announcement {
@@ -122,6 +164,11 @@ impl Announcement {
             Self::Total(_) => "total",
             Self::Inside => "inside",
             Self::Leader(_) => "leader",
+            Self::Branch(_) => "branch",
+            Self::Delivered(_) => "delivered",
+            Self::Recorded => "recorded",
+            Self::InChannel(_) => "in_channel",
+            Self::State(_) => "state",
         }
     }
 }

@@ -11,6 +11,7 @@ pub(crate) enum Stream {
     Ids = 2,
     Delays = 3,
     Choices = 4,
+    Faults = 5,
 }
 
 impl Stream {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::faults::{Fault, Faults, Outage};
 use super::limits::Limits;
 use super::options::whole;
 use super::{Channels, Delay, Ids, Load, Network, Pid, PidSet};
@@ -31,6 +32,9 @@ pub struct Scenario {
     /// `None` is everyone.
     pub(crate) requesters: Option<PidSet>,
     pub(crate) load: Load,
+    /// Per process; `None` leaves it to the problem.
+    pub(crate) transfers: Option<u32>,
+    pub(crate) faults: Faults,
     pub(crate) seed: u64,
     pub(crate) delay: Delay,
     pub(crate) limits: Limits,
@@ -38,8 +42,11 @@ pub struct Scenario {
 
 impl Scenario {
     /// The options that [`Scenario::set`] knows.
-    pub(crate) const OPTIONS: [&str; 8] =
-        ["channels", "initiators", "ids", "requests", "requesters", "load", "seed", "delay"];
+    #[rustfmt::skip]
+    pub(crate) const OPTIONS: [&str; 16] = [
+        "channels", "initiators", "ids", "requests", "requesters", "load", "transfers", "seed",
+        "delay", "lose", "duplicate", "crash", "losses", "duplicates", "crashes", "restarts",
+    ];
 
     /// This network, with every option at its default.
     pub fn new(network: Network) -> Self {
@@ -51,6 +58,8 @@ impl Scenario {
             requests: Some(1),
             requesters: None,
             load: Load::default(),
+            transfers: None,
+            faults: Faults::default(),
             seed: 0,
             delay: Delay::default(),
             limits: Limits::default(),
@@ -62,7 +71,7 @@ impl Scenario {
         &self.network
     }
 
-    /// The kind of channel; FIFO by default.
+    /// The kind of channel; FIFO by default, or registers for an algorithm that assumes them.
     pub fn channels(self, channels: Channels) -> Self {
         Self { channels: Some(channels), ..self }
     }
@@ -97,7 +106,56 @@ impl Scenario {
         Self { load, ..self }
     }
 
-    /// The seed of random ids, delays and choices; 0 by default.
+    /// The most transfers that each process of an underlying computation makes; by default 1
+    /// for a snapshot, and 2 for termination detection.
+    pub fn transfers(self, transfers: u32) -> Self {
+        Self { transfers: Some(transfers), ..self }
+    }
+
+    /// In a simulated run, loses each message with this chance.
+    pub fn lose(mut self, chance: f64) -> Self {
+        self.faults.lose = chance;
+        self
+    }
+
+    /// In a simulated run, doubles each message that is not lost with this chance.
+    pub fn duplicate(mut self, chance: f64) -> Self {
+        self.faults.duplicate = chance;
+        self
+    }
+
+    /// In a simulated run, adds a crash of `process` at `time`, and perhaps its restart.
+    pub fn crash(mut self, process: Pid, time: u64, restart: Option<u64>) -> Self {
+        self.faults.outages.push(Outage { process, crash: time, restart });
+        self
+    }
+
+    /// In a check, loses up to this many messages, at every possible point.
+    pub fn losses(self, most: u8) -> Self {
+        self.allow(Fault::Lose, most)
+    }
+
+    /// In a check, doubles up to this many messages, at every possible point.
+    pub fn duplicates(self, most: u8) -> Self {
+        self.allow(Fault::Duplicate, most)
+    }
+
+    /// In a check, has up to this many crashes, at every possible point.
+    pub fn crashes(self, most: u8) -> Self {
+        self.allow(Fault::Crash, most)
+    }
+
+    /// In a check, lets up to this many of the crashes be followed by a restart.
+    pub fn restarts(self, most: u8) -> Self {
+        self.allow(Fault::Restart, most)
+    }
+
+    fn allow(mut self, fault: Fault, most: u8) -> Self {
+        self.faults.budget[fault] = most;
+        self
+    }
+
+    /// The seed of random ids, delays, choices and faults; 0 by default.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
@@ -136,8 +194,10 @@ impl Scenario {
             "requests" => self.requests = Some(whole(value, u32::MAX.into())? as u32),
             "requesters" => self.requesters = Some(self.processes(value)?),
             "load" => self.load = value.parse()?,
+            "transfers" => self.transfers = Some(whole(value, u32::MAX.into())? as u32),
             "seed" => self.seed = whole(value, u64::MAX)?,
             "delay" => self.delay = value.parse()?,
+            _ if self.faults.set(option, value, &self.network)? => {}
             _ => return Err(Error::unknown("option", option, Self::OPTIONS)),
         }
         Ok(())

@@ -43,6 +43,20 @@ impl<'a> Site<'a> {
         self.system.initiators.contains(self.me)
     }
 
+    /// The most messages that may be lost in this run, or `None` if losses are left to chance.
+    /// It lets an algorithm bound its retries, without which no check of it could end.
+    pub fn losses(&self) -> Option<u32> {
+        self.system.faults.losses()
+    }
+
+    /// The value of a [parameter](crate::Spec::parameter) of the algorithm.
+    pub fn parameter(&self, name: &str) -> u64 {
+        match self.system.parameters.iter().find(|known| known.0 == name) {
+            Some(&(_, value)) => value,
+            None => abandon(format!("asked for `{name}`, which is no parameter")),
+        }
+    }
+
     /// Every process, this one included, in ascending order.
     pub fn processes(
         &self,

@@ -2,6 +2,7 @@
 
 use super::choice::Chooser;
 use super::context::Effects;
+use super::faults::Fault;
 use super::guard::guarded;
 use super::{Context, Init, Input, Pid, Process, Site};
 use crate::error::Error;
@@ -11,15 +12,62 @@ use crate::error::Error;
 pub(crate) enum Step<M> {
     Start,
     Input(Input),
-    Receive { from: Pid, message: M },
+    Receive {
+        from: Pid,
+        message: M,
+    },
     Action(u32),
     Timer,
+    /// The process stops, and what is on its way to it is lost.
+    Crash,
+    /// The process is made anew.
+    Restart,
+    /// The faults of a channel belong to its receiver.
+    Lose(Letter<M>),
+    Duplicate(Letter<M>),
+}
+
+/// A message in a channel.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Letter<M> {
+    pub(crate) from: Pid,
+    pub(crate) message: M,
+    /// How many equal ones stand before it.
+    pub(crate) older_copies: u32,
+}
+
+impl<M> Letter<M> {
+    fn map<N>(&self, convert: impl FnOnce(&M) -> N) -> Letter<N> {
+        Letter { from: self.from, message: convert(&self.message), older_copies: self.older_copies }
+    }
 }
 
 impl<M> Step<M> {
     /// Whether fairness owes this step nothing.
     pub(crate) fn is_optional(&self) -> bool {
-        matches!(self, Self::Input(Input::Request))
+        matches!(self, Self::Input(input) if input.is_optional()) || self.fault().is_some()
+    }
+
+    #[inline]
+    pub(crate) fn fault(&self) -> Option<Fault> {
+        match self {
+            Self::Crash => Some(Fault::Crash),
+            Self::Restart => Some(Fault::Restart),
+            Self::Lose(_) => Some(Fault::Lose),
+            Self::Duplicate(_) => Some(Fault::Duplicate),
+            _ => None,
+        }
+    }
+
+    /// The message that it receives, loses or doubles, as (sender, message, older copies).
+    pub(crate) fn letter(&self) -> Option<(Pid, &M, usize)> {
+        match self {
+            Self::Receive { from, message } => Some((*from, message, 0)),
+            Self::Lose(letter) | Self::Duplicate(letter) => {
+                Some((letter.from, &letter.message, letter.older_copies as usize))
+            }
+            _ => None,
+        }
     }
 
     pub(crate) fn sender(&self) -> Option<Pid> {
@@ -39,6 +87,10 @@ impl<M> Step<M> {
             }
             Self::Action(action) => Step::Action(*action),
             Self::Timer => Step::Timer,
+            Self::Crash => Step::Crash,
+            Self::Restart => Step::Restart,
+            Self::Lose(letter) => Step::Lose(letter.map(convert)),
+            Self::Duplicate(letter) => Step::Duplicate(letter.map(convert)),
         }
     }
 }
@@ -62,9 +114,7 @@ pub(crate) fn take<'a, P: Process>(
     effects: &'a mut Effects<P::Message>,
     chooser: &'a mut dyn Chooser,
 ) {
-    effects.sent.clear();
-    effects.announced.clear();
-    (effects.timer, effects.failure) = (None, None);
+    effects.clear();
     let result = guarded(|| {
         let cx = &mut Context::new(site, effects, chooser);
         match step {
@@ -76,6 +126,9 @@ pub(crate) fn take<'a, P: Process>(
             }
             Step::Action(action) => process.on_action(action, cx),
             Step::Timer => process.on_timer(cx),
+            Step::Crash | Step::Restart | Step::Lose(_) | Step::Duplicate(_) => {
+                unreachable!("a fault has no handler")
+            }
         }
     });
     if let Err(failure) = result {

@@ -6,10 +6,14 @@ use std::sync::{Arc, OnceLock};
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashMap;
 
+use super::faults::Faults;
 use super::random::Stream;
 use super::{Channels, Ids, Load, Network, Pid, PidSet, Scenario, name};
 use crate::error::{Error, Result, bail};
 use crate::text;
+
+/// Each process's status lists its transfers.
+const MOST_TRANSFERS: u32 = 1000;
 
 #[derive(Debug)]
 pub(crate) struct System {
@@ -22,6 +26,11 @@ pub(crate) struct System {
     /// In ascending order; empty if the problem has no requests.
     pub(crate) requesters: Vec<Pid>,
     pub(crate) load: Load,
+    /// The most per process, if the problem has an underlying computation.
+    pub(crate) transfers: Option<u32>,
+    pub(crate) faults: Faults,
+    /// The algorithm's, by name.
+    pub(crate) parameters: Vec<(String, u64)>,
     /// Never `Random`.
     ids: Ids,
     /// For listed ids only.
@@ -34,10 +43,20 @@ pub(crate) struct System {
 
 /// What a problem settles about a system.
 pub(crate) struct Needs {
-    /// Whether process 1 starts alone by default, rather than everyone.
-    pub(crate) one_initiator: bool,
+    pub(crate) starters: Starters,
     pub(crate) has_requests: bool,
+    /// The default, if it has an underlying computation.
+    pub(crate) transfers: Option<u32>,
     pub(crate) gives_tree: bool,
+}
+
+/// How many initiators a problem has. A single one is process 1, unless another is named.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Starters {
+    One,
+    OneByDefault,
+    AllByDefault,
+    All,
 }
 
 impl System {
@@ -53,7 +72,10 @@ impl System {
                 None => Ok(members),
             }
         };
-        let starters = if needs.one_initiator { 1 } else { network.size() };
+        let starters = match needs.starters {
+            Starters::One | Starters::OneByDefault => 1,
+            Starters::AllByDefault | Starters::All => network.size(),
+        };
         let initiators = members("initiator", &scenario.initiators, starters)?;
         let mut requesters = Vec::new();
         if needs.has_requests {
@@ -61,6 +83,16 @@ impl System {
             if scenario.requests.is_none() && scenario.load == Load::Sequential {
                 bail!("a sequential load needs a bounded number of requests");
             }
+        }
+        let transfers = needs.transfers.map(|default| scenario.transfers.unwrap_or(default));
+        if transfers > Some(MOST_TRANSFERS) {
+            bail!("a process makes at most {}", text::count(MOST_TRANSFERS, "transfer"));
+        }
+        let (channels, faults) = (scenario.channels.unwrap_or_default(), &scenario.faults);
+        faults.check(network)?;
+        let tampers = faults.budgeted().budget.entries().any(|(fault, _)| fault.is_of_channel());
+        if tampers && channels == Channels::Registers {
+            bail!("a register neither loses nor duplicates");
         }
         let mut ids = scenario.ids.clone();
         if ids == Ids::Random {
@@ -70,11 +102,14 @@ impl System {
         }
         Ok(Self {
             network: network.clone(),
-            channels: scenario.channels.unwrap_or_default(),
+            channels,
             initiators,
             requests: scenario.requests,
             requesters,
             load: scenario.load,
+            transfers,
+            faults: faults.clone(),
+            parameters: Vec::new(),
             owners: owners(&ids, network).map_err(|error| error.at("ids"))?,
             ids,
             gives_tree: needs.gives_tree,
@@ -126,7 +161,13 @@ impl System {
 
     /// Whether the channel from `from` to `to` keeps order. One to oneself always does.
     pub(crate) fn is_fifo(&self, from: Pid, to: Pid) -> bool {
-        self.channels == Channels::Fifo || from == to
+        self.channels != Channels::Unordered || from == to
+    }
+
+    /// Whether the channel from `from` to `to` is a register. One to oneself never is.
+    #[inline]
+    pub(crate) fn is_register(&self, from: Pid, to: Pid) -> bool {
+        self.channels == Channels::Registers && from != to
     }
 
     /// What the algorithm keeps once for all its processes, such as a listing's constants.
@@ -186,6 +227,8 @@ impl System {
                 ("load", self.load.to_string()),
             ]);
         }
+        options.extend(self.transfers.map(|most| ("transfers", most.to_string())));
+        options.extend(self.faults.options(|process| self.word(process)));
         options
     }
 }

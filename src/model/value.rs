@@ -110,10 +110,19 @@ impl Value {
 impl From<&Announcement> for Value {
     fn from(announcement: &Announcement) -> Self {
         let fields = match announcement {
-            Announcement::Informed | Announcement::Done | Announcement::Inside => Vec::new(),
-            Announcement::Parent(parent) => vec![Self::Process(*parent)],
+            Announcement::Informed
+            | Announcement::Done
+            | Announcement::Inside
+            | Announcement::Recorded => Vec::new(),
+            Announcement::Parent(other) | Announcement::Branch(other) => {
+                vec![Self::Process(*other)]
+            }
             Announcement::Children(children) => vec![Self::of(children)],
-            Announcement::Total(number) | Announcement::Leader(number) => vec![Self::of(number)],
+            Announcement::Total(number)
+            | Announcement::Leader(number)
+            | Announcement::Delivered(number)
+            | Announcement::InChannel(number)
+            | Announcement::State(number) => vec![Self::of(number)],
         };
         Self::Symbol(announcement.name().to_owned(), fields)
     }

@@ -1,8 +1,8 @@
 //! Broadcast: the initiator's information reaches everyone, and `done` comes only after that.
 
-use super::rules::{DONE, subject, those};
+use super::rules::{DONE, subject, survivors};
 use super::{Judgement, Outcome, Property, Rules, Task};
-use crate::model::{Announcement, Pid};
+use crate::model::{Announcement, Pid, PidSet};
 
 const INFORMED: Property = Property::liveness("informed", "every process is informed");
 const DONE_LAST: Property =
@@ -18,8 +18,8 @@ pub(super) struct Status {
 }
 
 impl Broadcast {
-    fn uninformed(&self, statuses: &[Status]) -> Vec<Pid> {
-        let mut uninformed = those(statuses, |status| !status.informed);
+    fn uninformed(&self, statuses: &[Status], crashed: &PidSet) -> Vec<Pid> {
+        let mut uninformed = survivors(statuses, crashed, |status| !status.informed);
         uninformed.retain(|&process| process != self.system().root());
         uninformed
     }
@@ -57,8 +57,9 @@ impl Rules for Broadcast {
         Ok(())
     }
 
-    fn always(&self, statuses: &[Status]) -> Judgement {
-        let missed = if self.is_done(statuses) { self.uninformed(statuses) } else { Vec::new() };
+    fn always(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
+        let missed =
+            if self.is_done(statuses) { self.uninformed(statuses, crashed) } else { Vec::new() };
         if missed.is_empty() {
             return Ok(());
         }
@@ -66,15 +67,18 @@ impl Rules for Broadcast {
         Err(DONE_LAST.broken(format!("`done` came too early: {missed} not informed yet.")))
     }
 
-    fn in_the_end(&self, statuses: &[Status]) -> Judgement {
-        let missed = self.uninformed(statuses);
+    fn in_the_end(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
+        let missed = self.uninformed(statuses, crashed);
         if !missed.is_empty() {
             let missed = subject(self.system(), &missed, "is", "are");
             return Err(
                 INFORMED.broken(format!("Nothing more can happen, and {missed} not informed."))
             );
         }
-        if self.0.promises_done && !self.is_done(statuses) {
+        if self.0.promises_done
+            && !self.is_done(statuses)
+            && !crashed.contains(self.system().root())
+        {
             return Err(DONE.broken("Deadlock: nothing more can happen, and `done` never came."));
         }
         Ok(())
@@ -93,6 +97,6 @@ impl Rules for Broadcast {
     }
 
     fn outcome(&self, statuses: &[Status]) -> Outcome {
-        Outcome::Informed(statuses.len() - self.uninformed(statuses).len())
+        Outcome::Informed(statuses.len() - self.uninformed(statuses, &PidSet::new()).len())
     }
 }

@@ -1,8 +1,8 @@
 //! Election: every process comes to name the same leader.
 
-use super::rules::{subject, those};
+use super::rules::{subject, survivors};
 use super::{Judgement, Outcome, Property, Rules, Task, Violation};
-use crate::model::{Announcement, Pid};
+use crate::model::{Announcement, Pid, PidSet};
 
 const AGREEMENT: Property = Property::safety("agreement", "all announcements name one id");
 const VALIDITY: Property = Property::safety("validity", "some process has the id announced");
@@ -55,7 +55,11 @@ impl Rules for Election {
         }
     }
 
-    fn always(&self, statuses: &[Status]) -> Judgement {
+    fn crash(&self, status: &mut Status) {
+        *status = None;
+    }
+
+    fn always(&self, statuses: &[Status], _: &PidSet) -> Judgement {
         let mut announced = announcements(statuses);
         let Some(first) = announced.next() else { return Ok(()) };
         announced
@@ -63,8 +67,8 @@ impl Rules for Election {
             .map_or(Ok(()), |other| Err(self.disagreement(first, other)))
     }
 
-    fn in_the_end(&self, statuses: &[Status]) -> Judgement {
-        let undecided = those(statuses, Option::is_none);
+    fn in_the_end(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
+        let undecided = survivors(statuses, crashed, Option::is_none);
         if undecided.is_empty() {
             return Ok(());
         }
@@ -87,7 +91,9 @@ impl Rules for Election {
     }
 
     fn outcome(&self, statuses: &[Status]) -> Outcome {
-        let first = announcements(statuses).next().filter(|_| self.always(statuses).is_ok());
+        let first = announcements(statuses)
+            .next()
+            .filter(|_| self.always(statuses, &PidSet::new()).is_ok());
         Outcome::Leader(first.and_then(|(_, id)| self.system().owner(id)))
     }
 }

@@ -1,7 +1,7 @@
 //! No problem at all: only the engine's own properties are judged.
 
 use super::{Judgement, Outcome, Property, Rules, Task};
-use crate::model::{Announcement, Pid};
+use crate::model::{Announcement, Pid, PidSet};
 
 pub(super) struct Free(pub(super) Task);
 
@@ -21,7 +21,7 @@ impl Rules for Free {
         self.foreign(process, what)
     }
 
-    fn in_the_end(&self, _: &[()]) -> Judgement {
+    fn in_the_end(&self, _: &[()], _: &PidSet) -> Judgement {
         Ok(())
     }
 

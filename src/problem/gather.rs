@@ -1,7 +1,7 @@
 //! Gather: the initiator learns the sum of all ids.
 
 use super::{Judgement, Outcome, Property, Rules, Task};
-use crate::model::{Announcement, Pid};
+use crate::model::{Announcement, Pid, PidSet};
 
 const RIGHT_TOTAL: Property = Property::safety(
     "right-total",
@@ -18,6 +18,12 @@ impl Gather {
     pub(super) fn new(task: Task) -> Self {
         let sum = task.system.network.processes().map(|process| task.system.id(process)).sum();
         Self { task, sum }
+    }
+
+    fn wrong(&self, process: Pid, total: u64, fault: &str) -> Judgement {
+        let process = self.system().shown(process);
+        Err(RIGHT_TOTAL
+            .broken(format!("Process {process} announced the total {total}, but {fault}.")))
     }
 }
 
@@ -36,27 +42,44 @@ impl Rules for Gather {
 
     fn announce(&self, process: Pid, status: &mut Option<u64>, what: &Announcement) -> Judgement {
         let &Announcement::Total(total) = what else { return self.foreign(process, what) };
-        *status = Some(total);
-        let fault = if process != self.system().root() {
-            "is not the initiator".to_owned()
-        } else if total != self.sum {
-            format!("the ids add up to {}", self.sum)
-        } else {
-            return Ok(());
-        };
-        let process = self.system().shown(process);
-        Err(RIGHT_TOTAL
-            .broken(format!("Process {process} announced the total {total}, but {fault}.")))
+        if process != self.system().root() {
+            return self.wrong(process, total, "is not the initiator");
+        }
+        // A wrong total is not made good by a later one.
+        *status = status.filter(|&first| first != self.sum).or(Some(total));
+        Ok(())
     }
 
-    fn in_the_end(&self, statuses: &[Option<u64>]) -> Judgement {
-        match statuses[self.system().root().index()] {
-            Some(_) => Ok(()),
-            None => Err(GATHERED.broken("Deadlock: nothing more can happen, and no total came.")),
+    /// The ids of those that crashed may be missing.
+    fn always(&self, statuses: &[Option<u64>], crashed: &PidSet) -> Judgement {
+        let (system, sum) = (self.system(), self.sum);
+        let least = sum - crashed.iter().map(|process| system.id(process)).sum::<u64>();
+        match statuses[system.root().index()].filter(|total| !(least..=sum).contains(total)) {
+            Some(total) if crashed.is_empty() => {
+                self.wrong(system.root(), total, &format!("the ids add up to {sum}"))
+            }
+            Some(total) => {
+                let fault =
+                    format!("the ids add up to {sum}, and those of the survivors to {least}");
+                self.wrong(system.root(), total, &fault)
+            }
+            None => Ok(()),
         }
     }
 
-    fn is_alarming(&self, _: &Option<u64>) -> bool {
+    fn in_the_end(&self, statuses: &[Option<u64>], crashed: &PidSet) -> Judgement {
+        let root = self.system().root();
+        if statuses[root.index()].is_some() || crashed.contains(root) {
+            return Ok(());
+        }
+        Err(GATHERED.broken("Deadlock: nothing more can happen, and no total came."))
+    }
+
+    fn is_alarming(&self, total: &Option<u64>) -> bool {
+        total.is_some_and(|total| total != self.sum)
+    }
+
+    fn may_hide(&self, _: &Option<u64>, _: &Option<u64>) -> bool {
         false
     }
 

@@ -1,13 +1,19 @@
 //! Problems: each supplies the inputs, and judges the announcements.
 
 mod broadcast;
+mod detection;
 mod election;
 mod free;
 mod gather;
+mod minimum_tree;
 mod monitor;
 pub(crate) mod mutual_exclusion;
 mod outcome;
 mod rules;
+mod snapshot;
+mod stabilising_ring;
+mod stabilising_tree;
+mod transfers;
 mod tree;
 mod verdict;
 
@@ -15,11 +21,12 @@ use std::sync::Arc;
 
 pub(crate) use monitor::Monitor;
 pub use outcome::Outcome;
-pub(crate) use rules::{Judgement, NO_ERROR, Property, Rules, TERMINATION, WithRules};
+pub(crate) use rules::{Inputs, Judgement, NO_ERROR, Property, Rules, TERMINATION, WithRules};
+pub(crate) use stabilising_ring::is_privileged;
 pub use verdict::{Verdict, Violation};
 
 use crate::model::options::words;
-use crate::model::{Needs, System};
+use crate::model::{Needs, Starters, System};
 
 /// What an algorithm is for. It decides the inputs, and the properties that are judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,12 +42,25 @@ pub enum Problem {
     BreadthFirstTree,
     /// A spanning tree whose paths from the root weigh least.
     ShortestPathTree,
+    /// Each link of the lightest tree is announced as a `Branch`, at either end or both.
+    /// Ties go to the lower end, and then to the higher.
+    MinimumSpanningTree,
     /// The initiator announces the `Total` of all ids.
     Gather,
     /// Each request is answered by `Inside`, and never at two processes at once.
     MutualExclusion,
     /// Every process announces the same `Leader`.
     Election,
+    /// Each transfer is `Delivered`; every process has `Recorded` its state, and each transfer
+    /// `InChannel`, so that the cut is consistent.
+    Snapshot,
+    /// Each transfer is `Delivered`, and `Done` comes once all are idle and none is in flight.
+    TerminationDetection,
+    /// From any first `State`s on a ring, one privilege is left at last, and goes round.
+    /// Process 1 is privileged if its state is its predecessor's, and any other if it is not.
+    StabilisingRing,
+    /// From any first states, the parents come to form a breadth-first tree under process 1.
+    StabilisingTree,
     /// No problem: everyone starts, and no handler may fail.
     None,
 }
@@ -53,26 +73,54 @@ words!(
     DepthFirstTree = "depth-first-tree",
     BreadthFirstTree = "breadth-first-tree",
     ShortestPathTree = "shortest-path-tree",
+    MinimumSpanningTree = "minimum-spanning-tree",
     Gather = "gather",
     MutualExclusion = "mutual-exclusion",
     Election = "election",
+    Snapshot = "snapshot",
+    TerminationDetection = "termination-detection",
+    StabilisingRing = "stabilising-ring",
+    StabilisingTree = "stabilising-tree",
     None = "none"
 );
 
 impl Problem {
     pub(crate) fn needs(self) -> Needs {
         Needs {
-            one_initiator: !matches!(self, Self::MutualExclusion | Self::Election | Self::None),
+            starters: match self {
+                Self::MinimumSpanningTree | Self::MutualExclusion | Self::Election | Self::None => {
+                    Starters::AllByDefault
+                }
+                Self::StabilisingRing | Self::StabilisingTree => Starters::All,
+                Self::Snapshot => Starters::OneByDefault,
+                _ => Starters::One,
+            },
             has_requests: self == Self::MutualExclusion,
-            gives_tree: matches!(
+            transfers: match self {
+                Self::Snapshot => Some(1),
+                Self::TerminationDetection => Some(2),
+                _ => None,
+            },
+            gives_tree: !matches!(
                 self,
-                Self::Broadcast
-                    | Self::Gather
-                    | Self::MutualExclusion
-                    | Self::Election
-                    | Self::None
+                Self::SpanningTree
+                    | Self::DepthFirstTree
+                    | Self::BreadthFirstTree
+                    | Self::ShortestPathTree
+                    | Self::MinimumSpanningTree
+                    | Self::StabilisingTree
             ),
         }
+    }
+
+    /// Whether it asks for what must come true and stay so, whatever went before.
+    pub(crate) fn stabilises(self) -> bool {
+        matches!(self, Self::StabilisingRing | Self::StabilisingTree)
+    }
+
+    /// Whether a fair run that never ends breaks it. A token may circle for ever.
+    pub(crate) fn must_end(self) -> bool {
+        !matches!(self, Self::MutualExclusion | Self::None) && !self.stabilises()
     }
 }
 
@@ -100,6 +148,13 @@ impl Task {
             Problem::Gather => user.apply(gather::Gather::new(task)),
             Problem::MutualExclusion => user.apply(mutual_exclusion::MutualExclusion(task)),
             Problem::Election => user.apply(election::Election(task)),
+            Problem::MinimumSpanningTree => user.apply(minimum_tree::MinimumTree::new(task)),
+            Problem::Snapshot => user.apply(snapshot::Snapshot(task)),
+            Problem::TerminationDetection => user.apply(detection::Detection(task)),
+            Problem::StabilisingRing => user.apply(stabilising_ring::StabilisingRing(task)),
+            Problem::StabilisingTree => {
+                user.apply(stabilising_tree::StabilisingTree(tree::Tree(task)))
+            }
             Problem::None => user.apply(free::Free(task)),
         }
     }

@@ -1,13 +1,17 @@
 //! Follows one run, and judges it by a problem's rules.
 
-use super::{Judgement, NO_ERROR, Outcome, Property, Rules, TERMINATION, Task, WithRules};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use super::{
+    Inputs, Judgement, NO_ERROR, Outcome, Property, Rules, TERMINATION, Task, Violation, WithRules,
+};
 use crate::memory;
-use crate::model::{Announcement, Input, Pid};
+use crate::model::{Announcement, Input, Pid, PidSet};
 
 /// The statuses of all processes, under any problem's rules.
 pub(crate) trait Monitor {
     fn properties(&self) -> Vec<Property>;
-    fn next_input(&self, process: Pid) -> Option<Input>;
+    fn inputs(&self, process: Pid) -> Inputs;
     /// Takes in one step: its input, if it is one, then its announcements.
     fn observe(
         &mut self,
@@ -15,7 +19,16 @@ pub(crate) trait Monitor {
         input: Option<Input>,
         announced: &[Announcement],
     ) -> Judgement;
+    fn crash(&mut self, process: Pid);
+    fn restart(&mut self, process: Pid);
+    /// The processes of which nothing more is demanded.
+    fn crashed(&self) -> &PidSet;
     fn in_the_end(&self) -> Judgement;
+    fn eventually(&self) -> Judgement;
+    fn waits(&self, process: Pid) -> bool;
+    fn starvation(&self, process: Pid) -> Violation;
+    /// A hash of the statuses.
+    fn digest(&self) -> u64;
     fn outcome(&self) -> Outcome;
     fn prefetch(&self, process: Pid);
 }
@@ -38,12 +51,13 @@ struct Statuses<R: Rules> {
     rules: R,
     statuses: Vec<R::Status>,
     tally: R::Tally,
+    crashed: PidSet,
 }
 
 impl<R: Rules> Statuses<R> {
     fn new(rules: R) -> Self {
         let statuses = memory::filled(R::Status::default(), rules.system().network.size());
-        Self { rules, statuses, tally: R::Tally::default() }
+        Self { rules, statuses, tally: R::Tally::default(), crashed: PidSet::new() }
     }
 }
 
@@ -56,8 +70,8 @@ impl<R: Rules> Monitor for Statuses<R> {
         properties
     }
 
-    fn next_input(&self, process: Pid) -> Option<Input> {
-        self.rules.next_input(process, &self.statuses[process.index()])
+    fn inputs(&self, process: Pid) -> Inputs {
+        self.rules.inputs(process, &self.statuses[process.index()])
     }
 
     fn observe(
@@ -70,16 +84,53 @@ impl<R: Rules> Monitor for Statuses<R> {
         let old = status.clone();
         self.rules.fold(process, status, input, announced)?;
         if *status != old && self.rules.tally(&mut self.tally, &old, status) {
-            return self.rules.always(&self.statuses);
+            return self.rules.still(process, &self.tally, &self.statuses, &self.crashed);
         }
         Ok(())
+    }
+
+    fn crash(&mut self, process: Pid) {
+        self.rules.crash(&mut self.statuses[process.index()]);
+        self.crashed.insert(process);
+        // A tally need not know how to forget.
+        self.tally = R::Tally::default();
+        let first = R::Status::default();
+        for status in self.statuses.iter().filter(|&status| *status != first) {
+            self.rules.tally(&mut self.tally, &first, status);
+        }
+    }
+
+    fn restart(&mut self, process: Pid) {
+        if self.rules.task().problem.stabilises() {
+            self.crashed.remove(process);
+        }
+    }
+
+    fn crashed(&self) -> &PidSet {
+        &self.crashed
+    }
+
+    fn eventually(&self) -> Judgement {
+        self.rules.eventually(&self.statuses, &self.crashed)
+    }
+
+    fn waits(&self, process: Pid) -> bool {
+        !self.crashed.contains(process) && self.rules.waits(process, &self.statuses)
+    }
+
+    fn starvation(&self, process: Pid) -> Violation {
+        self.rules.starvation(process)
+    }
+
+    fn digest(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(&self.statuses)
     }
 
     fn in_the_end(&self) -> Judgement {
         if self.rules.is_settled(&self.tally) {
             Ok(())
         } else {
-            self.rules.in_the_end(&self.statuses)
+            self.rules.in_the_end(&self.statuses, &self.crashed)
         }
     }
 
@@ -97,6 +148,7 @@ mod tests {
     use std::sync::Arc;
 
     use rand::RngExt;
+    use rand::seq::IndexedRandom;
 
     use super::*;
     use crate::model::random::{Random, Stream};
@@ -113,7 +165,14 @@ mod tests {
             let mut monitor = Statuses::new(rules);
             for _ in 0..40 {
                 let [process, other] = [(); 2].map(|()| Pid::new(self.0.random_range(1..=3)));
-                let input = monitor.next_input(process).filter(|_| self.0.random());
+                if self.0.random_ratio(1, 40) {
+                    monitor.crash(other);
+                }
+                let input = monitor
+                    .inputs(process)
+                    .choose(&mut self.0)
+                    .copied()
+                    .filter(|_| self.0.random());
                 let announced = [
                     Announcement::Informed,
                     Announcement::Done,
@@ -122,19 +181,24 @@ mod tests {
                     Announcement::Children([other].into_iter().collect()),
                     Announcement::Inside,
                     Announcement::Leader(other.number().into()),
+                    Announcement::Total(other.number().into()),
+                    Announcement::Recorded,
+                    Announcement::Delivered(other.number().into()),
+                    Announcement::InChannel(other.number().into()),
                 ];
-                let what = &announced[self.0.random_range(0..7u8) as usize];
+                let what = announced.choose(&mut self.0).unwrap();
                 let mut status = monitor.statuses[process.index()].clone();
                 input.into_iter().for_each(|input| monitor.rules.input(&mut status, input));
                 if monitor.rules.announce(process, &mut status, what).is_err() {
                     continue;
                 }
                 let judged = monitor.observe(process, input, std::slice::from_ref(what));
-                assert_eq!(judged, monitor.rules.always(&monitor.statuses));
+                let (statuses, crashed) = (&monitor.statuses, &monitor.crashed);
+                assert_eq!(judged.is_ok(), monitor.rules.always(statuses, crashed).is_ok());
                 if judged.is_err() {
                     return true;
                 }
-                assert_eq!(monitor.in_the_end(), monitor.rules.in_the_end(&monitor.statuses));
+                assert_eq!(monitor.in_the_end(), monitor.rules.in_the_end(statuses, crashed));
             }
             false
         }
@@ -147,8 +211,11 @@ mod tests {
             Problem::BreadthFirstTree,
             Problem::MutualExclusion,
             Problem::Election,
+            Problem::Gather,
+            Problem::Snapshot,
+            Problem::TerminationDetection,
         ] {
-            let scenario = Scenario::new("complete:3".parse().unwrap()).requests(3);
+            let scenario = Scenario::new("complete:3".parse().unwrap()).requests(3).transfers(1);
             let system = Arc::new(System::new(&scenario, problem.needs()).unwrap());
             let task = Task { problem, system, promises_done: true, must_end: true };
             let broken = |&seed: &u64| task.with_rules(AgainstPlain(Stream::Choices.seeded(seed)));

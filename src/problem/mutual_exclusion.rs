@@ -1,8 +1,10 @@
 //! Mutual exclusion: each request is served, and never two at once.
 
-use super::rules::{subject, those};
-use super::{Judgement, Outcome, Property, Rules, Task, Violation};
-use crate::model::{Announcement, Input, Pid, System};
+use smallvec::smallvec;
+
+use super::rules::{subject, survivors, those};
+use super::{Inputs, Judgement, Outcome, Property, Rules, Task, Violation};
+use crate::model::{Announcement, Input, Pid, PidSet, System};
 
 const EXCLUSION: Property = Property::safety("exclusion", "never two inside");
 const ASKED: Property = Property::safety("asked", "none enters unasked");
@@ -47,21 +49,22 @@ impl Rules for MutualExclusion {
         vec![EXCLUSION, CAUSAL, ASKED, SERVED]
     }
 
-    fn next_input(&self, process: Pid, status: &Status) -> Option<Input> {
+    fn inputs(&self, process: Pid, status: &Status) -> Inputs {
         let system = self.system();
         let has_more = system.requests.is_none_or(|requests| status.requests_made < requests);
         match status.stage {
-            Stage::Out if has_more && system.is_requester(process) => Some(Input::Request),
-            Stage::Inside => Some(Input::Release),
-            _ => None,
+            Stage::Out if has_more && system.is_requester(process) => smallvec![Input::Request],
+            Stage::Inside => smallvec![Input::Release],
+            _ => Inputs::new(),
         }
     }
 
+    fn crash(&self, status: &mut Status) {
+        status.stage = Stage::Out;
+    }
+
     fn input(&self, status: &mut Status, input: Input) {
-        status.stage = match input {
-            Input::Request => Stage::Waiting,
-            Input::Release => Stage::Out,
-        };
+        status.stage = if input == Input::Request { Stage::Waiting } else { Stage::Out };
         status.requests_made +=
             u32::from(input == Input::Request && self.system().requests.is_some());
     }
@@ -79,7 +82,7 @@ impl Rules for MutualExclusion {
         Err(ASKED.broken(format!("Process {} {fault}.", self.system().shown(process))))
     }
 
-    fn always(&self, statuses: &[Status]) -> Judgement {
+    fn always(&self, statuses: &[Status], _: &PidSet) -> Judgement {
         let inside = those(statuses, |status| status.stage == Stage::Inside);
         if inside.len() < 2 {
             return Ok(());
@@ -89,8 +92,8 @@ impl Rules for MutualExclusion {
             .broken(format!("Processes {inside} are inside the critical section at once.")))
     }
 
-    fn in_the_end(&self, statuses: &[Status]) -> Judgement {
-        let waiting = those(statuses, |status| status.stage == Stage::Waiting);
+    fn in_the_end(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
+        let waiting = survivors(statuses, crashed, |status| status.stage == Stage::Waiting);
         if waiting.is_empty() {
             return Ok(());
         }
@@ -98,6 +101,17 @@ impl Rules for MutualExclusion {
         Err(SERVED.broken(format!(
             "Deadlock: {waiting} to enter, and nothing more can happen unless another asks."
         )))
+    }
+
+    fn waits(&self, process: Pid, statuses: &[Status]) -> bool {
+        statuses[process.index()].stage == Stage::Waiting
+    }
+
+    fn starvation(&self, process: Pid) -> Violation {
+        let process = self.system().shown(process);
+        SERVED.broken(format!(
+            "Starvation: process {process} waits for ever while the cycle repeats."
+        ))
     }
 
     fn is_alarming(&self, status: &Status) -> bool {
@@ -143,10 +157,10 @@ impl Sections {
     /// Counts an exit, and returns its number as messages carry it.
     pub(crate) fn exit(&mut self) -> u32 {
         self.exits += 1;
-        self.exits as u32
+        self.entries.len() as u32
     }
 
-    /// Counts an entry. One that is already a violation comes with no exit, and is not judged.
+    /// Counts an entry. One that comes with no exit is not judged.
     pub(crate) fn enter(
         &mut self,
         system: &System,
@@ -167,10 +181,4 @@ impl Sections {
         }
         self.entries.push(process);
     }
-}
-
-/// The violation for a fair cycle on which `process` waits throughout.
-pub(crate) fn starvation(system: &System, process: Pid) -> Violation {
-    let process = system.shown(process);
-    SERVED.broken(format!("Starvation: process {process} waits for ever while the cycle repeats."))
 }

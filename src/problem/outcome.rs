@@ -16,6 +16,22 @@ pub enum Outcome {
     Entries(Vec<Pid>),
     /// The process whose id was announced, if the announcements name just one.
     Leader(Option<Pid>),
+    /// The links announced as branches, each as (lower end, higher end), in ascending order.
+    Branches(Vec<(Pid, Pid)>),
+    /// A snapshot.
+    #[non_exhaustive]
+    Snapshot {
+        /// How many processes have recorded their state.
+        recorded: usize,
+        /// The transfers that were made and delivered before the cut, as (from, to, value).
+        delivered: Vec<(Pid, Pid, u64)>,
+        /// The transfers recorded as in their channels, likewise.
+        in_channels: Vec<(Pid, Pid, u64)>,
+    },
+    /// Whether termination has been announced.
+    Detected(bool),
+    /// Who holds a privilege of a stabilising ring.
+    Privileged(Vec<Pid>),
     /// The algorithm solves no stated problem.
     None,
 }

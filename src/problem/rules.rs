@@ -2,10 +2,13 @@
 
 use std::hash::Hash;
 
+use smallvec::SmallVec;
+
 use super::{Outcome, Task, Violation};
-use crate::model::{Announcement, Input, Pid, System};
+use crate::model::{Announcement, Input, Pid, PidSet, System};
 
 pub(crate) type Judgement = Result<(), Violation>;
+pub(crate) type Inputs = SmallVec<[Input; 2]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Property {
@@ -36,6 +39,9 @@ pub(super) const DONE: Property = Property::liveness("done", "`done` is announce
 
 /// A problem's rules. Each process has a status, folded from its own inputs and announcements,
 /// and properties are predicates over the statuses.
+///
+/// `crashed` holds the processes of which nothing more is demanded. One that restarts stays among
+/// them, unless the problem is to stabilise.
 pub(crate) trait Rules: Send + Sync + 'static {
     type Status: Clone + Default + Eq + Hash + Send + Sync;
     /// A summary of the statuses, which spares a run from looking at all of them at every step.
@@ -46,10 +52,13 @@ pub(crate) trait Rules: Send + Sync + 'static {
     /// The problem's own properties; [`NO_ERROR`] and [`TERMINATION`] come on top.
     fn properties(&self) -> Vec<Property>;
 
-    /// The input that a process in this status may get, leaving aside whose turn it is.
-    fn next_input(&self, _process: Pid, _status: &Self::Status) -> Option<Input> {
-        None
+    /// The inputs that a process in this status may get, leaving aside whose turn it is.
+    fn inputs(&self, _process: Pid, _status: &Self::Status) -> Inputs {
+        Inputs::new()
     }
+
+    /// Forgets what no longer counts once the process has crashed.
+    fn crash(&self, _status: &mut Self::Status) {}
 
     fn input(&self, _status: &mut Self::Status, _input: Input) {}
 
@@ -69,12 +78,38 @@ pub(crate) trait Rules: Send + Sync + 'static {
     }
 
     /// What must be true between any two steps.
-    fn always(&self, _statuses: &[Self::Status]) -> Judgement {
+    fn always(&self, _statuses: &[Self::Status], _crashed: &PidSet) -> Judgement {
         Ok(())
     }
 
+    /// [`Rules::always`], given that it held until the status of `process` changed.
+    fn still(
+        &self,
+        _process: Pid,
+        _tally: &Self::Tally,
+        statuses: &[Self::Status],
+        crashed: &PidSet,
+    ) -> Judgement {
+        self.always(statuses, crashed)
+    }
+
     /// What must be true whenever only optional steps remain.
-    fn in_the_end(&self, statuses: &[Self::Status]) -> Judgement;
+    fn in_the_end(&self, statuses: &[Self::Status], crashed: &PidSet) -> Judgement;
+
+    /// What must be true all round a fair cycle.
+    fn eventually(&self, _statuses: &[Self::Status], _crashed: &PidSet) -> Judgement {
+        Ok(())
+    }
+
+    /// Whether `process` waits for something, which it must not do all round a fair cycle.
+    fn waits(&self, _process: Pid, _statuses: &[Self::Status]) -> bool {
+        false
+    }
+
+    /// The violation for a fair cycle on which `process` waits throughout.
+    fn starvation(&self, _process: Pid) -> Violation {
+        unreachable!("nobody waits in this problem")
+    }
 
     /// [`Rules::always`] can fail only while some process has a status for which this is true.
     fn is_alarming(&self, _status: &Self::Status) -> bool {
@@ -123,6 +158,17 @@ pub(crate) trait WithRules {
 pub(super) fn those<S>(statuses: &[S], test: impl Fn(&S) -> bool) -> Vec<Pid> {
     let passing = statuses.iter().enumerate().filter(|(_, status)| test(status));
     passing.map(|(index, _)| Pid::from_index(index)).collect()
+}
+
+/// The same, but for those that have `crashed`.
+pub(super) fn survivors<S>(
+    statuses: &[S],
+    crashed: &PidSet,
+    test: impl Fn(&S) -> bool,
+) -> Vec<Pid> {
+    let mut passing = those(statuses, test);
+    passing.retain(|&process| !crashed.contains(process));
+    passing
 }
 
 /// `process 2 is` or `processes 2 and 3 are`, given `is` and `are`.

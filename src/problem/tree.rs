@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::rules::{DONE, subject, those};
+use super::rules::{DONE, subject, survivors};
 use super::{Judgement, Outcome, Problem, Property, Rules, Task};
 use crate::model::forest::Forest;
 use crate::model::{Announcement, Pid, PidSet};
@@ -22,7 +22,7 @@ pub(super) struct Tree(pub(super) Task);
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Status {
-    parent: Option<Pid>,
+    pub(super) parent: Option<Pid>,
     children: Option<Arc<PidSet>>,
     done: bool,
 }
@@ -31,18 +31,21 @@ pub(super) struct Status {
 type Flaw = (Property, String);
 
 impl Tree {
-    fn flaw(&self, statuses: &[Status]) -> Result<(), Flaw> {
-        let forest = self.spanning(statuses)?;
+    /// A process that crashed keeps its place, and needs none.
+    pub(super) fn flaw(&self, statuses: &[Status], crashed: &PidSet) -> Result<(), Flaw> {
+        let forest = self.spanning(statuses, crashed)?;
         match self.0.problem {
-            Problem::DepthFirstTree => self.depth_first(&forest),
-            Problem::BreadthFirstTree => self.shortest(&forest, BREADTH_FIRST),
-            Problem::ShortestPathTree => self.shortest(&forest, SHORTEST),
+            Problem::DepthFirstTree => self.depth_first(&forest, crashed),
+            Problem::BreadthFirstTree | Problem::StabilisingTree => {
+                self.shortest(&forest, BREADTH_FIRST, crashed)
+            }
+            Problem::ShortestPathTree => self.shortest(&forest, SHORTEST, crashed),
             _ => Ok(()),
         }?;
-        self.children(statuses, &forest)
+        self.children(statuses, &forest, crashed)
     }
 
-    fn spanning(&self, statuses: &[Status]) -> Result<Forest, Flaw> {
+    fn spanning(&self, statuses: &[Status], crashed: &PidSet) -> Result<Forest, Flaw> {
         let (system, root) = (self.system(), self.system().root());
         if let Some(parent) = statuses[root.index()].parent {
             let [root, parent] = [root, parent].map(|process| system.shown(process));
@@ -51,7 +54,7 @@ impl Tree {
                 format!("the initiator, {root}, has taken {parent} as its parent"),
             ));
         }
-        let mut orphans = those(statuses, |status| status.parent.is_none());
+        let mut orphans = survivors(statuses, crashed, |status| status.parent.is_none());
         orphans.retain(|&process| process != root);
         if !orphans.is_empty() {
             return Err((
@@ -76,10 +79,13 @@ impl Tree {
         Ok(forest)
     }
 
-    fn depth_first(&self, forest: &Forest) -> Result<(), Flaw> {
+    fn depth_first(&self, forest: &Forest, crashed: &PidSet) -> Result<(), Flaw> {
         let spans = forest.spans();
         let above = |a: Pid, b: Pid| spans[a.index()].contains(&spans[b.index()].start);
-        match self.system().network.links().find(|&(a, b, _)| !above(a, b) && !above(b, a)) {
+        let root = self.system().root();
+        let counts = |process| !crashed.contains(process) && above(root, process);
+        let crosses = |a, b| counts(a) && counts(b) && !above(a, b) && !above(b, a);
+        match self.system().network.links().find(|&(a, b, _)| crosses(a, b)) {
             Some((a, b, _)) => {
                 let [a, b] = [a, b].map(|process| self.system().shown(process));
                 Err((
@@ -92,19 +98,22 @@ impl Tree {
     }
 
     /// Paths are shortest exactly when no link offers a short cut.
-    fn shortest(&self, forest: &Forest, property: Property) -> Result<(), Flaw> {
+    fn shortest(&self, forest: &Forest, property: Property, crashed: &PidSet) -> Result<(), Flaw> {
         let (system, weighted) = (self.system(), property == SHORTEST);
         let distances = forest.distances(system.root(), weighted.then_some(&system.network));
-        let distance = |process: Pid| distances[process.index()].unwrap_or(0);
+        let distance =
+            |process: Pid| distances[process.index()].filter(|_| !crashed.contains(process));
         for process in system.network.processes() {
             for (neighbour, weight) in system.network.weighted_neighbours(process) {
-                let offered = distance(neighbour) + if weighted { weight } else { 1 };
-                if offered < distance(process) {
-                    let [has, could] =
-                        [distance(process), offered].map(|distance| match weighted {
-                            true => system.network.quantity(distance).to_string(),
-                            false => distance.to_string(),
-                        });
+                let Some((own, other)) = distance(process).zip(distance(neighbour)) else {
+                    continue;
+                };
+                let offered = other + if weighted { weight } else { 1 };
+                if offered < own {
+                    let [has, could] = [own, offered].map(|distance| match weighted {
+                        true => system.network.quantity(distance).to_string(),
+                        false => distance.to_string(),
+                    });
                     let [process, neighbour] = [process, neighbour].map(|p| system.shown(p));
                     let flaw = format!(
                         "process {process} is at distance {has} in the tree, but {could} through {neighbour}"
@@ -116,15 +125,17 @@ impl Tree {
         Ok(())
     }
 
-    fn children(&self, statuses: &[Status], forest: &Forest) -> Result<(), Flaw> {
-        let system = self.system();
+    fn children(&self, statuses: &[Status], forest: &Forest, crashed: &PidSet) -> Result<(), Flaw> {
+        let (system, survives) = (self.system(), |process: &Pid| !crashed.contains(*process));
         for (process, status) in system.network.processes().zip(statuses) {
             let Some(announced) = &status.children else { continue };
             let children = system
                 .network
                 .neighbours(process)
                 .filter(|&child| forest.parent(child) == Some(process));
-            if !announced.iter().eq(children.clone()) {
+            if survives(&process)
+                && !announced.iter().filter(survives).eq(children.clone().filter(survives))
+            {
                 let flaw = format!(
                     "process {} announced as its children {}, but is the parent of {}",
                     system.shown(process),
@@ -176,20 +187,24 @@ impl Rules for Tree {
         Ok(())
     }
 
-    fn always(&self, statuses: &[Status]) -> Judgement {
+    fn always(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
         if !statuses.iter().any(|status| status.done) {
             return Ok(());
         }
         let early =
             |(property, flaw): Flaw| property.broken(format!("`done` has come, but {flaw}."));
-        self.flaw(statuses).map_err(early)
+        self.flaw(statuses, crashed).map_err(early)
     }
 
-    fn in_the_end(&self, statuses: &[Status]) -> Judgement {
-        let stuck = self.0.promises_done && !statuses.iter().any(|status| status.done);
+    fn in_the_end(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
+        let stuck = self.0.promises_done
+            && !statuses.iter().any(|status| status.done)
+            && !crashed.contains(self.system().root());
         let opening = if stuck { "Deadlock: nothing" } else { "Nothing" };
-        let flaw =
-            self.flaw(statuses).err().or(stuck.then(|| (DONE, "`done` never came".to_owned())));
+        let flaw = self
+            .flaw(statuses, crashed)
+            .err()
+            .or(stuck.then(|| (DONE, "`done` never came".to_owned())));
         flaw.map_or(Ok(()), |(property, flaw)| {
             Err(property.broken(format!("{opening} more can happen, and {flaw}.")))
         })

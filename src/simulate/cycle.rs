@@ -7,30 +7,33 @@ use super::world::{Steps, World};
 use crate::error::{Error, Result, bail};
 use crate::listing::Moment;
 use crate::model::step::Step;
-use crate::model::{Input, Pid, PidSet, Process};
-use crate::problem::{Violation, mutual_exclusion};
+use crate::model::{Pid, PidSet, Process};
+use crate::problem::{Inputs, Violation};
 use crate::text;
 
 pub(super) struct Cycle<P: Process> {
     beginning: State<P>,
     /// The steps that have been possible all along, and not taken.
     neglected: Steps<P::Message>,
-    /// The requesters that have been waiting all along.
+    /// The processes that have been waiting all along.
     waiting: Vec<Pid>,
     steps: u64,
     has_input: bool,
-    /// An `eventually` that is false somewhere on it.
+    has_fault: bool,
+    /// What must come to stay true, and is false somewhere on it.
     unsettled: Option<Violation>,
 }
 
 /// All that decides what can happen next.
 #[derive(PartialEq)]
 struct State<P: Process> {
-    processes: Vec<(P, Option<Input>)>,
+    processes: Vec<(P, Inputs)>,
     /// How many of each message are at each place: (receiver, sender, position if FIFO).
     messages: FxHashMap<(Pid, Pid, usize, P::Message), usize>,
     unstarted: PidSet,
     timers: PidSet,
+    /// Where the problem judges the statuses all round a cycle, they must recur too.
+    statuses: Option<u64>,
 }
 
 impl<P: Process> State<P> {
@@ -42,26 +45,27 @@ impl<P: Process> State<P> {
                 *messages.entry((to, from, position, message.clone())).or_default() += 1;
             }
         }
-        let local = |process| (execution.process(process).clone(), execution.next_input(process));
-        let processes = execution.system.network.processes().map(local).collect();
+        let local = |process| (execution.process(process).clone(), execution.inputs(process));
         Self {
-            processes,
+            processes: execution.system.network.processes().map(local).collect(),
             messages,
             unstarted: world.unstarted.clone(),
             timers: world.timers.clone(),
+            statuses: execution.job.task.problem.stabilises().then(|| execution.monitor.digest()),
         }
     }
 }
 
 impl<P: Process> Cycle<P> {
     pub(super) fn begin(world: &World<P>) -> Result<Self, Ending> {
-        let waiting = world.execution.system.requesters.clone();
+        let waiting = world.execution.system.network.processes().collect();
         let mut cycle = Self {
             beginning: State::of(world),
             neglected: world.owed()?,
             waiting,
             steps: 0,
             has_input: false,
+            has_fault: false,
             unsettled: None,
         };
         cycle.keep_waiting(world);
@@ -84,14 +88,19 @@ impl<P: Process> Cycle<P> {
         self.unsettled = self
             .unsettled
             .take()
+            .or_else(|| world.execution.monitor.eventually().err())
             .or_else(|| world.execution.judge_claims(Moment::Eventually).err());
+        self.has_fault |= step.fault().is_some();
         self.has_input |= matches!(step, Step::Input(_));
         Ok(())
     }
 
-    /// With unbounded requests, only a requester that waits has no input to come.
+    /// Whether the world is as it was when the cycle began.
+    pub(super) fn is_closed(&self, world: &World<P>) -> bool {
+        self.beginning == State::of(world)
+    }
     fn keep_waiting(&mut self, world: &World<P>) {
-        self.waiting.retain(|&process| world.execution.next_input(process).is_none());
+        self.waiting.retain(|&process| world.execution.monitor.waits(process));
     }
 
     /// `describe` writes a step as a schedule would.
@@ -101,15 +110,20 @@ impl<P: Process> Cycle<P> {
         describe: impl Fn(Pid, &Step<P::Message>) -> String,
     ) -> Result<Ending> {
         let system = world.execution.system;
-        let unbounded = system.is_unbounded();
         if self.steps == 0 {
             bail!("the cycle has no step");
         }
-        if self.has_input && !unbounded {
+        if self.has_fault {
+            bail!("a cycle has no faults, since nothing can be promised if they never stop");
+        }
+        if self.has_input && system.requesters.is_empty() {
+            bail!("the cycle uses up inputs, so it cannot repeat");
+        }
+        if self.has_input && !system.is_unbounded() {
             return Err(Error::new("the cycle uses up requests, so it cannot repeat")
                 .with_help("add --requests unbounded"));
         }
-        if self.beginning != State::of(world) {
+        if !self.is_closed(world) {
             bail!("the cycle does not lead back to the state in which it began");
         }
         if let Some((process, step)) = self.neglected.first() {
@@ -124,11 +138,8 @@ impl<P: Process> Cycle<P> {
                 "The run never ends: a cycle of {steps} can repeat for ever, fairly."
             ))
         });
-        let starved = self
-            .waiting
-            .first()
-            .filter(|_| unbounded)
-            .map(|&p| mutual_exclusion::starvation(system, p));
-        Ok(endless.or(starved).or(self.unsettled).map_or(Ending::Cycling, Ending::Violated))
+        let starved =
+            self.waiting.first().map(|&process| world.execution.monitor.starvation(process));
+        Ok(endless.or(self.unsettled).or(starved).map_or(Ending::Cycling, Ending::Violated))
     }
 }

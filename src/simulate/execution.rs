@@ -5,7 +5,7 @@
 use std::any::TypeId;
 use std::collections::VecDeque;
 
-use super::claimed::Transit;
+use super::transit::Transit;
 use super::{Ending, Job, Summary, delays};
 use crate::listing::{self, Interpreter, Moment};
 use crate::memory;
@@ -15,10 +15,10 @@ use crate::model::limits::{Limit, Watch};
 use crate::model::network::Quantity;
 use crate::model::step::{self, Factory, Step};
 use crate::model::value::Value;
-use crate::model::{Announcement, Input, Pid, Process, Site, System};
+use crate::model::{Announcement, Channels, Input, Pid, PidSet, Process, Site, System};
 use crate::problem::mutual_exclusion::Sections;
-use crate::problem::{Monitor, NO_ERROR, Outcome, Violation};
-use crate::trace::{Cause, Event, Observer, Transfer};
+use crate::problem::{Inputs, Monitor, NO_ERROR, Outcome, Violation};
+use crate::trace::Observer;
 
 /// What is known of an event's causal past.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,30 +39,44 @@ pub(super) struct Postmark {
 /// Messages in a channel, oldest first.
 pub(super) type Queue<M> = VecDeque<(M, Postmark)>;
 
-struct Slot<P> {
-    process: P,
+pub(super) struct Slot<P> {
+    pub(super) process: P,
     past: Past,
 }
 
 pub(crate) struct Execution<'a, P: Process> {
     pub(super) job: &'a Job,
     pub(crate) system: &'a System,
-    slots: Vec<Slot<P>>,
+    pub(super) factory: &'a Factory<P>,
+    pub(super) slots: Vec<Slot<P>>,
+    /// The processes that have crashed, and not restarted.
+    pub(crate) down: PidSet,
     /// Of the latest step.
     pub(super) effects: Effects<P::Message>,
     pub(super) monitor: Box<dyn Monitor>,
     sections: Sections,
-    transit: Transit,
-    observer: Option<&'a mut dyn Observer>,
+    /// Whether `transit` is kept up.
+    pub(super) is_tracked: bool,
+    pub(super) transit: Transit,
+    pub(super) observer: Option<&'a mut dyn Observer>,
     watch: Watch,
     next_look: u64,
     most_steps: u64,
+    /// If the run may stop once every request is served, how many steps later at most.
+    grace: Option<u64>,
+    /// The step at which that grace runs out.
+    last_step: Option<u64>,
     steps: u64,
     /// Of the latest step.
     pub(super) time_ticks: u64,
     /// Messages to oneself count in these two, and in no cost.
-    sent: u64,
+    pub(super) sent: u64,
+    /// Or lost.
     received: u64,
+    /// By kind.
+    pub(super) faults: [u64; 4],
+    /// The transfers of the underlying computation.
+    transfers: u64,
     messages_by_type: Vec<u64>,
     bits: u64,
     cycle_from: Option<u64>,
@@ -71,23 +85,35 @@ pub(crate) struct Execution<'a, P: Process> {
 }
 
 impl<'a, P: Process> Execution<'a, P> {
-    pub(crate) fn new(job: &'a Job, observer: Option<&'a mut dyn Observer>) -> Self {
+    pub(crate) fn new(
+        job: &'a Job,
+        factory: &'a Factory<P>,
+        observer: Option<&'a mut dyn Observer>,
+    ) -> Self {
         Self {
             job,
             system: &job.task.system,
             slots: memory::reserved(job.task.system.network.size()),
+            factory,
+            down: PidSet::new(),
             effects: Effects::default(),
             monitor: job.task.monitor(),
             sections: Sections::default(),
+            is_tracked: observer.is_some()
+                || job.claims.as_ref().is_some_and(|claims| claims.reads_channels()),
             transit: Transit::default(),
             observer,
             watch: Watch::start(&job.scenario.limits),
             next_look: Self::work_per_look(),
             most_steps: job.most_steps(),
+            grace: None,
+            last_step: None,
             steps: 0,
             time_ticks: 0,
             sent: 0,
             received: 0,
+            faults: [0; 4],
+            transfers: 0,
             messages_by_type: vec![0; job.vocabulary.names().len()],
             bits: 0,
             cycle_from: None,
@@ -103,16 +129,11 @@ impl<'a, P: Process> Execution<'a, P> {
 
     /// Creates `process`, which must be the next in ascending order.
     #[inline]
-    pub(crate) fn create(
-        &mut self,
-        process: Pid,
-        factory: &Factory<P>,
-        chooser: &mut dyn Chooser,
-    ) -> Result<(), Ending> {
+    pub(crate) fn create(&mut self, process: Pid, chooser: &mut dyn Chooser) -> Result<(), Ending> {
         if u64::from(process.number()).is_multiple_of(Self::work_per_look()) {
             self.watch.look(0).map_err(Ending::Limit)?;
         }
-        let site = Site::new(self.system, process);
+        let (factory, site) = (self.factory, Site::new(self.system, process));
         let created = match &mut self.observer {
             None => step::create(factory, site, chooser),
             Some(observer) => {
@@ -154,11 +175,45 @@ impl<'a, P: Process> Execution<'a, P> {
         self.system.turn(self.sections.exits)
     }
 
-    /// The input that `process` may get now.
-    pub(crate) fn next_input(&self, process: Pid) -> Option<Input> {
-        let in_turn =
-            |&input: &Input| input != Input::Request || self.turn().is_none_or(|p| p == process);
-        self.monitor.next_input(process).filter(in_turn)
+    /// The inputs that `process` may get now, unless it is down.
+    pub(crate) fn inputs(&self, process: Pid) -> Inputs {
+        let mut inputs = self.monitor.inputs(process);
+        inputs.retain(|input| *input != Input::Request || self.turn().is_none_or(|p| p == process));
+        inputs
+    }
+
+    /// Whether every request has been made and served, and nothing else is to be judged.
+    pub(crate) fn is_served(&self) -> bool {
+        let all =
+            self.system.requesters.len() as u64 * u64::from(self.system.requests.unwrap_or(0));
+        let is_content = |&process: &Pid| {
+            self.down.contains(process)
+                || self.inputs(process).is_empty() && !self.monitor.waits(process)
+        };
+        (self.sections.exits >= all || !self.monitor.crashed().is_empty())
+            && self.job.may_stop_when_served()
+            && self.system.requesters.iter().all(is_content)
+    }
+
+    /// From here on, a run that does not fall quiet soon after serving every request is stopped.
+    pub(crate) fn stop_when_served(&mut self) {
+        let size = (self.system.network.size() + self.system.network.link_count()) as u64;
+        self.grace = Some(if self.job.is_restless { 0 } else { 1000 + 10 * size });
+        self.note_service();
+    }
+
+    pub(super) fn note_service(&mut self) {
+        let in_flight = if self.job.is_restless { 0 } else { self.sent - self.received };
+        let grace = self.grace.filter(|_| self.is_served());
+        self.last_step = grace.map(|grace| self.steps + grace + 10 * in_flight);
+        if self.last_step.is_some() {
+            self.next_look = 0;
+        }
+    }
+
+    /// Counts messages that will never be delivered.
+    pub(super) fn discard(&mut self, messages: usize) {
+        self.received += messages as u64;
     }
 
     /// Takes a step, whose `postmark` is that of its message if it is a delivery.
@@ -177,28 +232,27 @@ impl<'a, P: Process> Execution<'a, P> {
         }
         self.steps += 1;
         self.time_ticks = time_ticks;
-        let slot = &mut self.slots[process.index()];
-        let (mut input, is_delivery) = (None, step.sender().is_some());
+        if step.fault().is_some() {
+            return self.suffer(process, &step, postmark, chooser);
+        }
+        let (slot, mut input) = (&mut self.slots[process.index()], None);
         match step {
             Step::Receive { from, .. } => {
                 let depth = postmark.past.depth.saturating_add((from != process).into());
                 slot.past.depth = slot.past.depth.max(depth);
                 slot.past.exit = slot.past.exit.max(postmark.past.exit);
-                self.received += 1;
+                self.received += u64::from(!self.system.is_register(from, process));
             }
             Step::Input(given) => input = Some(given),
             _ => {}
         }
-        if self.observer.is_none() {
+        if self.is_tracked {
+            self.take_tracked(process, step, postmark, chooser);
+        } else {
             let site = Site::new(self.system, process);
             step::take(&mut slot.process, site, step, &mut self.effects, chooser);
-        } else {
-            self.take_observed(process, step, postmark, chooser);
         }
         self.count_messages();
-        if listing::cast::<Interpreter>(self.process(process)).is_some() {
-            self.track_transit(process, is_delivery.then_some(postmark.serial));
-        }
         if let Some(failure) = &self.effects.failure {
             return Err(self.failed(process, failure));
         }
@@ -208,25 +262,9 @@ impl<'a, P: Process> Execution<'a, P> {
         self.judge_invariants(process)
     }
 
-    fn track_transit(&mut self, process: Pid, received: Option<u32>) {
-        if self.observer.is_none()
-            && !self.job.claims.as_ref().is_some_and(|claims| claims.reads_channels())
-        {
-            return;
-        }
-        received.into_iter().for_each(|serial| _ = self.transit.messages.remove(&serial));
-        for (serial, sent) in
-            (self.sent + 1 - self.effects.sent.len() as u64..).zip(&self.effects.sent)
-        {
-            let letter = listing::cast::<listing::Message>(&sent.message)
-                .map(|message| (process, sent.to, message.clone()));
-            self.transit.messages.extend(letter.map(|letter| (serial as u32, letter)));
-        }
-    }
-
     /// Judges a listing's invariants, now that `process` has been created or has taken a step.
     #[inline(always)]
-    fn judge_invariants(&self, process: Pid) -> Result<(), Ending> {
+    pub(super) fn judge_invariants(&self, process: Pid) -> Result<(), Ending> {
         let (Some(listed), Some(claims)) = (listing::cast(self.process(process)), &self.job.claims)
         else {
             return Ok(());
@@ -242,7 +280,8 @@ impl<'a, P: Process> Execution<'a, P> {
         let process = |process| {
             listing::cast(self.process(process)).expect("only a listing has properties of its own")
         };
-        self.transit.judge(self.job, moment, &process)
+        let crashed = if moment == Moment::Always { &self.down } else { self.monitor.crashed() };
+        self.transit.judge(self.job, moment, &process, crashed)
     }
 
     /// Empties the latest step's sends, each as (receiver, channel, message, postmark).
@@ -261,6 +300,9 @@ impl<'a, P: Process> Execution<'a, P> {
 
     #[cold]
     fn look(&mut self) -> Result<(), Ending> {
+        if self.last_step.is_some_and(|last| self.steps >= last) {
+            return Err(Ending::Served);
+        }
         if self.steps == self.most_steps {
             return Err(Ending::Limit(Limit::Steps(self.most_steps)));
         }
@@ -284,56 +326,28 @@ impl<'a, P: Process> Execution<'a, P> {
         if input == Some(Input::Release) {
             past.exit = self.sections.exit();
         }
+        self.transfers += u64::from(matches!(input, Some(Input::Transfer { .. })));
         if self.effects.announced.contains(&Announcement::Inside) {
-            let heard = judgement.is_ok().then_some(past.exit);
+            // Neither a violation nor the entry after that of a process that crashed is judged.
+            let is_excused = self
+                .sections
+                .entries
+                .last()
+                .is_some_and(|&last| self.monitor.crashed().contains(last));
+            let heard = (judgement.is_ok() && !is_excused).then_some(past.exit);
             self.sections.enter(self.system, process, heard, self.steps);
+        }
+        if input == Some(Input::Release) {
+            self.note_service();
         }
         judgement.map_err(Ending::Violated)
     }
 
     #[cold]
-    fn failed(&self, process: Pid, failure: &str) -> Ending {
+    pub(super) fn failed(&self, process: Pid, failure: &str) -> Ending {
         Ending::Violated(
             NO_ERROR.broken(format!("Process {} {failure}.", self.system.shown(process))),
         )
-    }
-
-    #[cold]
-    fn take_observed(
-        &mut self,
-        process: Pid,
-        step: Step<P::Message>,
-        postmark: Postmark,
-        chooser: &mut dyn Chooser,
-    ) {
-        let transfer = |serial, from, to, message: &P::Message| Transfer {
-            serial,
-            from,
-            to,
-            label: self.job.vocabulary.label(message),
-        };
-        let cause =
-            Cause::of(&step, |from, message| transfer(postmark.serial, from, process, message));
-        let state = &mut self.slots[process.index()].process;
-        let mut noting = Noting { chooser, chosen: Vec::new() };
-        step::take(state, Site::new(self.system, process), step, &mut self.effects, &mut noting);
-        let sent = (self.sent + 1..).zip(&self.effects.sent);
-        if let Some(observer) = &mut self.observer {
-            let variables = Value::of(&observer.wants_variables().then_some(state));
-            observer.event(Event {
-                process,
-                time_ticks: self.time_ticks,
-                cause,
-                choices: noting.chosen,
-                sent: sent
-                    .map(|(serial, sent)| transfer(serial as u32, process, sent.to, &sent.message))
-                    .collect(),
-                announced: self.effects.announced.clone(),
-                timer: self.effects.timer,
-                lines: self.effects.lines.clone(),
-                variables,
-            });
-        }
     }
 
     /// Whether two critical sections so far were causally independent.
@@ -382,7 +396,14 @@ impl<'a, P: Process> Execution<'a, P> {
                 scaled: self.time_ticks,
                 decimals: delays::tick(&self.job.scenario).0,
             },
-            undelivered: self.sent - self.received,
+            undelivered: if self.system.channels == Channels::Registers {
+                0
+            } else {
+                self.sent - self.received
+            },
+            faults: self.faults,
+            transfers: self.transfers,
+            crashed: self.monitor.crashed().clone(),
             is_stuck: self.stuck_at == Some(self.steps),
             cycle_from: self.cycle_from,
         }

@@ -1,14 +1,19 @@
 //! One run of an algorithm: under random delays, or along a schedule.
 
 mod calendar;
-mod claimed;
+
 mod cycle;
 mod delays;
 mod execution;
+mod faults;
 mod offers;
 mod replay;
+mod rounds;
+mod script;
 mod summary;
 mod timed;
+mod tracking;
+mod transit;
 mod world;
 
 pub(crate) use execution::Execution;
@@ -33,6 +38,8 @@ pub(crate) struct Job {
     pub(crate) task: Task,
     pub(crate) scenario: Scenario,
     pub(crate) vocabulary: Vocabulary,
+    /// Whether a run is known not to fall quiet, and so stops once every request is served.
+    pub(crate) is_restless: bool,
 }
 
 impl Job {
@@ -50,6 +57,14 @@ impl Job {
     pub(crate) fn broken_if_endless(&self) -> Option<Property> {
         let property = self.claim(Moment::Finally).or(self.task.must_end.then_some(TERMINATION));
         property.filter(|_| !self.task.system.is_unbounded())
+    }
+
+    /// Whether nothing is left to judge once every request is served.
+    pub(crate) fn may_stop_when_served(&self) -> bool {
+        let system = &self.task.system;
+        !system.requesters.is_empty()
+            && !system.is_unbounded()
+            && self.broken_if_endless().or(self.claim(Moment::Eventually)).is_none()
     }
 
     /// By default, far more steps than any algorithm of a course takes on this system, and

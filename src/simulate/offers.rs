@@ -4,10 +4,11 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use serde::Serialize;
 
 use super::world::World;
-use super::{Ending, Job, replay};
+use super::{Ending, Job, replay, rounds};
 use crate::error::Result;
 use crate::model::choice::{Noting, Odometer};
 use crate::model::context::Effects;
+use crate::model::faults::Fault;
 use crate::model::random::Stream;
 use crate::model::step::{self, Factory, Step};
 use crate::model::{Pid, Process, Site};
@@ -27,7 +28,7 @@ pub(crate) struct Offer {
     text: String,
     /// For a schedule.
     line: String,
-    /// The serial number of the message that it takes.
+    /// The serial number of the message that it is about.
     message: Option<u32>,
 }
 
@@ -45,6 +46,14 @@ pub(crate) fn offers<P: Process>(
                 let older_copies = steps[..position].iter().filter(|&other| other == step).count();
                 offers.extend(ways(&world, process, step, older_copies));
             });
+            for step in Fault::ALL.into_iter().flat_map(|fault| world.faults(process, fault)) {
+                offers.extend(ways(
+                    &world,
+                    process,
+                    &step,
+                    step.letter().map_or(0, |letter| letter.2),
+                ));
+            }
         }
     }
     Ok(offers)
@@ -69,7 +78,13 @@ fn ways<P: Process>(
         let mut state = world.execution.process(process).clone();
         let mut noting = Noting { chooser: odometer.rewound(), chosen: Vec::new() };
         let site = Site::new(system, process);
-        step::take(&mut state, site, step.clone(), &mut Effects::default(), &mut noting);
+        match step.fault() {
+            None => {
+                step::take(&mut state, site, step.clone(), &mut Effects::default(), &mut noting)
+            }
+            Some(Fault::Restart) => drop(step::create(world.execution.factory, site, &mut noting)),
+            Some(_) => {}
+        }
         let shown = |value: &crate::model::value::Value| value.text(&|p| system.shown(p));
         let choices = noting.chosen.iter().map(|choice| format!(", chooses {}", shown(choice)));
         offers.push(Offer {
@@ -77,7 +92,7 @@ fn ways<P: Process>(
             kind: cause.kind(),
             text: cause.text(system, shown) + &choices.collect::<String>(),
             line: cause.line(system, process, Some(older_copies), &noting.chosen),
-            message: cause.received().map(|transfer| transfer.serial),
+            message: cause.message().map(|transfer| transfer.serial),
         });
         if offers.len() == MOST_WAYS || !odometer.advance() {
             return offers;
@@ -88,13 +103,19 @@ fn ways<P: Process>(
 /// Follows `schedule` in front of `observer`, and then takes random steps as long as it can.
 pub(crate) fn run_on<'a, P: Process>(
     job: &'a Job,
-    factory: &Factory<P>,
+    factory: &'a Factory<P>,
     schedule: &Schedule,
     observer: &'a mut dyn Observer,
 ) -> Result<()> {
     let Some(mut world) = replay::world_after(job, factory, schedule, Some(observer))? else {
         return Ok(());
     };
+    world.execution.stop_when_served();
+    if rounds::suit(job) {
+        // A schedule of the steps so far says how they end.
+        let _ = rounds::play(&mut world, Vec::new());
+        return Ok(());
+    }
     let mut random = Stream::Delays.seeded(job.scenario.seed);
     let mut processes: Vec<Pid> = job.task.system.network.processes().collect();
     let mut round = || -> Result<bool, Ending> {

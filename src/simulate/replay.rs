@@ -4,12 +4,15 @@ use rustc_hash::FxHashMap;
 
 use super::cycle::Cycle;
 use super::execution::Execution;
+use super::script::Script;
 use super::world::World;
 use super::{Ending, Job, Summary};
 use crate::error::{Error, Result, bail};
-use crate::model::choice::{Chooser, Options};
-use crate::model::step::{Factory, Step};
-use crate::model::{Input, Pid, PidSet, Process, System};
+
+use crate::model::faults::Fault;
+use crate::model::step::{Factory, Letter, Step};
+use crate::model::{Input, Pid, PidSet, Process};
+use crate::problem::Problem;
 use crate::text;
 use crate::trace::schedule::{Line, Move, Verb, squeezed};
 use crate::trace::{Cause, Observer, Schedule, Transfer};
@@ -17,12 +20,12 @@ use crate::trace::{Cause, Observer, Schedule, Transfer};
 /// Follows `schedule` to its end, to a violation or to a limit.
 pub(crate) fn replay<'a, P: Process>(
     job: &'a Job,
-    factory: &Factory<P>,
+    factory: &'a Factory<P>,
     schedule: &Schedule,
     observer: Option<&'a mut dyn Observer>,
 ) -> Result<Summary> {
-    let mut replay = Replay::new(job, observer);
-    match replay.follow(factory, schedule).and_then(|()| replay.judge(schedule)) {
+    let mut replay = Replay::new(job, factory, observer);
+    match replay.follow(schedule).and_then(|()| replay.judge(schedule)) {
         Ok(ending) | Err(Stop::Ended(ending)) => Ok(replay.world.execution.summary(ending)),
         Err(Stop::Refused(error)) => Err(error),
     }
@@ -31,19 +34,19 @@ pub(crate) fn replay<'a, P: Process>(
 /// The world as `schedule` leaves it, unless a violation or a limit comes first.
 pub(super) fn world_after<'a, P: Process>(
     job: &'a Job,
-    factory: &Factory<P>,
+    factory: &'a Factory<P>,
     schedule: &Schedule,
     observer: Option<&'a mut dyn Observer>,
 ) -> Result<Option<World<'a, P>>> {
-    let mut replay = Replay::new(job, observer);
-    match replay.follow(factory, schedule) {
+    let mut replay = Replay::new(job, factory, observer);
+    match replay.follow(schedule) {
         Ok(()) => Ok(Some(replay.world)),
         Err(Stop::Ended(_)) => Ok(None),
         Err(Stop::Refused(error)) => Err(error),
     }
 }
 
-enum Stop {
+pub(super) enum Stop {
     Ended(Ending),
     Refused(Error),
 }
@@ -79,12 +82,12 @@ struct Replay<'a, P: Process> {
 }
 
 impl<'a, P: Process> Replay<'a, P> {
-    fn new(job: &'a Job, observer: Option<&'a mut dyn Observer>) -> Self {
-        let world = World::new(Execution::new(job, observer));
+    fn new(job: &'a Job, factory: &'a Factory<P>, observer: Option<&'a mut dyn Observer>) -> Self {
+        let world = World::new(Execution::new(job, factory, observer));
         Self { job, world, cycle: None, waiting: PidSet::new() }
     }
 
-    fn follow(&mut self, factory: &Factory<P>, schedule: &Schedule) -> Result<(), Stop> {
+    fn follow(&mut self, schedule: &Schedule) -> Result<(), Stop> {
         let system = self.world.execution.system;
         let mut lines = schedule.lines(&system.network).peekable();
         let mut inits = FxHashMap::default();
@@ -96,7 +99,7 @@ impl<'a, P: Process> Replay<'a, P> {
         for process in system.network.processes() {
             let (number, choices) = inits.remove(&process).unwrap_or_default();
             let mut script = Script::new(system, &choices);
-            let created = self.world.execution.create(process, factory, &mut script);
+            let created = self.world.execution.create(process, &mut script);
             script.finish(created).map_err(|stop| stop.at(schedule, number))?;
         }
         for process in system.network.processes() {
@@ -117,7 +120,11 @@ impl<'a, P: Process> Replay<'a, P> {
             return Ok(judged.map_err(|error| schedule.locate(number, error))?);
         }
         if !self.world.owed()?.is_empty() {
-            return Ok(Ending::Paused);
+            return Ok(if self.world.execution.is_served() {
+                Ending::Served
+            } else {
+                Ending::Paused
+            });
         }
         self.world.execution.in_the_end()?;
         Ok(Ending::Finished)
@@ -135,7 +142,9 @@ impl<'a, P: Process> Replay<'a, P> {
             }
             Line::Move(written) => {
                 let process = written.process;
-                if self.world.unstarted.contains(process) && written.verb != Verb::Start {
+                let needs_start =
+                    !matches!(written.verb, Verb::Start | Verb::Channel { fault: Some(_), .. });
+                if self.world.unstarted.contains(process) && needs_start {
                     self.take(Move { process, verb: Verb::Start, choices: Vec::new(), ..written })?;
                 }
                 self.take(written)
@@ -152,7 +161,7 @@ impl<'a, P: Process> Replay<'a, P> {
         script.finish(taken)?;
         match step {
             Step::Input(Input::Request) => self.waiting.insert(written.process),
-            Step::Input(Input::Release) => self.waiting.remove(written.process),
+            Step::Input(Input::Release) | Step::Crash => self.waiting.remove(written.process),
             _ => {}
         }
         if let Some((_, cycle)) = &mut self.cycle {
@@ -161,7 +170,7 @@ impl<'a, P: Process> Replay<'a, P> {
         Ok(())
     }
 
-    /// The step that `verb` stands for and, for a delivery, its message's place in the channel.
+    /// The step that `verb` stands for and, if it is about a message, its place in the channel.
     fn resolve(&self, process: Pid, verb: Verb) -> Result<(Step<P::Message>, usize), Stop> {
         let execution = &self.world.execution;
         let system = execution.system;
@@ -169,19 +178,43 @@ impl<'a, P: Process> Replay<'a, P> {
             Verb::Init => {
                 "has taken its first values already: `init` lines come before all steps".into()
             }
+            Verb::Restart if execution.down.contains(process) => return Ok((Step::Restart, 0)),
+            Verb::Restart => "cannot restart: it has not crashed".into(),
+            _ if execution.down.contains(process) => "has crashed".into(),
+            Verb::Crash => return Ok((Step::Crash, 0)),
             Verb::Start if self.world.unstarted.contains(process) => return Ok((Step::Start, 0)),
             Verb::Start if system.initiators.contains(process) => "has already started".into(),
             Verb::Start => "cannot start: it is not an initiator".into(),
-            Verb::Input(input) if execution.next_input(process) == Some(input) => {
+            Verb::Input(input) if execution.inputs(process).contains(&input) => {
                 return Ok((Step::Input(input), 0));
             }
+            Verb::Input(Input::Idle) if self.job.task.problem == Problem::TerminationDetection => {
+                "is idle already".into()
+            }
+            Verb::Input(Input::Idle) => {
+                "cannot go idle: only termination detection has that".into()
+            }
             Verb::Input(input) => format!("cannot {input}: {}", self.why_no(input, process)),
-            Verb::Receive { from, message, skipped } => match self
-                .find(process, from, message, skipped)
-            {
-                Ok((position, message)) => return Ok((Step::Receive { from, message }, position)),
-                Err(cause) => format!("cannot receive from {}: {cause}", system.shown(from)),
-            },
+            Verb::Transfer(to) => {
+                let is_meant = |input: &Input| matches!(*input, Input::Transfer { to: other, .. } if other == to);
+                match execution.inputs(process).into_iter().find(is_meant) {
+                    Some(input) => return Ok((Step::Input(input), 0)),
+                    None => format!("cannot transfer: {}", self.why_no_transfer(process, to)),
+                }
+            }
+            Verb::Channel { fault, from, message, skipped } => {
+                let found = self.find(process, from, message, skipped);
+                match found.and_then(|position| {
+                    Ok((self.about(process, from, position, fault)?, position))
+                }) {
+                    Ok(resolved) => return Ok(resolved),
+                    Err(cause) => {
+                        let verb = fault
+                            .map_or("receive".to_owned(), |fault| format!("{fault} a message"));
+                        format!("cannot {verb} from {}: {cause}", system.shown(from))
+                    }
+                }
+            }
             Verb::Action(action) if execution.actions(process)?.contains(&action) => {
                 return Ok((Step::Action(action), 0));
             }
@@ -192,10 +225,26 @@ impl<'a, P: Process> Replay<'a, P> {
         Err(Error::new(format!("process {} {cause}", system.shown(process))).into())
     }
 
+    fn why_no_transfer(&self, process: Pid, to: Pid) -> String {
+        let (system, inputs) = (self.world.execution.system, self.world.execution.inputs(process));
+        match system.transfers {
+            None => format!("`{}` has no transfers", self.job.task.problem),
+            _ if system.network.channel(process, to).is_none() => {
+                format!("{} is not its neighbour", system.shown(to))
+            }
+            _ if self.job.task.problem == Problem::TerminationDetection && inputs.is_empty() => {
+                "it is idle".to_owned()
+            }
+            Some(most) => {
+                format!("it has made the {} that --transfers allows", text::count(most, "transfer"))
+            }
+        }
+    }
+
     fn why_no(&self, input: Input, process: Pid) -> String {
         let execution = &self.world.execution;
         let system = execution.system;
-        match (execution.monitor.next_input(process), execution.turn()) {
+        match (execution.monitor.inputs(process).first(), execution.turn()) {
             _ if system.requesters.is_empty() => {
                 format!("`{}` has no requests", self.job.task.problem)
             }
@@ -211,17 +260,11 @@ impl<'a, P: Process> Replay<'a, P> {
         }
     }
 
-    /// The message that a delivery means, with its place in the channel.
-    fn find(
-        &self,
-        to: Pid,
-        from: Pid,
-        wanted: Option<&str>,
-        skipped: usize,
-    ) -> Result<(usize, P::Message)> {
+    /// The place in its channel of the message that a line means.
+    fn find(&self, to: Pid, from: Pid, wanted: Option<&str>, skipped: usize) -> Result<usize> {
         let system = self.world.execution.system;
         let channel = self.world.channel(from, to);
-        let Some(oldest) = channel.clone().next() else {
+        if channel.clone().next().is_none() {
             if from != to && system.network.channel(from, to).is_none() {
                 bail!("they are not neighbours");
             }
@@ -231,7 +274,7 @@ impl<'a, P: Process> Replay<'a, P> {
                 ""
             };
             bail!("the channel is empty{hint}");
-        };
+        }
         let wanted = wanted.map(squeezed);
         // Letter case counts only where it tells two messages apart.
         let find = |same: fn(&str, &str) -> bool| {
@@ -245,18 +288,43 @@ impl<'a, P: Process> Replay<'a, P> {
                 .filter(|(_, message)| wanted.iter().all(|w| is_wanted(w, message)))
                 .nth(skipped)
         };
-        let Some((position, message)) = find(str::eq).or_else(|| find(str::eq_ignore_ascii_case))
-        else {
+        let Some((position, _)) = find(str::eq).or_else(|| find(str::eq_ignore_ascii_case)) else {
             let held = text::list(channel.map(|message| self.label(message)), 6);
             bail!("no such message is in the channel, which holds {held}");
         };
-        if position > 0 && system.is_fifo(from, to) {
+        Ok(position)
+    }
+
+    /// The step that receives, or does `fault` to, the message at `position`.
+    fn about(
+        &self,
+        to: Pid,
+        from: Pid,
+        position: usize,
+        fault: Option<Fault>,
+    ) -> Result<Step<P::Message>> {
+        let (execution, channel) = (&self.world.execution, self.world.channel(from, to));
+        let message = channel.clone().nth(position).expect("it was found").clone();
+        let mut older = channel.take(position);
+        if let Some(fault) = fault {
+            if from == to || execution.system.is_register(from, to) {
+                bail!("a register never fails, nor does a channel to oneself");
+            }
+            let older_copies = older.filter(|&other| *other == message).count() as u32;
+            let letter = Letter { from, message, older_copies };
+            return Ok(if fault == Fault::Lose {
+                Step::Lose(letter)
+            } else {
+                Step::Duplicate(letter)
+            });
+        }
+        if let Some(oldest) = older.next().filter(|_| execution.system.is_fifo(from, to)) {
             bail!("the channel is FIFO, and {} comes first", self.label(oldest));
         }
-        if !self.world.execution.accepts(to, from, message) {
-            bail!("it declines {} for now", self.label(message));
+        if !execution.accepts(to, from, &message) {
+            bail!("it declines {} for now", self.label(&message));
         }
-        Ok((position, message.clone()))
+        Ok(Step::Receive { from, message })
     }
 
     fn label(&self, message: &P::Message) -> String {
@@ -268,48 +336,5 @@ impl<'a, P: Process> Replay<'a, P> {
         let transfer =
             |from, message: &_| Transfer { serial: 0, from, to: process, label: label(message) };
         Cause::of(step, transfer).line(&self.job.task.system, process, Some(0), &[])
-    }
-}
-
-/// Picks the choices that a line gives, and after those the first option.
-struct Script<'a> {
-    system: &'a System,
-    choices: std::slice::Iter<'a, &'a str>,
-    error: Option<Error>,
-}
-
-impl<'a> Script<'a> {
-    fn new(system: &'a System, choices: &'a [&'a str]) -> Self {
-        Self { system, choices: choices.iter(), error: None }
-    }
-
-    /// The result of the step, unless the line's choices did not fit it.
-    fn finish(mut self, result: Result<(), Ending>) -> Result<(), Stop> {
-        self.error.map_or(Ok(()), Err)?;
-        result?;
-        match self.choices.next() {
-            Some(spare) => Err(Error::new(format!(
-                "this step has no choice left for `choose {}`",
-                text::excerpt(spare)
-            ))
-            .into()),
-            None => Ok(()),
-        }
-    }
-}
-
-impl Chooser for Script<'_> {
-    fn pick(&mut self, options: &dyn Options) -> usize {
-        let Some(&choice) = self.choices.next() else { return 0 };
-        let texts =
-            || options.values().map(|value| value.text(&|process| self.system.word(process)));
-        let wanted = squeezed(choice);
-        texts().position(|text| squeezed(&text) == wanted).unwrap_or_else(|| {
-            let error = Error::new(format!("`{}` cannot be chosen here", text::excerpt(choice)));
-            self.error.get_or_insert(
-                error.with_help(format!("the options are {}", text::list(texts(), 12))),
-            );
-            0
-        })
     }
 }

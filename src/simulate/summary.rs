@@ -1,5 +1,6 @@
 //! How a run ended, and what it cost.
 
+use crate::model::PidSet;
 use crate::model::limits::Limit;
 use crate::model::network::Quantity;
 use crate::problem::{Outcome, Property, Verdict, Violation};
@@ -12,6 +13,8 @@ pub(crate) enum Ending {
     Paused,
     /// The schedule ends in a fair cycle that starves nobody.
     Cycling,
+    /// Every request is served, though messages may go on for ever.
+    Served,
     Violated(Violation),
     Limit(Limit),
 }
@@ -31,6 +34,12 @@ pub(crate) struct Summary {
     pub(crate) elapsed: Quantity,
     /// Messages sent and not received, those to oneself included.
     pub(crate) undelivered: u64,
+    /// How many faults of each kind came.
+    pub(crate) faults: [u64; 4],
+    /// Those of which nothing is demanded.
+    pub(crate) crashed: PidSet,
+    /// Made by the underlying computation.
+    pub(crate) transfers: u64,
     /// Whether it ended where only optional steps remain.
     pub(crate) is_stuck: bool,
     /// How many steps come before the cycle, if the schedule marks one.
@@ -75,7 +84,7 @@ impl Summary {
             return Some(Verdict::Violated);
         }
         match self.ending {
-            Ending::Finished | Ending::Cycling => Some(Verdict::Holds),
+            Ending::Finished | Ending::Cycling | Ending::Served => Some(Verdict::Holds),
             Ending::Paused => property.is_safety.then_some(Verdict::Holds),
             Ending::Violated(_) | Ending::Limit(_) => Some(Verdict::Incomplete),
         }

@@ -24,12 +24,20 @@ impl Clocks {
         }
     }
 
-    /// The stamps of `event`, which must be the next in the run.
-    pub(crate) fn stamp(&mut self, event: &Event) -> &Stamps {
-        let latest = &mut self.latest[event.process.index()];
-        let heard = event.cause.received().and_then(|sent| self.carried.remove(&sent.serial));
-        Rc::make_mut(latest).advance(event.process, heard);
-        self.carried.extend(event.sent.iter().map(|sent| (sent.serial, latest.clone())));
-        latest
+    /// The stamps of `event`, which must be the next in the run. A fault of a channel has none.
+    pub(crate) fn stamp(&mut self, event: &Event) -> Option<&Stamps> {
+        let (latest, is_event) =
+            (&mut self.latest[event.process.index()], event.cause.kind().is_event());
+        let heard = event.cause.message().and_then(|sent| self.carried.get(&sent.serial).cloned());
+        let carried = if is_event {
+            Rc::make_mut(latest).advance(event.process, heard);
+            Some(latest.clone())
+        } else {
+            heard
+        };
+        self.carried
+            .extend(event.sent.iter().filter_map(|sent| Some((sent.serial, carried.clone()?))));
+        event.left.iter().for_each(|(serial, _)| _ = self.carried.remove(serial));
+        is_event.then_some(latest)
     }
 }

@@ -1,6 +1,6 @@
 //! What happened in a run, free of the algorithm's Rust types.
 
-use super::recording::Kind;
+use super::recording::{Fate, Kind};
 use crate::model::context::Timer;
 use crate::model::message::Label;
 use crate::model::step::Step;
@@ -14,7 +14,10 @@ pub(crate) struct Event {
     pub(crate) time_ticks: u64,
     pub(crate) cause: Cause,
     pub(crate) choices: Vec<Value>,
+    /// For a duplicate, the copy.
     pub(crate) sent: Vec<Transfer>,
+    /// The messages that left their channels, by serial number: perhaps some just sent.
+    pub(crate) left: Vec<(u32, Fate)>,
     pub(crate) announced: Vec<Announcement>,
     pub(crate) timer: Option<Timer>,
     /// In a listing, the line of the handler, and of each `await` that was resumed.
@@ -30,10 +33,14 @@ pub(crate) enum Cause {
     Receive(Transfer),
     Action(u32),
     Timer,
+    Crash,
+    Restart,
+    Lose(Transfer),
+    Duplicate(Transfer),
 }
 
 impl Cause {
-    /// `transfer` describes the message of a delivery, given its sender.
+    /// `transfer` describes the message that the step is about, given its sender.
     pub(crate) fn of<M>(step: &Step<M>, transfer: impl FnOnce(Pid, &M) -> Transfer) -> Self {
         match step {
             Step::Start => Self::Start,
@@ -41,6 +48,10 @@ impl Cause {
             Step::Receive { from, message } => Self::Receive(transfer(*from, message)),
             Step::Action(action) => Self::Action(*action),
             Step::Timer => Self::Timer,
+            Step::Crash => Self::Crash,
+            Step::Restart => Self::Restart,
+            Step::Lose(letter) => Self::Lose(transfer(letter.from, &letter.message)),
+            Step::Duplicate(letter) => Self::Duplicate(transfer(letter.from, &letter.message)),
         }
     }
 
@@ -51,7 +62,13 @@ impl Cause {
             Self::Input(Input::Release) => Kind::Release,
             Self::Receive(_) => Kind::Receive,
             Self::Action(_) => Kind::Action,
+            Self::Input(Input::Transfer { .. }) => Kind::Transfer,
+            Self::Input(Input::Idle) => Kind::Idle,
             Self::Timer => Kind::Timer,
+            Self::Crash => Kind::Crash,
+            Self::Restart => Kind::Restart,
+            Self::Lose(_) => Kind::Lose,
+            Self::Duplicate(_) => Kind::Duplicate,
         }
     }
 
@@ -59,11 +76,24 @@ impl Cause {
         if let Self::Receive(transfer) = self { Some(transfer) } else { None }
     }
 
+    /// The message that it receives, loses or doubles.
+    pub(crate) fn message(&self) -> Option<&Transfer> {
+        match self {
+            Self::Receive(transfer) | Self::Lose(transfer) | Self::Duplicate(transfer) => {
+                Some(transfer)
+            }
+            _ => None,
+        }
+    }
+
     /// For a person: `request`, or `receives Ack(2) from 3`.
     pub(crate) fn text(&self, system: &System, shown: impl Fn(&Value) -> String) -> String {
         match self {
-            Self::Receive(Transfer { label, from, .. }) => {
-                format!("receives {} from {}", shown(&label.value()), system.shown(*from))
+            _ if let Some(Transfer { label, from, .. }) = self.message() => {
+                format!("{}s {} from {}", self.verb(), shown(&label.value()), system.shown(*from))
+            }
+            Self::Input(Input::Transfer { to, value }) => {
+                format!("transfer {value} to {}", system.shown(*to))
             }
             Self::Action(action) => format!("action {action}"),
             _ => self.verb(),
@@ -80,13 +110,14 @@ impl Cause {
         choices: &[Value],
     ) -> String {
         let word = |process| system.word(process);
-        let argument = match (self, older_copies) {
-            (Self::Receive(transfer), None) => format!(" {}", word(transfer.from)),
-            (Self::Receive(Transfer { from, label, .. }), Some(older)) => {
+        let argument = match (self, self.message(), older_copies) {
+            (_, Some(transfer), None) => format!(" {}", word(transfer.from)),
+            (_, Some(Transfer { from, label, .. }), Some(older)) => {
                 let copy = if older == 0 { String::new() } else { format!(" copy {}", older + 1) };
                 format!(" {} {}{copy}", word(*from), label.text(&word))
             }
-            (Self::Action(action), _) => format!(" {action}"),
+            (Self::Action(action), ..) => format!(" {action}"),
+            (Self::Input(Input::Transfer { to, .. }), ..) => format!(" {}", word(*to)),
             _ => String::new(),
         };
         format!("{} {}{argument}{}", word(process), self.verb(), chosen(system, choices))
@@ -100,6 +131,10 @@ impl Cause {
             Self::Receive(_) => "receive".to_owned(),
             Self::Action(_) => "action".to_owned(),
             Self::Timer => "timer".to_owned(),
+            Self::Crash => "crash".to_owned(),
+            Self::Restart => "restart".to_owned(),
+            Self::Lose(_) => "lose".to_owned(),
+            Self::Duplicate(_) => "duplicate".to_owned(),
         }
     }
 }

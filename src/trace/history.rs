@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Cause, Event, Observer, Transfer};
+use super::{Event, Observer, Transfer};
 use crate::model::Pid;
 use crate::model::value::Value;
 
@@ -31,10 +31,8 @@ impl Observer for History {
     }
 
     fn event(&mut self, mut event: Event) {
-        if let Cause::Receive(transfer) = &event.cause {
-            self.undelivered.remove(&transfer.serial);
-        }
         self.undelivered.extend(event.sent.iter().map(|sent| (sent.serial, sent.clone())));
+        event.left.iter().for_each(|(serial, _)| _ = self.undelivered.remove(serial));
         self.variables[event.process.index()] =
             std::mem::replace(&mut event.variables, Value::None);
         self.events.push(event);

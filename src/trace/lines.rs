@@ -77,6 +77,18 @@ pub(crate) struct StepLine {
     pub(super) received: Option<MessageLine>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) action: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) transfer: Option<TransferLine>,
+    /// The id of the message that is doubled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) original: Option<u32>,
+    /// Whether the message received stays in its register.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) kept: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) lost: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) overwritten: Vec<u32>,
     pub(super) choices: Vec<Json>,
     pub(super) sent: Vec<MessageLine>,
     pub(super) announced: Vec<Json>,
@@ -88,9 +100,15 @@ pub(crate) struct StepLine {
     pub(super) variables: Map<String, Json>,
     pub(super) shown: ShownStep,
     #[serde(skip_deserializing)]
-    pub(super) lamport: u64,
+    pub(super) lamport: Option<u64>,
     #[serde(skip_deserializing)]
-    pub(super) vector: Map<String, Json>,
+    pub(super) vector: Option<Map<String, Json>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct TransferLine {
+    pub(super) to: String,
+    pub(super) value: u64,
 }
 
 /// A step in the words of a picture.

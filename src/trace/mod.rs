@@ -1,5 +1,6 @@
 //! Records of runs: schedules, which replay one, and traces, which show one.
 
+mod casting;
 mod clocks;
 mod event;
 mod history;

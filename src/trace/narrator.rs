@@ -4,12 +4,14 @@ use serde_json::{Map, Value as Json, json};
 
 use super::lines::{
     LinkLine, MessageLine, NetworkLine, ProcessLine, ShownProcess, ShownStep, Sink, StepLine,
+    TransferLine,
 };
+use super::recording::Fate;
 use super::{Cause, Clocks, Event, Observer, Transfer};
 use crate::model::context::Timer;
 use crate::model::network::Quantity;
 use crate::model::value::Value;
-use crate::model::{Pid, System};
+use crate::model::{Input, Pid, System};
 
 /// A value that is shown is cut after this many characters.
 const LONGEST_SHOWN: usize = 200;
@@ -144,12 +146,15 @@ impl<S: Sink> Observer for Narrator<'_, S> {
     fn event(&mut self, event: Event) {
         self.send_header();
         self.steps += 1;
-        let (mut lamport, mut vector) = (0, Map::new());
-        if S::IS_THOROUGH {
-            let (stamps, network) = (self.clocks.stamp(&event), &self.system.network);
-            lamport = stamps.lamport.time();
-            vector.extend(stamps.vector.iter().map(|(&p, n)| (network.name(p).into(), n.into())));
-        }
+        let network = &self.system.network;
+        let stamps = if S::IS_THOROUGH { self.clocks.stamp(&event) } else { None };
+        let lamport = stamps.map(|stamps| stamps.lamport.time());
+        let vector = stamps.map(|stamps| {
+            stamps.vector.iter().map(|(&p, n)| (network.name(p).into(), n.into())).collect()
+        });
+        let left = |fate: Fate| {
+            event.left.iter().filter(|left| left.1 == fate).map(|left| left.0).collect::<Vec<_>>()
+        };
         let announced: Vec<Value> = event.announced.iter().map(Value::from).collect();
         let choices = event.choices.iter().map(|choice| format!("chooses {}", self.shown(choice)));
         let line = StepLine {
@@ -159,6 +164,20 @@ impl<S: Sink> Observer for Narrator<'_, S> {
             kind: event.cause.kind(),
             received: event.cause.received().map(|transfer| self.message(transfer)),
             action: if let Cause::Action(action) = event.cause { Some(action) } else { None },
+            transfer: match event.cause {
+                Cause::Input(Input::Transfer { to, value }) => {
+                    Some(TransferLine { to: self.name(to), value })
+                }
+                _ => None,
+            },
+            original: if let Cause::Duplicate(original) = &event.cause {
+                Some(original.serial)
+            } else {
+                None
+            },
+            kept: event.cause.received().is_some() && left(Fate::Received).is_empty(),
+            lost: left(Fate::Lost),
+            overwritten: left(Fate::Overwritten),
             choices: self.values(&event.choices),
             sent: event.sent.iter().map(|sent| self.message(sent)).collect(),
             announced: self.values(&announced),

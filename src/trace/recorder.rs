@@ -5,8 +5,9 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::FORMAT;
+use super::casting::Casting;
 use super::lines::{Header, MessageLine, ProcessLine, Sink, StepLine};
-use super::recording::{Fate, Kind, Link, Message, Process, Property, Recording, Role, Step};
+use super::recording::{Fate, Link, Message, Process, Property, Recording, Step};
 use crate::error::{Error, Result, bail};
 use crate::problem::Problem;
 use crate::text;
@@ -18,7 +19,7 @@ pub(crate) struct Recorder {
     by_name: FxHashMap<String, usize>,
     /// The position of each message that is in flight, by id.
     in_flight: FxHashMap<u32, usize>,
-    roles: Vec<Role>,
+    casting: Casting,
     /// Only a file can be wrong.
     error: Option<Error>,
 }
@@ -78,7 +79,8 @@ impl Recorder {
         }
         let Header { algorithm, problem, network, steps, cycle_from, verdicts, listing } =
             Header::deserialize(header).map_err(malformed)?;
-        let has_ids = matches!(problem.parse()?, Problem::Election | Problem::Gather);
+        let problem = problem.parse()?;
+        let has_ids = matches!(problem, Problem::Election | Problem::Gather);
         let everyone_starts = network.processes.iter().all(|process| process.initiator);
         let process = |line: ProcessLine| Process {
             name: line.name,
@@ -110,8 +112,7 @@ impl Recorder {
             listing,
             ..Recording::default()
         };
-        (self.promised_steps, self.roles) =
-            (steps, vec![Role::Plain; self.recording.processes.len()]);
+        (self.promised_steps, self.casting) = (steps, Casting::new(problem, &self.recording));
         Ok(())
     }
 
@@ -123,9 +124,15 @@ impl Recorder {
     fn add(&mut self, line: StepLine) -> Result<()> {
         let process = self.process(&line.process)?;
         if let Some(received) = &line.received {
-            self.take_out(received.id, process, Fate::Received)?;
+            self.receive(received.id, process, line.kept)?;
         }
-        line.sent.into_iter().try_for_each(|sent| self.send(process, sent))?;
+        let origin = match line.original {
+            Some(id) => self.find(id).map(|original| (original.from, original.sent))?,
+            None => (process, self.recording.steps.len()),
+        };
+        line.sent.into_iter().try_for_each(|sent| self.send(origin, sent))?;
+        line.lost.iter().try_for_each(|&id| self.take_out(id, Fate::Lost))?;
+        line.overwritten.iter().try_for_each(|&id| self.take_out(id, Fate::Overwritten))?;
         let mut step = Step {
             process,
             kind: line.kind,
@@ -136,58 +143,52 @@ impl Recorder {
             lines: line.lines,
             ..Step::default()
         };
-        let mut role = match line.kind {
-            Kind::Request => Role::Waiting,
-            Kind::Release => Role::Plain,
-            _ => self.roles[process],
-        };
-        for announcement in &line.announced {
-            role = self.announce(&mut step, announcement).unwrap_or(role);
-        }
-        if std::mem::replace(&mut self.roles[process], role) != role {
-            step.roles.push((process, role));
-        }
+        self.casting.cast(&mut step, &line.announced, |name| self.by_name.get(name).copied());
         self.recording.steps.push(step);
         Ok(())
     }
 
-    /// Puts what an announcement draws into `step`, and returns the role that it gives, if any.
-    fn announce(&self, step: &mut Step, announcement: &Json) -> Option<Role> {
-        let (word, argument) = match announcement {
-            Json::Object(one) => one.iter().next().map(|(word, list)| (word.as_str(), &list[0]))?,
-            word => (word.as_str()?, &Json::Null),
-        };
-        let is_own_id = argument.as_u64() == self.recording.processes[step.process].id;
-        match word {
-            "inside" => return Some(Role::Inside),
-            "informed" => return Some(Role::Informed),
-            "done" | "total" => return Some(Role::Done),
-            "leader" => return Some(if is_own_id { Role::Leader } else { Role::Decided }),
-            // A wrong algorithm may name a stranger, which the picture leaves out.
-            "parent" => step.parent = self.process(argument.as_str()?).ok(),
-            _ => {}
-        }
-        None
-    }
-
-    fn send(&mut self, from: usize, line: MessageLine) -> Result<()> {
-        let (id, to, sent) = (line.id, self.process(&line.to)?, self.recording.steps.len());
+    /// `from` sent it at step `sent`, which is this one unless it is a duplicate.
+    fn send(&mut self, (from, sent): (usize, usize), line: MessageLine) -> Result<()> {
+        let (id, to, since) = (line.id, self.process(&line.to)?, self.recording.steps.len());
         if self.in_flight.insert(id, self.recording.messages.len()).is_some() {
             bail!("two messages have the id {id}");
         }
         let (text, fate) = (line.text, Fate::InFlight);
-        let message = Message { id, from, to, text, sent, since: sent, ended: None, fate };
+        let message = Message { id, from, to, text, sent, since, ended: None, fate };
         self.recording.messages.push(message);
         Ok(())
     }
 
-    fn take_out(&mut self, id: u32, receiver: usize, fate: Fate) -> Result<()> {
-        let position = self.in_flight.remove(&id);
-        let message = position.map(|position| &mut self.recording.messages[position]);
-        let Some(message) = message.filter(|message| message.to == receiver) else {
+    fn find(&mut self, id: u32) -> Result<&mut Message> {
+        match self.in_flight.get(&id) {
+            Some(&position) => Ok(&mut self.recording.messages[position]),
+            None => bail!("message {id} is not in flight"),
+        }
+    }
+
+    /// A message that is `kept` in its register may be read again, which gives one more arrow.
+    fn receive(&mut self, id: u32, receiver: usize, kept: bool) -> Result<()> {
+        let now = self.recording.steps.len();
+        let Some(message) = self.find(id).ok().filter(|message| message.to == receiver) else {
             bail!("message {id} is not on its way to this process");
         };
-        (message.ended, message.fate) = (Some(self.recording.steps.len()), fate);
+        if message.ended.is_some() {
+            let again = Message { since: now, ended: Some(now), ..message.clone() };
+            self.recording.messages.push(again);
+        } else {
+            (message.ended, message.fate) = (Some(now), Fate::Received);
+        }
+        if kept { Ok(()) } else { self.take_out(id, Fate::Received) }
+    }
+
+    fn take_out(&mut self, id: u32, fate: Fate) -> Result<()> {
+        let now = self.recording.steps.len();
+        let message = self.find(id)?;
+        if message.ended.is_none() {
+            (message.ended, message.fate) = (Some(now), fate);
+        }
+        self.in_flight.remove(&id);
         Ok(())
     }
 }

@@ -171,6 +171,7 @@ pub(crate) struct Message {
 pub(crate) enum Fate {
     InFlight,
     Received,
+    /// `ended` is then its loss, its receiver's crash or, if that was down already, its send.
     Lost,
     /// In a register, before it was read. `ended` is then a step of its sender.
     Overwritten,

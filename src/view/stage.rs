@@ -106,6 +106,7 @@ impl Stage {
     pub(super) fn check(&self) -> Result<Checked> {
         let (algorithm, mut scenario) = self.live()?;
         scenario.limits.time.get_or_insert(CHECK_TIME);
+        scenario.faults = scenario.faults.budgeted();
         let check = algorithm.check(&scenario)?;
         let states = text::count(check.states(), "state");
         let summary = match (check.violation(), check.limit) {

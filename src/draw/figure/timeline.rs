@@ -102,11 +102,10 @@ pub(super) fn in_flight(message: &Message) -> Frames {
     message.since + 1..message.ended.map_or(NEVER, |step| step + 1)
 }
 
-/// For each process, its latest announcement that carries a result, such as `distance(3)`.
+/// For each process, its latest announcement that carries a result, such as `total(6)`.
 pub(super) fn results(recording: &Recording) -> Vec<Spans<&str>> {
     let is_result = |text: &&String| {
-        text.split_once('(')
-            .is_some_and(|(word, _)| !matches!(word, "parent" | "leader" | "branch"))
+        text.split_once('(').is_some_and(|(word, _)| matches!(word, "total" | "state"))
     };
     let mut results = vec![Spans::new(""); recording.processes.len()];
     for (step, frame) in recording.steps.iter().zip(1..) {

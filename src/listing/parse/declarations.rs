@@ -13,14 +13,13 @@ const OPENINGS: [Key; 13] = [
     "eventually", "on", "when",
 ];
 #[rustfmt::skip]
-const PROBLEMS: [Key; 9] = [
+const PROBLEMS: [Key; 13] = [
     "broadcast", "spanning-tree", "depth-first-tree", "breadth-first-tree", "shortest-path-tree",
-    "minimum-spanning-tree", "gather", "mutual-exclusion", "election",
+    "minimum-spanning-tree", "gather", "mutual-exclusion", "election", "snapshot",
+    "termination-detection", "stabilising-ring", "stabilising-tree",
 ];
 const ASSUMPTIONS: [Key; 5] = ["complete", "ring", "tree", "fifo", "registers"];
-/// Known words, which are not suggested since this version refuses them.
-const TO_COME: [Key; 2] = ["minimum-spanning-tree", "registers"];
-const EVENTS: [Key; 4] = ["start", "request", "release", "timer"];
+const EVENTS: [Key; 6] = ["start", "request", "release", "timer", "transfer", "idle"];
 const HANDLER: &str = "<on> Request(k) <from> j:";
 
 impl<'a> Parser<'a> {
@@ -178,11 +177,13 @@ impl<'a> Parser<'a> {
     }
 
     fn trigger(&mut self) -> Parsed<Trigger> {
-        if let Some(event) = self.eat_any(&EVENTS) {
-            return Ok(Trigger::Event(event));
+        match self.eat_any(&EVENTS) {
+            Some("transfer") => return self.transfer(),
+            Some(event) => return Ok(Trigger::Event(event, Vec::new())),
+            None => {}
         }
         if self.kind(0) == Some(Kind::Word) && !self.text(0).starts_with(char::is_uppercase) {
-            let events = text::list(EVENTS.map(|event| format!("`{}`", self.spell(event))), 4);
+            let events = text::list(EVENTS.map(|event| format!("`{}`", self.spell(event))), 6);
             let help = format!(
                 "the events are {events}; for a message, write `{}`",
                 self.example(HANDLER)
@@ -206,6 +207,16 @@ impl<'a> Parser<'a> {
         Ok(Trigger::Message { name, fields, from, when, after })
     }
 
+    fn transfer(&mut self) -> Parsed<Trigger> {
+        let example = "<on> <transfer>(v) <to> j:";
+        let mut names = self.bracketed(|this| this.name("a name for the value", example))?;
+        if names.len() != 1 || !self.eat("to") {
+            return Err(self.expected("a value and its receiver", example));
+        }
+        names.push(self.name("a name for the receiver", example)?);
+        Ok(Trigger::Event("transfer", names))
+    }
+
     fn between_commas<T>(&mut self, item: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut items = vec![item(self)?];
         while self.eat(",") {
@@ -222,11 +233,10 @@ impl<'a> Parser<'a> {
             self.keywords.push((span, key));
             return Ok((span, key));
         }
-        let known: Vec<&str> =
-            keys.iter().filter(|key| !TO_COME.contains(key)).map(|key| self.spell(key)).collect();
+        let known: Vec<&str> = keys.iter().map(|key| self.spell(key)).collect();
         let help = match text::nearest(written, &known) {
             Some(near) => format!("did you mean `{near}`?"),
-            None => format!("choose from {}", text::list(known, 9)),
+            None => format!("choose from {}", text::list(known, PROBLEMS.len())),
         };
         let (message, help) = self
             .language

@@ -8,9 +8,10 @@ use crate::listing::syntax::{self, Form, Name};
 use crate::listing::value::Value;
 use crate::text;
 
-pub(super) const FACTS: [(Key, Fact); 9] = [
+pub(super) const FACTS: [(Key, Fact); 10] = [
     ("n", Fact::N),
     ("processes", Fact::Processes),
+    ("losses", Fact::Losses),
     ("me", Fact::Me),
     ("id", Fact::Id),
     ("neighbours", Fact::Neighbours),
@@ -283,9 +284,10 @@ impl<'a> Resolver<'a> {
                 ("a message", "keep its fields, or a symbol, in its place".to_owned())
             }
             None if let Some(fact) = self.built_in(name, &FACTS) => {
-                self.uses
-                    .own
-                    .extend((!matches!(fact, Fact::N | Fact::Processes)).then_some(name.span));
+                self.uses.own.extend(
+                    (!matches!(fact, Fact::N | Fact::Processes | Fact::Losses))
+                        .then_some(name.span),
+                );
                 return Expression::Fact(fact);
             }
             None if self.built_in(name, &[("all", ())]).is_some() => {

@@ -135,15 +135,13 @@ impl<'a> Resolver<'a> {
                 &Declaration::Solves(span, _) if self.resolved.problem != Problem::None => {
                     self.wrong(span, "a listing solves one problem", "remove one of these lines");
                 }
-                &Declaration::Solves(span, key) => match key.parse() {
-                    Ok(problem) => self.resolved.problem = problem,
-                    Err(_) => self.not_yet(span),
-                },
+                &Declaration::Solves(_, key) => {
+                    self.resolved.problem = key.parse().expect("the parser knows the problems");
+                }
                 Declaration::Assumes(keys) => {
-                    keys.iter().for_each(|&(span, key)| match key.parse() {
-                        Ok(assumption) => self.resolved.assumptions.push(assumption),
-                        Err(_) => self.not_yet(span),
-                    })
+                    self.resolved
+                        .assumptions
+                        .extend(keys.iter().flat_map(|(_, key)| key.parse::<Assumption>()));
                 }
                 Declaration::Enum(names) => {
                     names.iter().for_each(|name| {
@@ -179,11 +177,6 @@ impl<'a> Resolver<'a> {
                 Declaration::Claim(..) | Declaration::Handler(..) | Declaration::Unread(_) => {}
             }
         }
-    }
-
-    fn not_yet(&mut self, span: Span) {
-        let message = format!("this version of Jeton has no `{}`", self.source.slice(span));
-        self.wrong(span, message, "leave it out, and state what you need as a property");
     }
 
     fn define(&mut self, declaration: &'a Declaration) {
@@ -279,7 +272,9 @@ impl<'a> Resolver<'a> {
         let (line, start) = (self.source.line(heading), self.resolved.program.code.len());
         let (mut parameters, mut guard) = (Vec::new(), None);
         match trigger {
-            Trigger::Event(_) => {}
+            Trigger::Event(_, names) => {
+                parameters.extend(names.iter().map(|name| self.bind(name, 0)))
+            }
             Trigger::When(test) => guard = Some(self.condition("when", test)),
             Trigger::Message { fields, from, when, after, .. } => {
                 parameters = self.patterns(fields);
@@ -295,14 +290,17 @@ impl<'a> Resolver<'a> {
         let handler = Handler { line, parameters, guard, start, slots: self.slots };
         match trigger {
             Trigger::When(_) => self.resolved.program.actions.push(handler),
-            Trigger::Event(event) => self.add_event(heading, event, handler),
+            Trigger::Event(event, _) => self.add_event(heading, event, handler),
             Trigger::Message { name, fields, .. } => {
                 if let Some(kind) = self.message(name, fields.len()) {
                     self.resolved.program.messages[kind.index() as usize].1.push(handler);
                 }
             }
         }
-        Role::Handler { heading, may_await: matches!(trigger, Trigger::Event("start" | "request")) }
+        Role::Handler {
+            heading,
+            may_await: matches!(trigger, Trigger::Event("start" | "request", _)),
+        }
     }
 
     fn add_event(&mut self, heading: Span, event: Key, handler: Handler) {
@@ -312,20 +310,26 @@ impl<'a> Resolver<'a> {
                 format!("`{}` already has its handler, on line {}", self.spell(event), first.line);
             self.wrong(heading, message, "join the two into one");
         }
-        if matches!(event, "request" | "release")
-            && !self.resolved.problem.needs().has_requests
-            && !self.is_problem_in_doubt()
-        {
+        let problem = self.resolved.problem;
+        let lacking = match event {
+            "request" | "release" if !problem.needs().has_requests => {
+                Some(("mutual exclusion has a", "mutual-exclusion"))
+            }
+            "transfer" if problem.needs().transfers.is_none() => {
+                Some(("snapshots and termination detection have a", "snapshot"))
+            }
+            "idle" if problem != Problem::TerminationDetection => {
+                Some(("termination detection has an", "termination-detection"))
+            }
+            _ => None,
+        };
+        if let Some((owner, key)) = lacking.filter(|_| !self.is_problem_in_doubt()) {
             let help = format!(
                 "write `{} {}` under the first line",
                 self.spell("solves"),
-                self.spell("mutual-exclusion")
+                self.spell(key)
             );
-            self.wrong(
-                heading,
-                format!("only mutual exclusion has a `{}`", self.spell(event)),
-                help,
-            );
+            self.wrong(heading, format!("only {owner} `{}`", self.spell(event)), help);
         }
         self.resolved.program.events.push((event, handler));
     }

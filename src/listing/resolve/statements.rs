@@ -19,6 +19,11 @@ fn announcements(problem: Problem) -> &'static [(Key, usize)] {
         Problem::Gather => &[("total", 1)],
         Problem::MutualExclusion => &[("inside", 0)],
         Problem::Election => &[("leader", 1)],
+        Problem::MinimumSpanningTree => &[("branch", 1)],
+        Problem::Snapshot => &[("delivered", 1), ("recorded", 0), ("in_channel", 1), ("done", 0)],
+        Problem::TerminationDetection => &[("delivered", 1), ("done", 0)],
+        Problem::StabilisingRing => &[("state", 1)],
+        Problem::StabilisingTree => &[("parent", 1)],
         Problem::None => &[],
     }
 }
@@ -248,7 +253,7 @@ impl<'a> Resolver<'a> {
             self.resolved.announces_done |= key == "done";
             return Some(Instruction::Announce(key, values.pop()));
         }
-        let known = text::list(table.iter().map(|entry| format!("`{}`", self.spell(entry.0))), 3);
+        let known = text::list(table.iter().map(|entry| format!("`{}`", self.spell(entry.0))), 4);
         let is_own = |key: Key| table.iter().any(|entry| entry.0 == key);
         let is_foreign = self.tree.language.other().own(&what.text).is_some_and(is_own);
         let (message, help) = match self.tree.language.foreign(&what.text).filter(|_| is_foreign) {

@@ -27,6 +27,16 @@ impl Evaluator<'_> {
         let site = self.site;
         Ok(match fact {
             Fact::N => Value::Integer(site.n() as i64),
+            Fact::Losses => {
+                site.losses().map_or(Value::Infinity, |most| Value::Integer(most.into()))
+            }
+            Fact::Processes
+                if let Some(view) = self.view.filter(|view| !view.crashed.is_empty()) =>
+            {
+                Value::processes(
+                    site.processes().filter(|&process| !view.crashed.contains(process)),
+                )
+            }
             Fact::Processes => {
                 self.shared().processes.get_or_init(|| Value::processes(site.processes())).clone()
             }

@@ -8,13 +8,15 @@ use crate::listing::message::Message;
 use crate::listing::program::{Claim, Moment, Pattern, Program};
 use crate::listing::symbol::Symbol;
 use crate::listing::value::{Parts, Shape, Value};
-use crate::model::{Pid, Site, System};
+use crate::model::{Pid, PidSet, Site, System};
 use crate::problem::{Judgement, Property};
 
 /// What a property sees.
 pub(super) struct View<'a> {
     process: &'a dyn Fn(Pid) -> &'a Interpreter,
     in_transit: &'a [&'a Message],
+    /// They are left out of `processes`.
+    pub(super) crashed: &'a PidSet,
 }
 
 impl Evaluator<'_> {
@@ -85,7 +87,7 @@ impl Claims {
 
     /// Judges the invariants that each process can check alone, at this one.
     pub(crate) fn judge_alone(&self, site: Site, process: &Interpreter) -> Judgement {
-        let view = View { process: &|_| process, in_transit: &[] };
+        let view = View { process: &|_| process, in_transit: &[], crashed: &PidSet::new() };
         self.test_all(self.0.claims.iter().filter(|claim| claim.is_local), site, &view)
     }
 
@@ -95,9 +97,10 @@ impl Claims {
         moment: Moment,
         system: &System,
         process: &dyn Fn(Pid) -> &'a Interpreter,
+        crashed: &PidSet,
         in_transit: &[&Message],
     ) -> Judgement {
-        let view = View { process: &|pid| process(pid), in_transit };
+        let view = View { process: &|pid| process(pid), in_transit, crashed };
         self.test_all(self.global(moment), Site::new(system, Pid::FIRST), &view)
     }
 

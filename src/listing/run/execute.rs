@@ -227,7 +227,7 @@ impl Evaluator<'_> {
     fn announcement(&mut self, what: Key, value: &Value) -> Ran<Announcement> {
         self.spend(4 + value.weight())?;
         let natural = || match value.integer()? {
-            number @ ..0 => fault!("{number} is negative, so it is no id and no sum of ids"),
+            number @ ..0 => fault!("{number} is negative, so it cannot be announced"),
             number => Ok(number as u64),
         };
         Ok(match what {
@@ -245,6 +245,11 @@ impl Evaluator<'_> {
                     .map(|child| self.process(child))
                     .collect::<Ran<_>>()?,
             ),
+            "branch" => Announcement::Branch(self.process(value)?),
+            "delivered" => Announcement::Delivered(natural()?),
+            "recorded" => Announcement::Recorded,
+            "in_channel" => Announcement::InChannel(natural()?),
+            "state" => Announcement::State(natural()?),
             "total" => Announcement::Total(natural()?),
             _ => Announcement::Leader(natural()?),
         })

@@ -168,7 +168,7 @@ impl Interpreter {
         run().unwrap_or_else(|fault| fail(program, &fault));
     }
 
-    fn event(&mut self, event: Key, cx: &mut Context<Message>) {
+    fn event(&mut self, event: Key, arguments: &[Value], cx: &mut Context<Message>) {
         fn handler(program: &Program, event: Key) -> &[Handler] {
             program
                 .events
@@ -176,7 +176,7 @@ impl Interpreter {
                 .find(|known| known.0 == event)
                 .map_or(&[], |known| std::slice::from_ref(&known.1))
         }
-        self.step(|program| handler(program, event), std::iter::empty, cx);
+        self.step(|program| handler(program, event), || arguments.iter().cloned(), cx);
     }
 
     #[inline]
@@ -239,19 +239,27 @@ impl Process for Interpreter {
     type Message = Message;
 
     fn on_start(&mut self, cx: &mut Context<Message>) {
-        self.event("start", cx);
+        self.event("start", &[], cx);
     }
 
     fn on_request(&mut self, cx: &mut Context<Message>) {
-        self.event("request", cx);
+        self.event("request", &[], cx);
     }
 
     fn on_release(&mut self, cx: &mut Context<Message>) {
-        self.event("release", cx);
+        self.event("release", &[], cx);
+    }
+
+    fn on_transfer(&mut self, to: Pid, value: u64, cx: &mut Context<Message>) {
+        self.event("transfer", &[Value::Integer(value as i64), to.into()], cx);
+    }
+
+    fn on_idle(&mut self, cx: &mut Context<Message>) {
+        self.event("idle", &[], cx);
     }
 
     fn on_timer(&mut self, cx: &mut Context<Message>) {
-        self.event("timer", cx);
+        self.event("timer", &[], cx);
     }
 
     fn accepts(&self, from: Pid, message: &Message, site: &Site) -> bool {

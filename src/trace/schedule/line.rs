@@ -1,11 +1,16 @@
 //! One line of a schedule.
 
 use crate::error::{Error, Result, bail};
+use crate::model::faults::Fault;
 use crate::model::options::whole;
 use crate::model::{Input, Network, Pid, name};
 use crate::text;
 
-const VERBS: [&str; 7] = ["start", "request", "release", "receive", "action", "timer", "init"];
+#[rustfmt::skip]
+const VERBS: [&str; 13] = [
+    "start", "request", "release", "receive", "action", "timer", "transfer", "idle", "lose",
+    "duplicate", "crash", "restart", "init",
+];
 
 pub(crate) enum Line<'a> {
     Move(Move<'a>),
@@ -26,15 +31,21 @@ pub(crate) enum Verb<'a> {
     /// No step: the choices made in creating the process.
     Init,
     Start,
+    /// Any input but a transfer, whose value is not written.
     Input(Input),
-    /// Takes the oldest of the messages that match, after passing over `skipped` of them.
-    Receive {
+    Transfer(Pid),
+    /// Receives, or does `fault` to, the oldest of the messages that match, after passing over
+    /// `skipped` of them.
+    Channel {
+        fault: Option<Fault>,
         from: Pid,
         message: Option<&'a str>,
         skipped: usize,
     },
     Action(u32),
     Timer,
+    Crash,
+    Restart,
 }
 
 pub(super) fn uncommented(text: &str) -> &str {
@@ -81,8 +92,13 @@ impl<'a> Line<'a> {
             "start" => Verb::Start,
             "request" => Verb::Input(Input::Request),
             "release" => Verb::Input(Input::Release),
-            "receive" => Verb::Receive {
-                from: process(argument("2 receive 1")?)?,
+            "transfer" => Verb::Transfer(process(argument("1 transfer 2")?)?),
+            "idle" => Verb::Input(Input::Idle),
+            "crash" => Verb::Crash,
+            "restart" => Verb::Restart,
+            "receive" | "lose" | "duplicate" => Verb::Channel {
+                fault: verb.parse().ok(),
+                from: process(argument(&format!("2 {verb} 1"))?)?,
                 message: None,
                 skipped: 0,
             },
@@ -103,14 +119,14 @@ impl<'a> Move<'a> {
             match (word, words.first(), &mut self.verb) {
                 _ if word.starts_with('@') => self.time_ticks = Some(whole(&word[1..], u64::MAX)?),
                 // A message may be called `Choose`, so only the lower case rules one out.
-                (_, _, Verb::Receive { message: message @ None, .. }) if word != "choose" => {
+                (_, _, Verb::Channel { message: message @ None, .. }) if word != "choose" => {
                     *message = Some(word);
                 }
                 (_, Some(&value), _) if word.eq_ignore_ascii_case("choose") => {
                     self.choices.push(value);
                     words = &words[1..];
                 }
-                (_, Some(copy), Verb::Receive { skipped, .. })
+                (_, Some(copy), Verb::Channel { skipped, .. })
                     if word.eq_ignore_ascii_case("copy") =>
                 {
                     *skipped = (whole(copy, u32::MAX.into())? as usize).saturating_sub(1);

@@ -1,5 +1,7 @@
 //! Writes the schedule of a run as it happens.
 
+use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
@@ -8,15 +10,18 @@ use super::header;
 use crate::model::value::Value;
 use crate::model::{Pid, Scenario, System};
 use crate::trace::event::chosen;
-use crate::trace::{Event, Observer, Transfer};
+use crate::trace::{Cause, Event, Observer, Transfer};
+
+type Key = (Pid, Pid, String);
 
 pub(crate) struct ScheduleWriter<'a> {
     output: &'a mut dyn Write,
     written: io::Result<()>,
     system: &'a System,
-    /// On unordered channels, the serial numbers in flight per (sender, receiver, message).
+    /// The serial numbers in flight per (sender, receiver, message), in the order of their channel.
     /// Equal messages differ in their causal past, so a schedule says which one is taken.
-    copies: FxHashMap<(Pid, Pid, String), Vec<u32>>,
+    copies: FxHashMap<Key, VecDeque<u32>>,
+    keys: FxHashMap<u32, Key>,
     steps: u64,
     /// Whether any step so far came at another time than its number.
     timed: bool,
@@ -30,7 +35,8 @@ impl<'a> ScheduleWriter<'a> {
         system: &'a System,
     ) -> Self {
         let written = header::write(output, origin, scenario, system);
-        Self { output, written, system, copies: FxHashMap::default(), steps: 0, timed: false }
+        let (copies, keys) = Default::default();
+        Self { output, written, system, copies, keys, steps: 0, timed: false }
     }
 
     pub(crate) fn finish(self) -> io::Result<()> {
@@ -43,20 +49,36 @@ impl<'a> ScheduleWriter<'a> {
         }
     }
 
-    fn key(&self, transfer: &Transfer) -> (Pid, Pid, String) {
+    fn key(&self, transfer: &Transfer) -> Key {
         (transfer.from, transfer.to, transfer.label.text(&|process| self.system.word(process)))
     }
 
-    /// Takes `transfer` out of an unordered channel, and counts the equal messages before it.
-    fn older_copies(&mut self, transfer: &Transfer) -> usize {
-        let key = self.key(transfer);
-        let mut copies = self.copies.remove(&key).unwrap_or_default();
-        let older = copies.iter().position(|&serial| serial == transfer.serial).unwrap_or(0);
-        copies.retain(|&serial| serial != transfer.serial);
-        if !copies.is_empty() {
-            self.copies.insert(key, copies);
+    fn older_copies(&self, serial: u32) -> usize {
+        self.copies[&self.keys[&serial]].iter().position(|&copy| copy == serial).unwrap_or(0)
+    }
+
+    /// Follows `event` in the channels. A duplicate stands just behind its original.
+    fn track(&mut self, event: &Event) {
+        let behind = match &event.cause {
+            Cause::Duplicate(original) => Some(self.older_copies(original.serial) + 1),
+            _ => None,
+        };
+        for sent in &event.sent {
+            let key = self.key(sent);
+            let copies = self.copies.entry(key.clone()).or_default();
+            copies.insert(behind.unwrap_or(copies.len()), sent.serial);
+            self.keys.insert(sent.serial, key);
         }
-        older
+        for (serial, _) in &event.left {
+            let position = self.older_copies(*serial);
+            let key = self.keys.remove(serial).expect("it was in flight");
+            if let Entry::Occupied(mut copies) = self.copies.entry(key) {
+                copies.get_mut().remove(position);
+                if copies.get().is_empty() {
+                    copies.remove();
+                }
+            }
+        }
     }
 }
 
@@ -76,21 +98,18 @@ impl Observer for ScheduleWriter<'_> {
     }
 
     fn event(&mut self, event: Event) {
-        let (older_copies, comment) = match event.cause.received() {
-            Some(transfer) if self.system.is_fifo(transfer.from, transfer.to) => {
-                (None, format!("  # {}", self.key(transfer).2))
+        let (older_copies, comment) = match &event.cause {
+            Cause::Receive(transfer) if self.system.is_fifo(transfer.from, transfer.to) => {
+                (None, format!("  # {}", self.keys[&transfer.serial].2))
             }
-            transfer => (transfer.map(|transfer| self.older_copies(transfer)), String::new()),
+            cause => (cause.message().map(|sent| self.older_copies(sent.serial)), String::new()),
         };
         self.steps += 1;
         self.timed |= event.time_ticks != self.steps;
         let time = if self.timed { format!(" @{}", event.time_ticks) } else { String::new() };
         let line = event.cause.line(self.system, event.process, older_copies, &event.choices);
         self.write(&format!("{line}{time}{comment}"));
-        for sent in event.sent.iter().filter(|sent| !self.system.is_fifo(sent.from, sent.to)) {
-            let key = self.key(sent);
-            self.copies.entry(key).or_default().push(sent.serial);
-        }
+        self.track(&event);
     }
 
     fn cycle(&mut self) {

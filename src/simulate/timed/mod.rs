@@ -1,5 +1,7 @@
 //! The simulator's scheduler: everything happens after a delay drawn from the seed.
 
+mod mishaps;
+
 use std::collections::BTreeMap;
 
 use rand::seq::IndexedRandom;
@@ -8,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::calendar::Calendar;
 use super::delays::Delays;
 use super::execution::{Execution, Postmark, Queue};
-use super::{Ending, Job, Summary};
+use super::{Ending, Job, Summary, rounds};
 use crate::error::{Error, Result};
 use crate::listing::{self, Interpreter};
 use crate::model::context::Timer;
@@ -23,7 +25,7 @@ const FEWEST_TO_LOOK_AHEAD: usize = 20_000;
 /// Runs the job to its end, to a violation or to a limit.
 pub(crate) fn simulate<'a, P: Process>(
     job: &'a Job,
-    factory: &Factory<P>,
+    factory: &'a Factory<P>,
     observer: Option<&'a mut dyn Observer>,
 ) -> Result<Summary> {
     let system = &job.task.system;
@@ -31,18 +33,24 @@ pub(crate) fn simulate<'a, P: Process>(
         return Err(Error::new("a run with unbounded requests would never end")
             .with_help("give --requests a number"));
     }
+    let execution = Execution::new(job, factory, observer);
+    if rounds::suit(job) {
+        return rounds::simulate(execution);
+    }
     let mut simulation = Simulation {
-        execution: Execution::new(job, observer),
+        execution,
+        mishaps: Stream::Faults.seeded(job.scenario.seed),
+        restarted: FxHashMap::default(),
         calendar: Calendar::new(),
         delays: Delays::new(&job.scenario, system),
         choices: Stream::Choices.seeded(job.scenario.seed),
         declined: FxHashMap::default(),
         inputs_due: FxHashSet::default(),
-        requests_due: 0,
+        optional_due: 0,
         actions_due: FxHashSet::default(),
         timers: FxHashMap::default(),
     };
-    let ending = simulation.run(factory).err().unwrap_or(Ending::Finished);
+    let ending = simulation.run().err().unwrap_or(Ending::Finished);
     if simulation.execution.time_ticks == u64::MAX {
         return Err(Error::new("simulated time overflowed").with_help("use shorter delays"));
     }
@@ -60,10 +68,14 @@ struct Entry<M> {
 
 enum Due<M> {
     Arrival(M),
-    Input(Input),
+    Input {
+        is_optional: bool,
+    },
     Action,
     /// Void if the timer has since been cancelled or set again.
     Timer,
+    Crash,
+    Restart,
 }
 
 /// The messages that have arrived at a process and wait to be accepted, by sender.
@@ -75,20 +87,25 @@ struct Simulation<'a, P: Process> {
     calendar: Calendar<Entry<P::Message>>,
     delays: Delays<'a>,
     choices: Random,
+    mishaps: Random,
+    /// For each process that has restarted, the last serial number of what it missed.
+    restarted: FxHashMap<Pid, u32>,
     declined: FxHashMap<Pid, Declined<P::Message>>,
     inputs_due: FxHashSet<Pid>,
-    requests_due: usize,
+    /// The entries for requests, transfers and crashes.
+    optional_due: usize,
     actions_due: FxHashSet<Pid>,
     /// When each timer expires.
     timers: FxHashMap<Pid, u64>,
 }
 
 impl<P: Process> Simulation<'_, P> {
-    fn run(&mut self, factory: &Factory<P>) -> Result<(), Ending> {
-        self.start(factory)?;
+    fn run(&mut self) -> Result<(), Ending> {
+        self.start()?;
+        let has_outages = !self.execution.system.faults.outages.is_empty();
         let looks_ahead = self.execution.system.network.size() >= FEWEST_TO_LOOK_AHEAD;
         loop {
-            if self.calendar.len() == self.requests_due {
+            if self.calendar.len() == self.optional_due {
                 self.execution.in_the_end()?;
             }
             let Some(Entry { process, from, postmark, due }) = self.calendar.pop() else {
@@ -98,6 +115,9 @@ impl<P: Process> Simulation<'_, P> {
                 self.look_ahead();
             }
             match due {
+                Due::Arrival(_) if has_outages && self.misses(process, postmark) => {
+                    self.execution.discard(1)
+                }
                 Due::Arrival(message)
                     if !self.is_blocked(from, process)
                         && self.execution.accepts(process, from, &message) =>
@@ -132,11 +152,12 @@ impl<P: Process> Simulation<'_, P> {
     }
 
     /// Creates the processes, and has every initiator start at time 0.
-    fn start(&mut self, factory: &Factory<P>) -> Result<(), Ending> {
+    fn start(&mut self) -> Result<(), Ending> {
         let system = self.execution.system;
         for process in system.network.processes() {
-            self.execution.create(process, factory, &mut self.choices)?;
+            self.execution.create(process, &mut self.choices)?;
         }
+        self.plan_outages();
         for process in system.network.processes() {
             if system.initiators.contains(process) {
                 self.take_rarely(process, Step::Start, Postmark::default())?;
@@ -144,7 +165,11 @@ impl<P: Process> Simulation<'_, P> {
                 self.plan_action(process)?;
             }
         }
-        system.requesters.iter().for_each(|&process| self.plan_input(process));
+        match system.transfers {
+            Some(_) => system.network.processes().for_each(|process| self.plan_input(process)),
+            None => system.requesters.iter().for_each(|&process| self.plan_input(process)),
+        }
+        self.execution.stop_when_served();
         Ok(())
     }
 
@@ -160,26 +185,35 @@ impl<P: Process> Simulation<'_, P> {
                 channel.push_back((message, postmark));
                 None
             }
-            Due::Input(input) => {
-                self.inputs_due.remove(&process);
-                self.requests_due -= usize::from(input == Input::Request);
-                Some(Step::Input(input))
+            Due::Input { is_optional } => {
+                self.optional_due -= usize::from(is_optional);
+                self.inputs_due.remove(&process).then(|| self.pick_input(process)).flatten()
             }
-            Due::Action => {
-                self.actions_due.remove(&process);
-                self.execution
-                    .actions(process)?
-                    .choose(&mut self.choices)
-                    .copied()
-                    .map(Step::Action)
-            }
+            Due::Action if self.actions_due.remove(&process) => self
+                .execution
+                .actions(process)?
+                .choose(&mut self.choices)
+                .copied()
+                .map(Step::Action),
+            Due::Crash => return self.crash(process),
+            Due::Restart => return self.restart(process),
             Due::Timer if self.timers.get(&process) == Some(&self.calendar.now()) => {
                 self.timers.remove(&process);
                 Some(Step::Timer)
             }
-            Due::Timer => None,
+            Due::Action | Due::Timer => None,
         };
         step.map_or(Ok(()), |step| self.take_rarely(process, step, postmark))
+    }
+
+    /// A process goes idle only once it has made all its transfers, so that runs have some length.
+    fn pick_input(&mut self, process: Pid) -> Option<Step<P::Message>> {
+        let mut inputs = self.execution.inputs(process);
+        if inputs.len() > 1 {
+            inputs.retain(|input| *input != Input::Idle);
+            return inputs.choose(&mut self.choices).copied().map(Step::Input);
+        }
+        inputs.pop().map(Step::Input)
     }
 
     /// Takes a step, and plans all that follows from it.
@@ -193,6 +227,11 @@ impl<P: Process> Simulation<'_, P> {
         let now = self.calendar.now();
         let is_input = matches!(step, Step::Input(_));
         self.execution.step(process, step, postmark, now, &mut self.choices)?;
+        let (timer, has_announced) =
+            (self.execution.effects.timer, !self.execution.effects.announced.is_empty());
+        if self.execution.system.faults.are_drawn() {
+            self.post_with_mishaps(process)?;
+        }
         for (to, channel, message, postmark) in self.execution.posted(process) {
             // A message to oneself takes one tick, so that a loop of them lets time pass.
             let delay = match channel {
@@ -204,11 +243,13 @@ impl<P: Process> Simulation<'_, P> {
                 Entry { process: to, from: process, postmark, due: Due::Arrival(message) },
             );
         }
-        if let Some(timer) = self.execution.effects.timer {
+        if let Some(timer) = timer {
             self.plan_timer(process, timer);
         }
-        let has_inputs = !self.execution.system.requesters.is_empty();
-        if has_inputs && (is_input || !self.execution.effects.announced.is_empty()) {
+        let system = self.execution.system;
+        if (is_input || has_announced)
+            && (!system.requesters.is_empty() || system.transfers.is_some())
+        {
             self.plan_input(process);
             self.execution.turn().into_iter().for_each(|next| self.plan_input(next));
         }
@@ -227,11 +268,14 @@ impl<P: Process> Simulation<'_, P> {
     }
 
     fn plan_input(&mut self, process: Pid) {
-        if let Some(input) = self.execution.next_input(process)
+        let inputs = self.execution.inputs(process);
+        if !inputs.is_empty()
+            && !self.execution.down.contains(process)
             && self.inputs_due.insert(process)
         {
-            self.requests_due += usize::from(input == Input::Request);
-            self.plan_after_pause(process, Due::Input(input));
+            let is_optional = inputs.iter().all(|input| input.is_optional());
+            self.optional_due += usize::from(is_optional);
+            self.plan_after_pause(process, Due::Input { is_optional });
         }
     }
 

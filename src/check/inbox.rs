@@ -1,0 +1,77 @@
+//! The messages on their way to one process, in the order of their channels.
+
+use smallvec::SmallVec;
+
+use super::handlers::MessageId;
+use super::locals::{EventId, LocalId, Locals};
+use crate::model::faults::Fault;
+use crate::model::limits::Limit;
+use crate::model::step::{Letter, Step};
+
+pub(super) type Inbox = SmallVec<[EventId; 6]>;
+
+/// Each longer inbox is stored whole, so one that keeps growing is stopped here.
+const MOST_WAITING: usize = 5000;
+
+impl Locals<'_> {
+    fn is_in_register(&self, letter: EventId) -> bool {
+        let (to, step) = self.event(letter);
+        step.sender().is_some_and(|from| self.system.is_register(from, *to))
+    }
+
+    /// Puts `letter` in its place in the inbox of a process that may be `down`.
+    pub(super) fn post(&self, inbox: &mut Inbox, letter: EventId, down: bool) -> Result<(), Limit> {
+        let place = self.channel_order(letter);
+        if self.is_in_register(letter) {
+            inbox.retain(|&mut other| self.channel_order(other) != place);
+        } else if down {
+            return Ok(());
+        }
+        if inbox.len() >= MOST_WAITING {
+            return Err(Limit::Inbox(MOST_WAITING));
+        }
+        inbox.insert(inbox.partition_point(|&other| self.channel_order(other) <= place), letter);
+        Ok(())
+    }
+
+    /// Does to `inbox` what `event` does, but for its sends.
+    pub(super) fn consume(&self, inbox: &mut Inbox, event: EventId) {
+        let step = &self.event(event).1;
+        if *step == Step::Crash {
+            inbox.retain(|&mut letter| self.is_in_register(letter));
+        }
+        let Some((from, message, older_copies)) = step.letter() else { return };
+        let is_copy = |&at: &usize| self.event(inbox[at]).1.letter() == Some((from, message, 0));
+        let position =
+            (0..inbox.len()).filter(is_copy).nth(older_copies).expect("the step is possible");
+        match step {
+            Step::Duplicate(_) => inbox.insert(position, inbox[position]),
+            _ if self.is_in_register(event) => {}
+            _ => _ = inbox.remove(position),
+        }
+    }
+
+    /// The losses and duplicates that `inbox` can suffer at `local`, with distinct results.
+    pub(super) fn tamperings(&mut self, local: LocalId, inbox: &[EventId]) -> Vec<EventId> {
+        let local = self.local(local);
+        let mut steps: Vec<Step<MessageId>> = Vec::new();
+        for (fault, tamper) in
+            [(Fault::Lose, Step::Lose as fn(_) -> _), (Fault::Duplicate, Step::Duplicate)]
+        {
+            for (position, &letter) in
+                inbox.iter().enumerate().filter(|_| self.affords(local, fault))
+            {
+                let older = &inbox[..position];
+                if let Step::Receive { from, message } = self.event(letter).1
+                    && from != local.process
+                    && older.last() != Some(&letter)
+                {
+                    let older_copies =
+                        older.iter().filter(|&&other| other == letter).count() as u32;
+                    steps.push(tamper(Letter { from, message, older_copies }));
+                }
+            }
+        }
+        steps.into_iter().map(|step| self.intern_event(local.process, step)).collect()
+    }
+}

@@ -1,0 +1,204 @@
+//! What may go wrong: at random in a run, or within a budget in a check.
+
+use std::ops::{Index, IndexMut};
+
+use super::options::{whole, words};
+use super::{Network, Pid, name};
+use crate::error::{Error, Result, bail};
+use crate::text;
+
+/// The most faults of one kind in a budget.
+const MOST_FAULTS: u8 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Fault {
+    Lose,
+    Duplicate,
+    Crash,
+    Restart,
+}
+
+words!(
+    Fault,
+    "fault",
+    Lose = "lose",
+    Duplicate = "duplicate",
+    Crash = "crash",
+    Restart = "restart"
+);
+
+impl Fault {
+    pub(crate) const ALL: [Self; 4] = [Self::Lose, Self::Duplicate, Self::Crash, Self::Restart];
+
+    /// The option that sets its budget.
+    pub(crate) fn option(self) -> &'static str {
+        ["losses", "duplicates", "crashes", "restarts"][self as usize]
+    }
+
+    pub(crate) fn noun(self) -> &'static str {
+        ["loss", "duplicate", "crash", "restart"][self as usize]
+    }
+
+    pub(crate) fn is_of_channel(self) -> bool {
+        matches!(self, Self::Lose | Self::Duplicate)
+    }
+}
+
+/// A number of faults of each kind: allowed, or spent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Budget([u8; 4]);
+
+impl Budget {
+    pub(crate) fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+
+    /// The kinds of which there are any, each with its number.
+    pub(crate) fn entries(self) -> impl Iterator<Item = (Fault, u8)> {
+        Fault::ALL.into_iter().zip(self.0).filter(|entry| entry.1 > 0)
+    }
+
+    pub(crate) fn less(self, spent: Self) -> Self {
+        Self(std::array::from_fn(|kind| self.0[kind].saturating_sub(spent.0[kind])))
+    }
+}
+
+impl Index<Fault> for Budget {
+    type Output = u8;
+
+    fn index(&self, fault: Fault) -> &u8 {
+        &self.0[fault as usize]
+    }
+}
+
+impl IndexMut<Fault> for Budget {
+    fn index_mut(&mut self, fault: Fault) -> &mut u8 {
+        &mut self.0[fault as usize]
+    }
+}
+
+/// A crash in a simulated run, at times in the unit of the reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Outage {
+    pub(crate) process: Pid,
+    pub(crate) crash: u64,
+    pub(crate) restart: Option<u64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Faults {
+    /// The chance that a simulated message is lost and, if not, that it is doubled.
+    pub(crate) lose: f64,
+    pub(crate) duplicate: f64,
+    pub(crate) outages: Vec<Outage>,
+    pub(crate) budget: Budget,
+}
+
+impl Faults {
+    /// Whether a simulated message may be lost or doubled.
+    #[inline]
+    pub(crate) fn are_drawn(&self) -> bool {
+        self.lose > 0.0 || self.duplicate > 0.0
+    }
+
+    /// Whether a simulated run has any.
+    pub(crate) fn are_simulated(&self) -> bool {
+        self.are_drawn() || !self.outages.is_empty()
+    }
+
+    /// For a check: at least one of each kind that a run may have.
+    pub(crate) fn budgeted(&self) -> Self {
+        let restarts = self.outages.iter().any(|outage| outage.restart.is_some());
+        let met = [self.lose > 0.0, self.duplicate > 0.0, !self.outages.is_empty(), restarts];
+        let budget = Budget(std::array::from_fn(|kind| self.budget.0[kind].max(met[kind].into())));
+        Self { budget, ..Self::default() }
+    }
+
+    /// The most messages that may be lost, if there is a most.
+    pub(crate) fn losses(&self) -> Option<u32> {
+        Some(self.budget[Fault::Lose].into()).filter(|&most| most > 0 || self.lose == 0.0)
+    }
+
+    /// Sets `option` from its written form, and says whether it is one about faults.
+    pub(super) fn set(&mut self, option: &str, value: &str, network: &Network) -> Result<bool> {
+        match (option, Fault::ALL.into_iter().find(|fault| fault.option() == option)) {
+            (_, Some(fault)) => self.budget[fault] = whole(value, MOST_FAULTS.into())? as u8,
+            ("lose", _) => self.lose = chance(value)?,
+            ("duplicate", _) => self.duplicate = chance(value)?,
+            ("crash", _) => {
+                let outages = name::split(value, |c| c == ',')?.into_iter();
+                self.outages = outages.map(|text| outage(text, network)).collect::<Result<_>>()?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Those options that are not at their default. `word` writes a process.
+    pub(super) fn options(&self, word: impl Fn(Pid) -> String) -> Vec<(&'static str, String)> {
+        let outage = |Outage { process, crash, restart }: &Outage| {
+            let restart = restart.map(|time| format!("..{time}")).unwrap_or_default();
+            format!("{}@{crash}{restart}", word(*process))
+        };
+        let outages = self.outages.iter().map(outage).collect::<Vec<_>>().join(",");
+        let chances = [("lose", self.lose), ("duplicate", self.duplicate)].into_iter();
+        chances
+            .filter(|entry| entry.1 > 0.0)
+            .map(|(option, chance)| (option, chance.to_string()))
+            .chain((!outages.is_empty()).then_some(("crash", outages)))
+            .chain(self.budget.entries().map(|(fault, most)| (fault.option(), most.to_string())))
+            .collect()
+    }
+
+    pub(super) fn check(&self, network: &Network) -> Result<()> {
+        if ![self.lose, self.duplicate].iter().all(|chance| (0.0..=1.0).contains(chance)) {
+            bail!("the chance of a fault is from 0 to 1");
+        }
+        if self.budget.entries().any(|(_, most)| most > MOST_FAULTS) {
+            bail!("a budget holds at most {MOST_FAULTS} faults of each kind");
+        }
+        if self.budget[Fault::Restart] > self.budget[Fault::Crash] {
+            return Err(Error::new("there are more restarts than crashes")
+                .with_help("allow as many with --crashes"));
+        }
+        let mut outages = self.outages.clone();
+        outages.sort_by_key(|outage| (outage.process, outage.crash));
+        for (position, Outage { process, crash, restart }) in outages.iter().copied().enumerate() {
+            if !network.contains(process) {
+                bail!("process {process} is to crash, and is not in the network");
+            }
+            let next = outages.get(position + 1).filter(|next| next.process == process);
+            if restart.is_some_and(|restart| restart <= crash) {
+                bail!("process {} must restart after its crash at {crash}", network.shown(process));
+            }
+            if let Some(next) = next.filter(|next| restart.is_none_or(|time| time >= next.crash)) {
+                bail!("process {} is still down at {}", network.shown(process), next.crash);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `0.1`, or `10%`.
+fn chance(written: &str) -> Result<f64> {
+    let (number, whole) = written.trim().strip_suffix('%').map_or((written, 1.0), |n| (n, 100.0));
+    let chance = number.trim().parse::<f64>().ok().map(|number| number / whole);
+    chance.filter(|chance| (0.0..=1.0).contains(chance)).ok_or_else(|| {
+        Error::new(format!("`{}` is not a chance from 0 to 1", text::excerpt(written.trim())))
+            .with_help("write it like `0.1` or `10%`")
+    })
+}
+
+fn outage(written: &str, network: &Network) -> Result<Outage> {
+    let Some((name, times)) = written.rsplit_once('@') else {
+        return Err(Error::new(format!("`{}` gives no time", text::excerpt(written.trim())))
+            .with_help("write `2@15`, or `2@15..40` to restart at 40"));
+    };
+    let time = |written| whole(written, u32::MAX.into());
+    let (crash, restart) = times.split_once("..").map_or((times, None), |(a, b)| (a, Some(b)));
+    Ok(Outage {
+        process: network.process(&name::unquoted(name.trim())?)?,
+        crash: time(crash)?,
+        restart: restart.map(time).transpose()?,
+    })
+}

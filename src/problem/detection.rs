@@ -1,0 +1,135 @@
+//! Termination detection: `done` comes once every process is idle and no transfer is in flight.
+//!
+//! The initiator is active from the outset, and any process after a delivery. An active one may
+//! make transfers, and goes idle at last.
+
+use super::rules::{subject, survivors};
+use super::transfers::{Books, DELIVERED, FAITHFUL, Ledger};
+use super::{Inputs, Judgement, Outcome, Property, Rules, Task};
+use crate::model::{Announcement, Input, Pid, PidSet};
+
+const NOT_EARLY: Property =
+    Property::safety("not-early", "no `done` while a process is active or a transfer in flight");
+const DETECTED: Property = Property::liveness("detected", "`done` comes once the computation ends");
+
+pub(super) struct Detection(pub(super) Task);
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Status {
+    ledger: Ledger,
+    /// `None` until its first change.
+    active: Option<bool>,
+    done: bool,
+}
+
+impl AsRef<Ledger> for Status {
+    fn as_ref(&self) -> &Ledger {
+        &self.ledger
+    }
+}
+
+impl Detection {
+    fn books<'a>(&'a self, statuses: &'a [Status]) -> Books<'a, Status> {
+        Books { system: self.system(), statuses }
+    }
+
+    fn is_active(&self, process: Pid, status: &Status) -> bool {
+        status.active.unwrap_or(process == self.system().root())
+    }
+
+    fn has_ended(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
+        let mut active = survivors(statuses, crashed, |_| true);
+        active.retain(|&process| self.is_active(process, &statuses[process.index()]));
+        let flaw = match self.books(statuses).in_flight(crashed) {
+            _ if !active.is_empty() => subject(self.system(), &active, "is active", "are active"),
+            Some(transfer) => format!("{} is in flight", transfer.described(self.system())),
+            None => return Ok(()),
+        };
+        Err(NOT_EARLY.broken(format!("`done` came too early: {flaw}.")))
+    }
+}
+
+impl Rules for Detection {
+    type Status = Status;
+    /// Whether `done` has come.
+    type Tally = bool;
+
+    fn task(&self) -> &Task {
+        &self.0
+    }
+
+    fn properties(&self) -> Vec<Property> {
+        vec![NOT_EARLY, DETECTED, FAITHFUL, DELIVERED]
+    }
+
+    fn inputs(&self, process: Pid, status: &Status) -> Inputs {
+        if !self.is_active(process, status) {
+            return Inputs::new();
+        }
+        status.ledger.inputs(self.system(), process).into_iter().chain([Input::Idle]).collect()
+    }
+
+    fn crash(&self, status: &mut Status) {
+        status.active = Some(false);
+    }
+
+    fn input(&self, status: &mut Status, input: Input) {
+        match input {
+            Input::Transfer { to, .. } => status.ledger.sent.push(to),
+            _ => status.active = Some(false),
+        }
+    }
+
+    fn announce(&self, process: Pid, status: &mut Status, what: &Announcement) -> Judgement {
+        match *what {
+            Announcement::Delivered(value) => {
+                status.active = Some(true);
+                status.ledger.deliver(self.system(), process, value)
+            }
+            Announcement::Done => {
+                status.done = true;
+                Ok(())
+            }
+            _ => self.foreign(process, what),
+        }
+    }
+
+    fn always(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
+        self.system().network.processes().try_for_each(|p| self.books(statuses).faithful(p))?;
+        if statuses.iter().any(|status| status.done) {
+            return self.has_ended(statuses, crashed);
+        }
+        Ok(())
+    }
+
+    fn still(&self, process: Pid, done: &bool, statuses: &[Status], crashed: &PidSet) -> Judgement {
+        self.books(statuses).faithful(process)?;
+        if *done { self.has_ended(statuses, crashed) } else { Ok(()) }
+    }
+
+    fn in_the_end(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
+        self.books(statuses).all_delivered(crashed)?;
+        if statuses.iter().any(|status| status.done) || crashed.contains(self.system().root()) {
+            return Ok(());
+        }
+        Err(DETECTED
+            .broken("The computation has ended, nothing more can happen, and `done` never came."))
+    }
+
+    fn is_alarming(&self, status: &Status) -> bool {
+        status.done || !status.ledger.delivered.is_empty()
+    }
+
+    fn may_hide(&self, old: &Status, new: &Status) -> bool {
+        old.ledger.sent != new.ledger.sent || old.active != new.active && new.active == Some(false)
+    }
+
+    fn tally(&self, done: &mut bool, old: &Status, new: &Status) -> bool {
+        let was_done = std::mem::replace(done, *done || new.done);
+        *done != was_done || old.ledger != new.ledger
+    }
+
+    fn outcome(&self, statuses: &[Status]) -> Outcome {
+        Outcome::Detected(statuses.iter().any(|status| status.done))
+    }
+}

@@ -1,0 +1,221 @@
+//! Snapshots: the recorded states and channels form a consistent cut of the computation.
+//!
+//! A process's state is all that it has transferred and delivered when it announces `recorded`.
+
+use std::collections::BTreeSet;
+
+use super::rules::{subject, survivors};
+use super::transfers::{Books, DELIVERED, FAITHFUL, Ledger, Transfer};
+use super::{Inputs, Judgement, Outcome, Property, Rules, Task};
+use crate::model::{Announcement, Input, Pid, PidSet};
+
+const CONSISTENT: Property =
+    Property::safety("consistent", "no transfer is delivered before the cut and made after it");
+const CHANNELS: Property = Property::liveness(
+    "channels",
+    "the channels recorded hold just the transfers that cross the cut",
+);
+const COMPLETES: Property = Property::liveness("completes", "every process records its state");
+const DONE: Property =
+    Property::liveness("done", "each process announces `done`, once its part is recorded");
+
+pub(super) struct Snapshot(pub(super) Task);
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Status {
+    ledger: Ledger,
+    recorded: Option<Ledger>,
+    in_channels: BTreeSet<u64>,
+    done: bool,
+    /// A process that has crashed is out of the snapshot, whatever it announces later.
+    has_crashed: bool,
+}
+
+impl AsRef<Ledger> for Status {
+    fn as_ref(&self) -> &Ledger {
+        &self.ledger
+    }
+}
+
+impl Status {
+    /// What lies before the cut: so far, everything, if it has yet to record.
+    fn past(&self) -> &Ledger {
+        self.recorded.as_ref().unwrap_or(&self.ledger)
+    }
+}
+
+/// Whether `transfer` was made before the cut, and whether it was delivered before it.
+fn sides(statuses: &[Status], transfer: Transfer) -> (bool, bool) {
+    let [sender, receiver] = [transfer.from, transfer.to].map(|end| statuses[end.index()].past());
+    (transfer.rank < sender.sent.len(), receiver.delivered.binary_search(&transfer.value).is_ok())
+}
+
+impl Snapshot {
+    fn books<'a>(&'a self, statuses: &'a [Status]) -> Books<'a, Status> {
+        Books { system: self.system(), statuses }
+    }
+
+    /// `has_ended` demands the channel's whole record, as its receiver's `done` does.
+    fn judge(&self, statuses: &[Status], transfer: Transfer, has_ended: bool) -> Judgement {
+        let receiver = &statuses[transfer.to.index()];
+        if receiver.has_crashed || statuses[transfer.from.index()].has_crashed {
+            return Ok(());
+        }
+        let is_noted = receiver.in_channels.contains(&transfer.value);
+        let (property, flaw) = match sides(statuses, transfer) {
+            (false, true) => (CONSISTENT, "is delivered before the cut, but made after it"),
+            (false, _) if is_noted => {
+                (CHANNELS, "is recorded in its channel, but made after the cut")
+            }
+            (_, true) if is_noted => {
+                (CHANNELS, "is recorded in its channel, but delivered before the cut")
+            }
+            (true, false) if !is_noted && receiver.done => {
+                (CHANNELS, "crosses the cut, but its receiver is `done` without recording it")
+            }
+            (true, false) if !is_noted && has_ended => {
+                (CHANNELS, "crosses the cut, but is not recorded in its channel")
+            }
+            _ => return Ok(()),
+        };
+        let transfer = transfer.described(self.system());
+        Err(property.broken(format!("The snapshot is wrong: {transfer} {flaw}.")))
+    }
+
+    /// Judges the transfers to `process`, and those that it claims.
+    fn inbound(&self, process: Pid, statuses: &[Status]) -> Judgement {
+        let (books, status) = (self.books(statuses), &statuses[process.index()]);
+        books.faithful(process)?;
+        if let Some(value) = status.in_channels.iter().find(|&&v| books.find(process, v).is_none())
+        {
+            let fault =
+                format!("recorded {value} in a channel, which nobody has transferred to it");
+            return self.wrong(CHANNELS, process, &fault);
+        }
+        if status.done {
+            let around = self.system().network.neighbours(process).flat_map(|p| books.sent_by(p));
+            return around
+                .filter(|t| t.to == process)
+                .try_for_each(|t| self.judge(statuses, t, false));
+        }
+        let claimed = status.ledger.delivered.iter().chain(&status.in_channels);
+        claimed
+            .filter_map(|&v| books.find(process, v))
+            .try_for_each(|t| self.judge(statuses, t, false))
+    }
+
+    fn wrong(&self, property: Property, process: Pid, fault: &str) -> Judgement {
+        Err(property.broken(format!("Process {} {fault}.", self.system().shown(process))))
+    }
+
+    fn nobody_lacks(&self, property: Property, lacking: Vec<Pid>, what: &str) -> Judgement {
+        if lacking.is_empty() {
+            return Ok(());
+        }
+        let lacking = subject(self.system(), &lacking, "has", "have");
+        Err(property
+            .broken(format!("Nothing more can happen, and {lacking} not announced `{what}`.")))
+    }
+}
+
+impl Rules for Snapshot {
+    type Status = Status;
+    type Tally = ();
+
+    fn task(&self) -> &Task {
+        &self.0
+    }
+
+    fn properties(&self) -> Vec<Property> {
+        let done = self.0.promises_done.then_some(DONE);
+        [CONSISTENT, CHANNELS, COMPLETES]
+            .into_iter()
+            .chain(done)
+            .chain([FAITHFUL, DELIVERED])
+            .collect()
+    }
+
+    fn inputs(&self, process: Pid, status: &Status) -> Inputs {
+        status.ledger.inputs(self.system(), process)
+    }
+
+    fn crash(&self, status: &mut Status) {
+        status.has_crashed = true;
+    }
+
+    fn input(&self, status: &mut Status, input: Input) {
+        if let Input::Transfer { to, .. } = input {
+            status.ledger.sent.push(to);
+        }
+    }
+
+    fn announce(&self, process: Pid, status: &mut Status, what: &Announcement) -> Judgement {
+        match *what {
+            Announcement::Delivered(value) => {
+                status.ledger.deliver(self.system(), process, value)?
+            }
+            Announcement::Recorded | Announcement::InChannel(_) | Announcement::Done
+                if status.has_crashed => {}
+            Announcement::Recorded if status.recorded.is_some() => {
+                self.wrong(CONSISTENT, process, "recorded its state twice")?;
+            }
+            Announcement::Recorded => status.recorded = Some(status.ledger.clone()),
+            Announcement::InChannel(value) if !status.in_channels.insert(value) => {
+                self.wrong(CHANNELS, process, &format!("recorded transfer {value} twice"))?;
+            }
+            Announcement::InChannel(_) => {}
+            Announcement::Done if status.recorded.is_none() => {
+                self.wrong(COMPLETES, process, "announced `done` before `recorded`")?;
+            }
+            Announcement::Done => status.done = true,
+            _ => self.foreign(process, what)?,
+        }
+        Ok(())
+    }
+
+    fn always(&self, statuses: &[Status], _: &PidSet) -> Judgement {
+        self.system().network.processes().try_for_each(|process| self.inbound(process, statuses))
+    }
+
+    fn still(&self, process: Pid, (): &(), statuses: &[Status], _: &PidSet) -> Judgement {
+        self.inbound(process, statuses)?;
+        self.books(statuses).sent_by(process).try_for_each(|t| self.judge(statuses, t, false))
+    }
+
+    fn in_the_end(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
+        let books = self.books(statuses);
+        books.all_delivered(crashed)?;
+        let unrecorded = survivors(statuses, crashed, |status| status.recorded.is_none());
+        let initiators = &self.system().initiators;
+        // Nobody can be blamed for a snapshot that was never begun.
+        if statuses.iter().all(|status| status.recorded.is_none())
+            && initiators.iter().all(|initiator| crashed.contains(initiator))
+        {
+            return Ok(());
+        }
+        self.nobody_lacks(COMPLETES, unrecorded, "recorded")?;
+        books.all().try_for_each(|transfer| self.judge(statuses, transfer, true))?;
+        let undone = survivors(statuses, crashed, |status| self.0.promises_done && !status.done);
+        self.nobody_lacks(DONE, undone, "done")
+    }
+
+    fn is_alarming(&self, status: &Status) -> bool {
+        status.done || !status.ledger.delivered.is_empty() || !status.in_channels.is_empty()
+    }
+
+    fn may_hide(&self, old: &Status, new: &Status) -> bool {
+        (&old.ledger.sent, &old.in_channels) != (&new.ledger.sent, &new.in_channels)
+    }
+
+    fn outcome(&self, statuses: &[Status]) -> Outcome {
+        let books = self.books(statuses);
+        let those = |test: &dyn Fn(Transfer) -> bool| {
+            books.all().filter(|&t| test(t)).map(|t| (t.from, t.to, t.value)).collect()
+        };
+        Outcome::Snapshot {
+            recorded: statuses.iter().filter(|status| status.recorded.is_some()).count(),
+            delivered: those(&|transfer| sides(statuses, transfer) == (true, true)),
+            in_channels: those(&|t| statuses[t.to.index()].in_channels.contains(&t.value)),
+        }
+    }
+}

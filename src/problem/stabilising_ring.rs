@@ -1,0 +1,85 @@
+//! Dijkstra's problem: from any states, a ring comes to hold one privilege, which goes round.
+
+use super::rules::subject;
+use super::{Judgement, Outcome, Property, Rules, Task, Violation};
+use crate::model::{Announcement, Pid, PidSet, Site};
+
+const LEGITIMACY: Property =
+    Property::liveness("legitimacy", "one privilege is left at last, and stays the only one");
+const CIRCULATION: Property =
+    Property::liveness("circulation", "every process is privileged again and again");
+
+pub(super) struct StabilisingRing(pub(super) Task);
+
+/// The latest state announced.
+type Status = Option<u64>;
+
+/// Whether a process in state `own` is privileged, after one in state `before`.
+pub(crate) fn is_privileged(is_first: bool, own: Status, before: Status) -> bool {
+    own.zip(before).is_some_and(|(own, before)| (own == before) == is_first)
+}
+
+impl StabilisingRing {
+    fn privileged(&self, statuses: &[Status]) -> Vec<Pid> {
+        self.system().network.processes().filter(|&p| !self.waits(p, statuses)).collect()
+    }
+}
+
+impl Rules for StabilisingRing {
+    type Status = Status;
+    type Tally = ();
+
+    fn task(&self) -> &Task {
+        &self.0
+    }
+
+    fn properties(&self) -> Vec<Property> {
+        vec![LEGITIMACY, CIRCULATION]
+    }
+
+    fn announce(&self, process: Pid, status: &mut Status, what: &Announcement) -> Judgement {
+        let &Announcement::State(state) = what else { return self.foreign(process, what) };
+        *status = Some(state);
+        Ok(())
+    }
+
+    fn in_the_end(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
+        if crashed.len() == statuses.len() {
+            return Ok(());
+        }
+        Err(CIRCULATION.broken("Deadlock: nothing more can happen, so no privilege goes round."))
+    }
+
+    fn eventually(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
+        let mut privileged = self.privileged(statuses);
+        let is_held = !privileged.is_empty();
+        privileged.retain(|&process| !crashed.contains(process));
+        let holders = match privileged.len() {
+            0 if !is_held => "nobody is".to_owned(),
+            0 | 1 => return Ok(()),
+            _ => subject(self.system(), &privileged, "is", "are"),
+        };
+        Err(LEGITIMACY.broken(format!(
+            "The ring never stabilises: {holders} privileged each time that the cycle comes round."
+        )))
+    }
+
+    fn waits(&self, process: Pid, statuses: &[Status]) -> bool {
+        let before = Site::new(self.system(), process).predecessor();
+        !is_privileged(process == Pid::FIRST, statuses[process.index()], statuses[before.index()])
+    }
+
+    fn starvation(&self, process: Pid) -> Violation {
+        let process = self.system().shown(process);
+        CIRCULATION
+            .broken(format!("Process {process} is never privileged while the cycle repeats."))
+    }
+
+    fn is_alarming(&self, _: &Status) -> bool {
+        false
+    }
+
+    fn outcome(&self, statuses: &[Status]) -> Outcome {
+        Outcome::Privileged(self.privileged(statuses))
+    }
+}

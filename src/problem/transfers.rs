@@ -1,0 +1,131 @@
+//! The underlying computation of snapshots and termination detection: a few transfers between
+//! neighbours, which the algorithm must carry.
+//!
+//! With K transfers each, the k-th of process p has the value (p − 1)K + k.
+
+use super::{Inputs, Judgement, Property};
+use crate::model::{Input, Pid, PidSet, System};
+
+pub(super) const FAITHFUL: Property =
+    Property::safety("faithful", "a transfer is delivered only where it was sent, and once");
+pub(super) const DELIVERED: Property =
+    Property::liveness("delivered", "every transfer is delivered");
+
+/// One process's part in the computation.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Ledger {
+    /// The receiver of each of its transfers, in order.
+    pub(super) sent: Vec<Pid>,
+    /// In ascending order.
+    pub(super) delivered: Vec<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Transfer {
+    pub(super) from: Pid,
+    pub(super) to: Pid,
+    pub(super) value: u64,
+    /// How many its sender made before it.
+    pub(super) rank: usize,
+}
+
+impl Transfer {
+    /// `transfer 3, from 2 to 1,`
+    pub(super) fn described(self, system: &System) -> String {
+        let [from, to] = [self.from, self.to].map(|process| system.shown(process));
+        format!("transfer {}, from {from} to {to},", self.value)
+    }
+
+    pub(super) fn survives(self, crashed: &PidSet) -> bool {
+        !crashed.contains(self.from) && !crashed.contains(self.to)
+    }
+}
+
+fn each(system: &System) -> u64 {
+    system.transfers.unwrap_or(0).into()
+}
+
+fn value(system: &System, from: Pid, rank: usize) -> u64 {
+    from.index() as u64 * each(system) + rank as u64 + 1
+}
+
+impl Ledger {
+    /// The transfers that `process` may make next.
+    pub(super) fn inputs(&self, system: &System, process: Pid) -> Inputs {
+        if self.sent.len() as u64 == each(system) {
+            return Inputs::new();
+        }
+        let value = value(system, process, self.sent.len());
+        system.network.neighbours(process).map(|to| Input::Transfer { to, value }).collect()
+    }
+
+    pub(super) fn deliver(&mut self, system: &System, process: Pid, value: u64) -> Judgement {
+        let Err(position) = self.delivered.binary_search(&value) else {
+            let process = system.shown(process);
+            return Err(
+                FAITHFUL.broken(format!("Process {process} delivered transfer {value} twice."))
+            );
+        };
+        self.delivered.insert(position, value);
+        Ok(())
+    }
+}
+
+/// Every process's ledger.
+pub(super) struct Books<'a, S> {
+    pub(super) system: &'a System,
+    pub(super) statuses: &'a [S],
+}
+
+impl<S: AsRef<Ledger>> Books<'_, S> {
+    fn ledger(&self, process: Pid) -> &Ledger {
+        self.statuses[process.index()].as_ref()
+    }
+
+    pub(super) fn sent_by(&self, from: Pid) -> impl Iterator<Item = Transfer> {
+        let sent = self.ledger(from).sent.iter().enumerate();
+        sent.map(move |(rank, &to)| Transfer {
+            from,
+            to,
+            value: value(self.system, from, rank),
+            rank,
+        })
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = Transfer> {
+        self.system.network.processes().flat_map(|from| self.sent_by(from))
+    }
+
+    /// The transfer of `value` to `to`, if one has been made.
+    pub(super) fn find(&self, to: Pid, value: u64) -> Option<Transfer> {
+        let sender = value.checked_sub(1)?.checked_div(each(self.system))?;
+        let rank = ((value - 1) % each(self.system)) as usize;
+        let ledger: &Ledger = self.statuses.get(usize::try_from(sender).ok()?)?.as_ref();
+        let transfer = Transfer { from: Pid::from_index(sender as usize), to, value, rank };
+        (ledger.sent.get(rank) == Some(&to)).then_some(transfer)
+    }
+
+    /// The first transfer between survivors that has yet to be delivered.
+    pub(super) fn in_flight(&self, crashed: &PidSet) -> Option<Transfer> {
+        let arrived = |t: &Transfer| self.ledger(t.to).delivered.binary_search(&t.value).is_ok();
+        self.all().find(|transfer| transfer.survives(crashed) && !arrived(transfer))
+    }
+
+    pub(super) fn faithful(&self, process: Pid) -> Judgement {
+        let mut delivered = self.ledger(process).delivered.iter();
+        delivered.find(|&&value| self.find(process, value).is_none()).map_or(Ok(()), |value| {
+            let process = self.system.shown(process);
+            Err(FAITHFUL.broken(format!(
+                "Process {process} delivered {value}, which nobody has transferred to it."
+            )))
+        })
+    }
+
+    pub(super) fn all_delivered(&self, crashed: &PidSet) -> Judgement {
+        self.in_flight(crashed).map_or(Ok(()), |transfer| {
+            let transfer = transfer.described(self.system);
+            Err(DELIVERED
+                .broken(format!("Nothing more can happen, and {transfer} was never delivered.")))
+        })
+    }
+}

@@ -1,0 +1,157 @@
+//! The simulator's scheduler where runs need not end: on registers, and in stabilisation.
+//!
+//! A few rounds go at random. Then the processes move in ascending order, round after round,
+//! until nothing can happen or a state comes back. One more lap from there is a fair cycle.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use itertools::Itertools;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rustc_hash::FxHashSet;
+
+use super::cycle::Cycle;
+use super::execution::Execution;
+use super::world::World;
+use super::{Ending, Job, Summary, faults};
+use crate::error::{Error, Result};
+use crate::model::random::{Random, Stream};
+use crate::model::step::Step;
+use crate::model::{Channels, Pid, Process};
+
+const RANDOM_ROUNDS: usize = 3;
+
+/// Crashes and restarts, each with its time, soonest first.
+type Outages<M> = Vec<(u64, Pid, Step<M>)>;
+
+pub(super) fn suit(job: &Job) -> bool {
+    job.task.system.channels == Channels::Registers || job.task.problem.stabilises()
+}
+
+pub(super) fn simulate<P: Process>(execution: Execution<P>) -> Result<Summary> {
+    let job = execution.job;
+    if job.task.system.faults.are_drawn() {
+        return Err(Error::new("nothing stabilises while faults go on for ever")
+            .with_help("a check takes --losses and --duplicates"));
+    }
+    let (mut world, mut choices) =
+        (World::new(execution), Stream::Choices.seeded(job.scenario.seed));
+    let mut run = || {
+        job.task
+            .system
+            .network
+            .processes()
+            .try_for_each(|p| world.execution.create(p, &mut choices))?;
+        world.execution.stop_when_served();
+        play(&mut world, faults::outages(job))
+    };
+    let (Ok(ending) | Err(ending)) = run();
+    Ok(world.execution.summary(ending))
+}
+
+pub(super) fn play<P: Process>(
+    world: &mut World<P>,
+    mut outages: Outages<P::Message>,
+) -> Result<Ending, Ending> {
+    let (system, seed) = (world.execution.system, world.execution.job.scenario.seed);
+    outages.reverse();
+    let mut rounds = Rounds { world, outages, random: Stream::Delays.seeded(seed), cycle: None };
+    for process in rounds.world.unstarted.clone().iter() {
+        rounds.world.take_oldest(process, Step::Start, &mut rounds.random)?;
+    }
+    let mut order = system.network.processes().collect_vec();
+    for _ in 0..RANDOM_ROUNDS {
+        order.shuffle(&mut rounds.random);
+        order.iter().try_for_each(|&process| rounds.move_once(process))?;
+    }
+    let mut seen = FxHashSet::default();
+    loop {
+        if rounds.world.owed()?.is_empty() {
+            rounds.world.execution.in_the_end()?;
+        }
+        // Equal states must lead on alike, so each round draws the same choices.
+        rounds.random = Stream::Delays.seeded(seed);
+        let has_moved = rounds.round()?;
+        if let Some(cycle) = rounds.cycle.take_if(|cycle| cycle.is_closed(rounds.world)) {
+            return Ok(cycle
+                .judge(rounds.world, |_, _| String::new())
+                .expect("whole rounds are fair"));
+        }
+        if has_moved && (rounds.cycle.is_some() || seen.insert(rounds.digest())) {
+            continue;
+        }
+        if !rounds.outages.is_empty() {
+            seen.clear();
+            rounds.next_outage()?;
+        } else if has_moved {
+            rounds.world.execution.begin_cycle();
+            rounds.cycle = Some(Cycle::begin(rounds.world)?);
+        } else {
+            return Ok(Ending::Finished);
+        }
+    }
+}
+
+struct Rounds<'w, 'a, P: Process> {
+    world: &'w mut World<'a, P>,
+    /// The next is last.
+    outages: Outages<P::Message>,
+    random: Random,
+    cycle: Option<Cycle<P>>,
+}
+
+impl<P: Process> Rounds<'_, '_, P> {
+    fn move_once(&mut self, process: Pid) -> Result<(), Ending> {
+        self.suffer_what_is_due()?;
+        let step = self.world.possible(process)?.choose(&mut self.random).cloned();
+        step.map_or(Ok(()), |step| self.world.take_oldest(process, step, &mut self.random))
+    }
+
+    /// Has each process take every step that is possible at its turn, and stays so.
+    /// Says whether any did.
+    fn round(&mut self) -> Result<bool, Ending> {
+        let mut has_moved = false;
+        for process in self.world.execution.system.network.processes() {
+            has_moved |= self.suffer_what_is_due()?;
+            for step in self.world.possible(process)? {
+                if self.world.possible(process)?.contains(&step) {
+                    has_moved = true;
+                    self.world.take_oldest(process, step.clone(), &mut self.random)?;
+                    self.cycle
+                        .iter_mut()
+                        .try_for_each(|cycle| cycle.observe(process, &step, self.world))?;
+                }
+            }
+        }
+        Ok(has_moved)
+    }
+
+    fn suffer_what_is_due(&mut self) -> Result<bool, Ending> {
+        let before = self.outages.len();
+        while self.outages.last().is_some_and(|next| next.0 <= self.world.execution.time_ticks) {
+            self.next_outage()?;
+        }
+        Ok(self.outages.len() < before)
+    }
+
+    fn next_outage(&mut self) -> Result<(), Ending> {
+        let (time, process, step) = self.outages.pop().expect("there is one");
+        let time = time.max(self.world.execution.time_ticks);
+        self.world.take(process, step, 0, time, &mut self.random)?;
+        if self.world.unstarted.contains(process) {
+            self.world.take(process, Step::Start, 0, time, &mut self.random)?;
+        }
+        Ok(())
+    }
+
+    /// A hash of all that decides the next round.
+    fn digest(&self) -> u64 {
+        let (world, mut hasher) = (&*self.world, DefaultHasher::new());
+        let execution = &world.execution;
+        (&world.timers, self.outages.len(), execution.monitor.digest()).hash(&mut hasher);
+        execution.slots.iter().for_each(|slot| slot.process.hash(&mut hasher));
+        for (ends, channel) in &world.channels {
+            channel.iter().for_each(|(message, _)| (ends, message).hash(&mut hasher));
+        }
+        hasher.finish()
+    }
+}

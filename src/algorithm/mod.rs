@@ -5,7 +5,10 @@ mod cost;
 pub(crate) mod election;
 mod formula;
 pub(crate) mod mutex;
+pub(crate) mod snapshot;
 mod spec;
+pub(crate) mod stabilisation;
+pub(crate) mod termination;
 pub(crate) mod tree;
 
 pub(crate) use cost::Bounds;
@@ -17,6 +20,6 @@ mod prelude {
     pub(super) use serde::{Deserialize, Serialize};
 
     pub(super) use super::{Assumption, Cost, Spec};
-    pub(super) use crate::model::{Announcement, Context, Init, Pid, PidSet, Process};
+    pub(super) use crate::model::{Announcement, Context, Init, Pid, PidSet, Process, Site};
     pub(super) use crate::problem::Problem;
 }

@@ -88,10 +88,10 @@ impl Problem {
     pub(crate) fn needs(self) -> Needs {
         Needs {
             starters: match self {
-                Self::MinimumSpanningTree | Self::MutualExclusion | Self::Election | Self::None => {
-                    Starters::AllByDefault
+                Self::MutualExclusion | Self::Election | Self::None => Starters::AllByDefault,
+                Self::MinimumSpanningTree | Self::StabilisingRing | Self::StabilisingTree => {
+                    Starters::All
                 }
-                Self::StabilisingRing | Self::StabilisingTree => Starters::All,
                 Self::Snapshot => Starters::OneByDefault,
                 _ => Starters::One,
             },

@@ -4,3 +4,5 @@ pub(crate) mod bellman_ford;
 pub(crate) mod bfs_waves;
 pub(crate) mod dfs_tree;
 pub(crate) mod echo;
+pub(crate) mod ghs;
+pub(crate) mod tarry;

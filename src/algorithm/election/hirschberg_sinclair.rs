@@ -1,0 +1,69 @@
+//! Hirschberg and Sinclair (1980), on a two-way ring. Those that reach distance d are more than
+//! d/2 apart, so each of the log n + 1 phases takes at most 8n messages.
+
+use crate::algorithm::prelude::*;
+
+pub(crate) fn spec() -> Spec {
+    Spec::new("hirschberg-sinclair", Problem::Election)
+        .idea("Probe both ways, twice as far each time; a larger id swallows the probe.")
+        .assumes(Assumption::Ring)
+        .costs(Cost::between("3n", "8n(⌈log n⌉ + 1) + n"))
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub(crate) struct HirschbergSinclair {
+    reach: u64,
+    /// How many of this phase's two probes are back.
+    back: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Message {
+    /// An id, and the links that it has yet to cross, this one included.
+    Probe(u64, u64),
+    Reply(u64),
+    Elected(u64),
+}
+
+impl Process for HirschbergSinclair {
+    type Message = Message;
+
+    fn on_start(&mut self, cx: &mut Context<Message>) {
+        self.probe(1, cx);
+    }
+
+    fn on_message(&mut self, from: Pid, message: Message, cx: &mut Context<Message>) {
+        let onward = cx.neighbours_except(from);
+        match message {
+            Message::Probe(id, _) if id == cx.id() => {
+                self.back += 1;
+                if self.back == 2 {
+                    cx.send(cx.successor(), Message::Elected(id));
+                }
+            }
+            Message::Probe(id, _) if id < cx.id() && cx.is_initiator() => {}
+            Message::Probe(id, 1) => cx.send(from, Message::Reply(id)),
+            Message::Probe(id, links) => cx.send_all(onward, Message::Probe(id, links - 1)),
+            Message::Reply(id) if id != cx.id() => cx.send_all(onward, message),
+            Message::Reply(_) => {
+                self.back += 1;
+                if self.back == 2 {
+                    self.probe(2 * self.reach, cx);
+                }
+            }
+            Message::Elected(id) => {
+                cx.announce(Announcement::Leader(id));
+                if id != cx.id() {
+                    cx.send(cx.successor(), message);
+                }
+            }
+        }
+    }
+}
+
+impl HirschbergSinclair {
+    fn probe(&mut self, reach: u64, cx: &mut Context<Message>) {
+        (self.reach, self.back) = (reach, 0);
+        cx.send_all(cx.neighbours(), Message::Probe(cx.id(), reach));
+    }
+}

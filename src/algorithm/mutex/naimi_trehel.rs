@@ -1,0 +1,61 @@
+//! Naimi and Trehel (1987). A request turns the path that it follows towards its maker, which
+//! keeps the mean cost of an entry near log n.
+
+use crate::algorithm::prelude::*;
+
+pub(crate) fn spec() -> Spec {
+    Spec::new("naimi-trehel", Problem::MutualExclusion)
+        .idea("A request chases the last to have asked, and queues behind it for the token.")
+        .assumes(Assumption::Complete)
+        .costs(Cost::between("0", "n").per_entry())
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(crate) struct NaimiTrehel {
+    /// The last to have asked, as far as is known here; `None` if that is this process.
+    last: Option<Pid>,
+    /// Who gets the token after this process.
+    next: Option<Pid>,
+    wanting: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Message {
+    Request(Pid),
+    Token,
+}
+
+impl Process for NaimiTrehel {
+    type Message = Message;
+
+    fn on_request(&mut self, cx: &mut Context<Message>) {
+        self.wanting = true;
+        match self.last.take() {
+            Some(last) => cx.send(last, Message::Request(cx.me())),
+            None => cx.announce(Announcement::Inside),
+        }
+    }
+
+    fn on_release(&mut self, cx: &mut Context<Message>) {
+        self.wanting = false;
+        cx.send_all(self.next.take(), Message::Token);
+    }
+
+    fn on_message(&mut self, _: Pid, message: Message, cx: &mut Context<Message>) {
+        match message {
+            Message::Request(asker) => match self.last.replace(asker) {
+                Some(last) => cx.send(last, message),
+                None if self.wanting => self.next = Some(asker),
+                None => cx.send(asker, Message::Token),
+            },
+            Message::Token => cx.announce(Announcement::Inside),
+        }
+    }
+}
+
+impl NaimiTrehel {
+    /// The token starts at process 1.
+    pub(crate) fn new(init: &mut Init) -> Self {
+        Self { last: (init.me() != Pid::FIRST).then_some(Pid::FIRST), next: None, wanting: false }
+    }
+}

@@ -1,0 +1,48 @@
+//! Le Lann's token ring (1977). The token never rests, so a run has no end of its own.
+
+use crate::algorithm::prelude::*;
+
+pub(crate) fn spec() -> Spec {
+    Spec::new("token-ring-mutex", Problem::MutualExclusion)
+        .idea("One token circles the ring for ever; whoever wants to enter holds it back.")
+        .assumes(Assumption::Ring)
+        .costs(Cost::at_least("1").per_entry())
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub(crate) struct TokenRingMutex {
+    wanting: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Message {
+    Token,
+}
+
+impl Process for TokenRingMutex {
+    type Message = Message;
+
+    /// The first initiator makes the token.
+    fn on_start(&mut self, cx: &mut Context<Message>) {
+        if cx.tree_parent().is_none() {
+            cx.send(cx.successor(), Message::Token);
+        }
+    }
+
+    fn on_request(&mut self, _: &mut Context<Message>) {
+        self.wanting = true;
+    }
+
+    fn on_release(&mut self, cx: &mut Context<Message>) {
+        self.wanting = false;
+        cx.send(cx.successor(), Message::Token);
+    }
+
+    fn on_message(&mut self, _: Pid, _: Message, cx: &mut Context<Message>) {
+        if self.wanting {
+            cx.announce(Announcement::Inside);
+        } else {
+            cx.send(cx.successor(), Message::Token);
+        }
+    }
+}

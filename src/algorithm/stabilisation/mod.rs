@@ -1,0 +1,4 @@
+//! Self-stabilisation.
+
+pub(crate) mod dijkstra_ring;
+pub(crate) mod stabilising_bfs;

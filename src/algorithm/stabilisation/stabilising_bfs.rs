@@ -1,0 +1,62 @@
+//! A self-stabilising breadth-first tree, after Huang and Chen (1992). A false distance has
+//! nothing to rest on, so it rises until the true one is better. Then all falls silent.
+
+use crate::algorithm::prelude::*;
+
+pub(crate) fn spec() -> Spec {
+    Spec::new("stabilising-bfs", Problem::StabilisingTree)
+        .idea("Stay one further from the root than your parent, and take any neighbour that is nearer.")
+        .assumes(Assumption::Registers)
+        .costs(Cost::at_least("2m"))
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(crate) struct StabilisingBfs {
+    /// From 0 to n.
+    distance: usize,
+    parent: Option<Pid>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Message {
+    Distance(usize),
+}
+
+impl Process for StabilisingBfs {
+    type Message = Message;
+
+    fn on_start(&mut self, cx: &mut Context<Message>) {
+        self.write(cx);
+    }
+
+    fn accepts(&self, from: Pid, Message::Distance(theirs): &Message, site: &Site) -> bool {
+        let offered = site.n().min(theirs + 1);
+        offered < self.distance || Some(from) == self.parent && offered != self.distance
+    }
+
+    fn on_message(
+        &mut self,
+        from: Pid,
+        Message::Distance(theirs): Message,
+        cx: &mut Context<Message>,
+    ) {
+        (self.distance, self.parent) = (cx.n().min(theirs + 1), Some(from));
+        self.write(cx);
+    }
+}
+
+impl StabilisingBfs {
+    /// The root has nothing that could go wrong.
+    pub(crate) fn new(init: &mut Init) -> Self {
+        let is_root = init.me() == Pid::FIRST;
+        let parents: Vec<_> =
+            if is_root { vec![None] } else { init.neighbours().map(Some).collect() };
+        let distance = init.choose(0..=if is_root { 0 } else { init.n() });
+        Self { distance, parent: init.choose(parents) }
+    }
+
+    fn write(&self, cx: &mut Context<Message>) {
+        cx.announce(Announcement::Parent(self.parent.unwrap_or(cx.me())));
+        cx.send_all(cx.neighbours(), Message::Distance(self.distance));
+    }
+}

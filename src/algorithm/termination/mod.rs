@@ -1,0 +1,4 @@
+//! Termination detection.
+
+pub(crate) mod dijkstra_scholten;
+pub(crate) mod safra;

@@ -6,6 +6,7 @@ mod check;
 mod check_report;
 mod choice;
 mod draw;
+mod faults;
 mod grade;
 mod list;
 mod logs;
@@ -56,6 +57,7 @@ enum Command {
     Show(show::Show),
     Run(Box<run::Run>),
     Check(Box<check::Check>),
+    Faults(Box<faults::Faults>),
     View(Box<view::View>),
     Draw(Box<draw::Draw>),
     Causality(causality::Causality),
@@ -102,6 +104,7 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
         Command::Show(show) => show.execute(&algorithms),
         Command::Run(run) => run.execute(&algorithms),
         Command::Check(check) => check.execute(&algorithms),
+        Command::Faults(faults) => faults.execute(&algorithms),
         Command::View(view) => view.execute(&algorithms),
         Command::Draw(draw) => draw.execute(&algorithms),
         Command::Causality(causality) => causality.execute(),

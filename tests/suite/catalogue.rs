@@ -1,7 +1,8 @@
 //! Every algorithm of the catalogue, against its problem and its published cost.
 
 use jeton::{
-    Algorithm, Assumption, Channels, Ids, Load, Network, Outcome, Pid, Problem, Scenario, Verdict,
+    Algorithm, Assumption, Channels, Ids, Load, Network, Outcome, Pid, Problem, Scenario, Search,
+    Verdict,
 };
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -77,9 +78,15 @@ fn scenario(algorithm: &Algorithm, draw: &Draw) -> Scenario {
     let one = pid((draw.seed % network.size() as u64) as u32 + 1);
     let some = |p: &Pid| draw.everyone || draw.chosen[p.index()] || *p == one;
     let some: Vec<Pid> = network.processes().filter(some).collect();
-    let unordered = draw.unordered && !algorithm.assumptions().contains(&Assumption::Fifo);
+    let channels = match algorithm.assumptions().last() {
+        Some(Assumption::Registers) => Channels::Registers,
+        Some(Assumption::Fifo) => Channels::Fifo,
+        _ if draw.unordered => Channels::Unordered,
+        _ => Channels::Fifo,
+    };
     let scenario = Scenario::new(network)
-        .channels(if unordered { Channels::Unordered } else { Channels::Fifo })
+        .channels(channels)
+        .transfers(draw.requests)
         .load(if draw.sequential { Load::Sequential } else { Load::Concurrent })
         .ids(Ids::Random)
         .requests(draw.requests)
@@ -87,7 +94,10 @@ fn scenario(algorithm: &Algorithm, draw: &Draw) -> Scenario {
         .seed(draw.seed);
     match algorithm.problem() {
         Problem::MutualExclusion => scenario.requesters(some),
-        Problem::Election => scenario.initiators(some),
+        Problem::Election | Problem::Snapshot => scenario.initiators(some),
+        Problem::MinimumSpanningTree | Problem::StabilisingRing | Problem::StabilisingTree => {
+            scenario
+        }
         _ => scenario.initiators([one]),
     }
 }
@@ -114,7 +124,12 @@ fn each_solves_its_problem_at_its_declared_cost() {
         let run = algorithm.run(scenario).unwrap();
         assert_eq!(run.violation(), None);
         assert!(run.properties().all(|(_, verdict)| verdict == Verdict::Holds));
-        assert_eq!(run.is_within_cost(), Some(true), "{} messages", run.messages());
+        assert_eq!(
+            run.is_within_cost(),
+            algorithm.cost().map(|_| true),
+            "{} messages",
+            run.messages()
+        );
     });
 }
 
@@ -127,6 +142,50 @@ fn a_saved_schedule_replays_by_itself_to_the_same_trace() {
         let replayed = named.replay(&schedule.scenario().unwrap().unwrap(), &schedule).unwrap();
         assert_eq!(crate::traces::lines(&replayed), crate::traces::lines(&run));
     });
+}
+
+#[test]
+fn so_does_a_run_with_faults() {
+    for_all(25, |algorithm, scenario| {
+        let mut scenario = scenario.clone().max_steps(2000);
+        let (steps, last) =
+            (algorithm.run(&scenario).unwrap().steps(), scenario.network().size() as u32);
+        scenario = scenario.crash(pid(last), steps % 20, (steps % 3 > 0).then_some(steps % 20 + 9));
+        if !algorithm.assumptions().contains(&Assumption::Registers) {
+            scenario = scenario.lose(0.05).duplicate(0.1);
+        }
+        let run = algorithm.run(&scenario).unwrap();
+        let schedule = run.schedule().unwrap();
+        let replayed = algorithm.replay(&schedule.scenario().unwrap().unwrap(), &schedule).unwrap();
+        // A run that was cut short stops for another reason than its schedule does.
+        let header = usize::from(run.verdict() == Verdict::Incomplete);
+        assert_eq!(crate::traces::lines(&replayed)[header..], crate::traces::lines(&run)[header..]);
+    });
+}
+
+#[test]
+fn each_holds_on_every_schedule_of_small_networks() {
+    for algorithm in Algorithm::catalogue() {
+        let most = match algorithm.problem() {
+            _ if algorithm.name() == "lamport-mutex" => 2,
+            Problem::MutualExclusion | Problem::Snapshot | Problem::TerminationDetection => 3,
+            _ => 4,
+        };
+        let mut search = Search::new().all_networks(most);
+        if algorithm.problem() == Problem::Election && algorithm.name() != "echo-extinction" {
+            search = search.all_ids();
+        }
+        let scenario = on("path:2").transfers(1);
+        algorithm.check_with(&scenario, &search).unwrap().assert_holds();
+        if !matches!(algorithm.assumptions().last(), Some(Assumption::Fifo | Assumption::Registers))
+        {
+            let search = Search::new().all_networks(3);
+            algorithm
+                .check_with(&scenario.channels(Channels::Unordered), &search)
+                .unwrap()
+                .assert_holds();
+        }
+    }
 }
 
 fn messages(name: &str, scenario: &Scenario) -> u64 {
@@ -152,6 +211,13 @@ fn published_counts() {
         ("ricart-agrawala-token", on("complete:4").requests(5).requesters([pid(4)]), 4),
         ("chang-roberts", on("ring:8"), 23),
         ("chang-roberts", on("ring:8").ids(Ids::Descending), 44),
+        ("le-lann", on("ring:8"), 64),
+        ("franklin", on("ring:8").ids("1,5,2,7,3,6,4,8".parse().unwrap()), 72),
+        ("tarry", on("complete:5"), 20),
+        ("maekawa", on("complete:9").requesters([pid(5)]), 12),
+        ("raymond", on("path:6").requesters([pid(6)]), 10),
+        ("chandy-lamport", on("complete:4"), 16),
+        ("dijkstra-scholten", on("path:2").transfers(3), 12),
     ] {
         assert_eq!(messages(name, &scenario), expected, "{name}");
     }
@@ -182,4 +248,45 @@ fn lamport_needs_fifo() {
     let lamport = Algorithm::named("lamport-mutex").unwrap();
     let run = lamport.replay(&on("complete:2").channels(Channels::Unordered), &steps).unwrap();
     assert_eq!(run.violation().unwrap().property(), "exclusion");
+}
+
+#[test]
+fn path_reversal_costs_about_log_n_an_entry() {
+    let scenario = on("complete:128").requests(20).delay("exponential:20".parse().unwrap());
+    let per_entry = messages("naimi-trehel", &scenario) as f64 / (128.0 * 20.0);
+    assert!((3.0..8.0).contains(&per_entry), "{per_entry}");
+}
+
+#[test]
+fn dijkstras_ring_needs_n_minus_one_states() {
+    for network in ["ring:4", "ring:5"] {
+        let check = |states| {
+            Algorithm::named("dijkstra-ring")
+                .unwrap()
+                .set("K", states)
+                .unwrap()
+                .check(&on(network))
+                .unwrap()
+        };
+        check("n-1").assert_holds();
+        assert_eq!(check("n-2").violation().unwrap().property(), "legitimacy");
+    }
+}
+
+#[test]
+fn dijkstras_ring_is_legitimate_within_quadratically_many_moves() {
+    let (ring, n) = (Algorithm::named("dijkstra-ring").unwrap(), 12);
+    let mut most = 0;
+    for seed in 0..100 {
+        let lines = crate::traces::lines(&ring.run(&on("ring:12").seed(seed)).unwrap());
+        let (mut x, mut moves) = (vec![0; n], 0);
+        for (taken, step) in lines[1..].iter().enumerate() {
+            let process: usize = step["process"].as_str().unwrap().parse().unwrap();
+            x[process - 1] = step["variables"]["x"].as_u64().unwrap();
+            let privileges = (0..n).filter(|&i| (x[i] == x[(i + n - 1) % n]) == (i == 0)).count();
+            moves += usize::from(taken + 1 >= n && privileges != 1);
+        }
+        most = most.max(moves);
+    }
+    assert!((n..3 * n * n / 2).contains(&most), "{most}");
 }

@@ -29,7 +29,8 @@ fn headers() {
             "algorithm a\nsolves mutual exclusion\non request: announce inside",
             "algorithm a\nsolves election\nsolves gather",
             "algorithm a\nassumes anneau",
-            "algorithm a\nassumes registers",
+            "algorithm a\non transfer(v) to j: skip\non idle: skip",
+            "algorithm a\nsolves snapshot\non transfer(j, v): announce state(v)",
             "algorithm a\non request: announce inside",
             "algorithm a\nsolves spanning-tree\non start: announce parent(tree.parent)",
         ]

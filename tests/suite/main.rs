@@ -11,6 +11,7 @@ mod commands;
 mod diagnostics;
 #[cfg(feature = "cli")]
 mod documents;
+mod faults;
 #[cfg(feature = "cli")]
 mod figures;
 #[cfg(feature = "cli")]

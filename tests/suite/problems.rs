@@ -1,7 +1,7 @@
 //! For each property of each problem, a wrong algorithm that breaks it.
 
 use jeton::Announcement::{self, Children, Done, Informed, Inside, Leader, Parent, Total};
-use jeton::{Algorithm, Load, Pid, Problem, Scenario, Verdict};
+use jeton::{Algorithm, Listing, Load, Pid, Problem, Scenario, Verdict};
 
 use crate::scripted::Message::{Number, Ping, Pong};
 use crate::scripted::{Cx, On, on, pid, scripted, with_done};
@@ -264,4 +264,94 @@ fn a_fair_cycle_breaks_termination() {
         rally.replay(&on("path:2"), &run.schedule().unwrap()).unwrap().violation(),
         run.violation()
     );
+}
+
+/// A listing of the catalogue with `old` replaced by `new` breaks `property`, in these words.
+#[track_caller]
+fn edited(name: &str, (old, new): (&str, &str), network: &str, property: &str, words: &str) {
+    let text = Algorithm::named(name).unwrap().listing().unwrap().to_owned();
+    assert!(text.contains(old), "{old}");
+    let check =
+        Listing::new(&text.replace(old, new)).compile().unwrap().check(&on(network)).unwrap();
+    let violation = check.violation().unwrap();
+    assert!(violation.property() == property && violation.message().contains(words), "{violation}");
+}
+
+#[test]
+fn minimum_spanning_trees() {
+    let broken = |edit, network, words| edited("ghs", edit, network, "minimum", words);
+    broken(("weight(j)", "(9 - weight(j))"), "1-2=1,2-3=2,1-3=3", "1 and 3 is a branch, but not");
+    broken(("announce branch(j)", "skip"), "path:2", "is in the minimum tree, but no branch");
+    broken(("branch(j)\n\np", "branch(me)\n\np"), "path:2", "not its neighbour");
+    // Of equal links, the one with the highest ends is left out.
+    broken(
+        ("announce branch(j)", "announce branch(me mod 3 + 1)"),
+        "ring:3",
+        "2 and 3 is a branch",
+    );
+}
+
+#[test]
+fn snapshots() {
+    let broken = |edit, property, words| edited("chandy-lamport", edit, "path:2", property, words);
+    let late =
+        ("    record()\n    announce delivered(v)", "    announce delivered(v)\n    record()");
+    let text = Algorithm::named("lai-yang").unwrap().listing().unwrap().replace(late.0, late.1);
+    let late = Listing::new(&text).compile().unwrap();
+    let check = late.check(&on("path:2").channels(jeton::Channels::Unordered)).unwrap();
+    assert!(
+        check.violation().unwrap().to_string().starts_with("consistent: The snapshot is wrong")
+    );
+
+    broken(
+        ("announce recorded", "announce recorded\n        announce recorded"),
+        "consistent",
+        "twice",
+    );
+    broken(("announce in_channel(v)", "skip"), "channels", "`done` without recording it");
+    broken(("recorded and j in open", "recorded"), "channels", "made after the cut");
+    broken(("recorded and j in open", "j in open"), "channels", "delivered before the cut");
+    broken(("in_channel(v)", "in_channel(9)"), "channels", "nobody has transferred");
+    broken(
+        ("send Marker to neighbours", "skip"),
+        "completes",
+        "process 2 has not announced `recorded`",
+    );
+    broken(
+        ("if open = {}", "if open = {} and me = 1"),
+        "done",
+        "process 2 has not announced `done`",
+    );
+    broken(("send Basic(v) to j", "send Basic(v) to [j, j]"), "faithful", "twice");
+    broken(("delivered(v)", "delivered(v + 2)"), "faithful", "nobody has transferred");
+    broken(("announce delivered(v)", "skip"), "delivered", "never delivered");
+}
+
+#[test]
+fn termination_detection() {
+    let broken = |edit, property, words| edited("safra", edit, "ring:3", property, words);
+    broken(("total = 0 and not spoilt", "not spoilt"), "not-early", "is in flight");
+    broken(("    black := true\n", ""), "not-early", "`done` came too early");
+    broken((" and not active", ""), "not-early", "is active");
+    broken(("announce done", "skip"), "detected", "never came");
+    broken(("delivered(v)", "delivered(v + 1)"), "faithful", "nobody has transferred");
+    broken(("send Basic(v) to j", "skip"), "termination", "never ends");
+    edited(
+        "dijkstra-scholten",
+        ("send Basic(v) to j", "skip"),
+        "path:2",
+        "delivered",
+        "never delivered",
+    );
+}
+
+#[test]
+fn stabilisation() {
+    let ring = |edit, property, words| edited("dijkstra-ring", edit, "ring:4", property, words);
+    ring(("K = n", "K = 2"), "legitimacy", "never stabilises");
+    ring(("me = 1 and before = x", "false"), "circulation", "Deadlock");
+    ring(("x := (x + 1) mod K", "skip"), "circulation", "never privileged");
+    let tree = |edit, words| edited("stabilising-bfs", edit, "path:3", "legitimacy", words);
+    tree((" or j = parent and through(d) != distance", ""), "Nothing more can happen");
+    tree(("through(d) < distance or", "me != 1 or"), "never stabilises");
 }

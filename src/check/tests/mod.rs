@@ -11,8 +11,8 @@ use super::exhaustive::Conclusion;
 use super::marks::Condition;
 use super::{Costs, Exhaustive, Search, Workers};
 use crate::catalogue::Algorithm;
-use crate::model::Scenario;
 use crate::model::limits::Watch;
+use crate::model::{Channels, Scenario};
 use crate::problem::Verdict;
 
 const MOST_STATES: u64 = 3000;
@@ -132,6 +132,23 @@ proptest! {
         prop_assert_eq!(report(1), report(3));
     }
 
+    /// The simulator and the search each have their own code for faults and registers.
+    #[test]
+    fn no_run_with_faults_contradicts_a_check(seed: u64, kind in 0..5) {
+        let (algorithm, scenario) = protocol::random(seed);
+        let scenario = match kind {
+            0 => scenario.losses(1),
+            1 => scenario.duplicates(1),
+            2 => scenario.crashes(1),
+            3 => scenario.crashes(1).restarts(1),
+            _ => scenario.channels(Channels::Registers),
+        };
+        // A counterexample that the simulator cannot replay is an error.
+        let check = algorithm.check_with(&scenario, &Search::new().max_states(10 * MOST_STATES)).unwrap();
+        let sampled = algorithm.check_with(&scenario.max_steps(300), &Search::new().random(50)).unwrap();
+        prop_assert!(check.verdict() != Verdict::Holds || sampled.violation().is_none());
+    }
+
     /// The simulator shares only the step with the search.
     #[test]
     fn no_run_contradicts_a_check(seed: u64) {
@@ -142,7 +159,7 @@ proptest! {
         prop_assert_eq!(sampled.violation(), None);
         for seed in 0..20 {
             let run = algorithm.run(&scenario.clone().seed(seed).max_steps(10_000)).unwrap();
-            if run.verdict() == Verdict::Incomplete && check.job.broken_if_endless().is_none() {
+            if !run.summary.is_stuck && run.violation().is_none() && check.job.broken_if_endless().is_none() {
                 continue;
             }
             prop_assert!(run.is_complete());

@@ -1,0 +1,150 @@
+//! `jeton faults`: what reordering, a loss, a duplicate and a crash do to each algorithm.
+
+use clap::Args;
+use rayon::prelude::*;
+use serde_json::{Value as Json, json};
+
+use super::arguments::{Limiting, Reading, count};
+use super::choice::Choice;
+use super::{Status, output, report};
+use crate::algorithm::Assumption;
+use crate::catalogue::{Algorithm, Check};
+use crate::check::Search;
+use crate::draw::style::{FAINT, STRONG, paint};
+use crate::draw::table;
+use crate::error::Result;
+use crate::model::{Channels, Scenario};
+use crate::problem::Verdict;
+use crate::text::printable;
+use crate::trace::FORMAT;
+
+const EXAMPLES: &str = "\
+Examples:
+  jeton faults
+  jeton faults flooding retransmitting-broadcast --on ring:4
+  jeton faults mine.jeton --json";
+
+const KEY: &str = "A name is a property that some schedule breaks; `jeton check` shows how.
+? is a check that came to a limit, and - a fault that registers cannot have.";
+
+/// Each column's heading, its key in JSON, and what it does to a scenario.
+type Column = (&'static str, &'static str, fn(Scenario) -> Scenario);
+const COLUMNS: [Column; 4] = [
+    ("reordering", "reordering", |scenario| scenario.channels(Channels::Unordered)),
+    ("one loss", "loss", |scenario| scenario.losses(1)),
+    ("one duplicate", "duplicate", |scenario| scenario.duplicates(1)),
+    ("one crash", "crash", |scenario| scenario.crashes(1)),
+];
+
+/// Check what reordering, one loss, one duplicate and one crash do to each algorithm
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Faults {
+    /// Names from `jeton list`, or .jeton files [default: the whole catalogue]
+    #[arg(value_name = "ALGO")]
+    algorithms: Vec<String>,
+
+    /// As for `run`
+    #[arg(long, value_name = "NETWORK", default_value = "complete:3")]
+    on: String,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    choice: Choice,
+
+    #[command(flatten)]
+    reading: Reading,
+
+    #[command(flatten)]
+    limiting: Limiting,
+
+    /// States stored, for each check
+    #[arg(long, value_name = "N", value_parser = count, default_value = "5000000")]
+    max_states: u64,
+}
+
+/// `None` where the fault does not apply.
+type Row = [Option<Check>; 4];
+
+impl Faults {
+    /// Violations are what it is asked to find, so only a limit changes its exit code.
+    pub(super) fn execute(&self, known: &[Algorithm]) -> Result<Status> {
+        let named = self.algorithms.iter().map(|name| self.choice.algorithm(known, name));
+        let algorithms = if self.algorithms.is_empty() {
+            known.to_vec()
+        } else {
+            named.collect::<Result<_>>()?
+        };
+        let loaded = self.reading.load(&self.on, 0)?;
+        let mut scenario = Scenario::new(loaded.network).transfers(1);
+        self.limiting.apply(&mut scenario);
+        output::aside(&output::notes(loaded.note.as_slice()));
+
+        let spinner = output::Spinner::new("states");
+        scenario.limits.progress = Some(spinner.progress());
+        let rows: Vec<Result<Row>> =
+            algorithms.par_iter().map(|algorithm| self.row(algorithm, &scenario)).collect();
+        let rows = rows.into_iter().collect::<Result<Vec<_>>>()?;
+        drop(spinner);
+        if self.json {
+            let results: Json = algorithms.iter().zip(&rows).map(entry).collect();
+            output::json(&json!({ "format": FORMAT, "results": results }))?;
+        } else {
+            let title = format!(
+                "Every schedule on {}, with one request or transfer each",
+                scenario.network.title()
+            );
+            output::text(&format!(
+                "{}\n{}\n{}\n",
+                paint(STRONG, printable(&title)),
+                table(&algorithms, &rows),
+                paint(FAINT, KEY)
+            ))?;
+        }
+        let is_incomplete =
+            rows.iter().flatten().flatten().any(|check| check.verdict() == Verdict::Incomplete);
+        Ok(if is_incomplete { Status::Incomplete } else { Status::Holds })
+    }
+
+    fn row(&self, algorithm: &Algorithm, scenario: &Scenario) -> Result<Row> {
+        let search = Search::new().max_states(self.max_states);
+        let mut row = Row::default();
+        // Only the last column is about processes rather than channels.
+        let first =
+            if algorithm.spec.relies_on(Assumption::Registers) { COLUMNS.len() - 1 } else { 0 };
+        for (cell, (.., change)) in row.iter_mut().zip(COLUMNS).skip(first) {
+            *cell = Some(algorithm.check_with(&change(scenario.clone()), &search)?);
+        }
+        Ok(row)
+    }
+}
+
+fn entry((algorithm, row): (&Algorithm, &Row)) -> Json {
+    let cell = |check: &Check| json!({ "verdict": check.verdict(), "property": check.violation().map(|broken| broken.property()) });
+    let cells =
+        COLUMNS.iter().zip(row).map(|(column, check)| (column.1, json!(check.as_ref().map(cell))));
+    [("algorithm", json!(algorithm.name()))].into_iter().chain(cells).collect()
+}
+
+fn table(algorithms: &[Algorithm], rows: &[Row]) -> String {
+    let cell = |check: &Option<Check>| match check {
+        None => "-".to_owned(),
+        Some(check) => {
+            let word = if check.verdict() == Verdict::Holds { "holds" } else { "?" };
+            paint(
+                report::style(check.verdict()),
+                check.violation().map_or(word, |broken| broken.property()),
+            )
+        }
+    };
+    let line = |name: &str, [a, b, c, d]: [String; 4]| [printable(name).into_owned(), a, b, c, d];
+    let headings = line("", COLUMNS.map(|column| paint(STRONG, column.0)));
+    let lines = algorithms
+        .iter()
+        .zip(rows)
+        .map(|(algorithm, row)| line(algorithm.name(), row.each_ref().map(cell)));
+    table::aligned([headings].into_iter().chain(lines))
+}

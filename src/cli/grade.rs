@@ -157,19 +157,7 @@ fn cells(result: &Json) -> [String; 8] {
 }
 
 pub(super) fn csv(results: &[Json]) -> Result<()> {
-    // A spreadsheet takes a cell that begins with one of these for a formula.
-    let as_text = |cell: String| {
-        if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
-    };
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    let rows = results.iter().map(|result| cells(result).map(as_text));
-    let written = [COLUMNS.map(str::to_owned)]
-        .into_iter()
-        .chain(rows)
-        .try_for_each(|row| writer.write_record(row));
-    let bytes =
-        written.ok().and_then(|()| writer.into_inner().ok()).expect("memory can be written");
-    output::text(&String::from_utf8_lossy(&bytes))
+    output::csv(COLUMNS, results.iter().map(cells))
 }
 
 pub(super) fn table(results: &[Json]) -> Result<()> {

@@ -17,6 +17,7 @@ mod run;
 mod running;
 mod show;
 mod subject;
+mod sweep;
 mod view;
 
 use std::process::ExitCode;
@@ -33,6 +34,7 @@ Examples:
   jeton run carvalho-roucairol --on complete:3 --requests 2
   jeton check ricart-agrawala --on complete:4 --costs
   jeton show echo > mine.jeton && jeton check mine.jeton
+  jeton sweep lamport-mutex ricart-agrawala --on complete:2..16 --plot costs.svg
   jeton view ricart-agrawala
   jeton draw echo --on ring:5 -o echo.svg
   jeton causality exam.diagram
@@ -56,6 +58,7 @@ enum Command {
     Show(show::Show),
     Run(Box<run::Run>),
     Check(Box<check::Check>),
+    Sweep(Box<sweep::Sweep>),
     View(Box<view::View>),
     Draw(Box<draw::Draw>),
     Causality(causality::Causality),
@@ -102,6 +105,7 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
         Command::Show(show) => show.execute(&algorithms),
         Command::Run(run) => run.execute(&algorithms),
         Command::Check(check) => check.execute(&algorithms),
+        Command::Sweep(sweep) => sweep.execute(&algorithms),
         Command::View(view) => view.execute(&algorithms),
         Command::Draw(draw) => draw.execute(&algorithms),
         Command::Causality(causality) => causality.execute(),

@@ -27,6 +27,24 @@ pub(super) fn json(report: &impl Serialize) -> Result<()> {
     delivered(written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()))
 }
 
+pub(super) fn csv<const N: usize>(
+    columns: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> Result<()> {
+    // A spreadsheet takes a cell that begins with one of these for a formula.
+    let as_text = |cell: String| {
+        if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+    };
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let written = [columns.map(str::to_owned)]
+        .into_iter()
+        .chain(rows.map(|row| row.map(as_text)))
+        .try_for_each(|row| writer.write_record(row));
+    let bytes =
+        written.ok().and_then(|()| writer.into_inner().ok()).expect("memory can be written");
+    text(&String::from_utf8_lossy(&bytes))
+}
+
 /// A reader that has stopped reading is no error, and leaves the exit code to the verdict.
 fn delivered(written: io::Result<()>) -> Result<()> {
     match written {
@@ -99,6 +117,13 @@ impl Spinner {
         let template = format!("{{spinner}} {{human_pos}} {unit}, {{elapsed}}");
         let style = ProgressStyle::with_template(&template).expect("the template is valid");
         Self(ProgressBar::new_spinner().with_style(style))
+    }
+
+    /// With a bar, for a job whose `length` is known.
+    pub(super) fn bar(unit: &str, length: u64) -> Self {
+        let template = format!("{{bar:30}} {{human_pos}} of {{human_len}} {unit}, {{eta}} left");
+        let style = ProgressStyle::with_template(&template).expect("the template is valid");
+        Self(ProgressBar::new(length).with_style(style))
     }
 
     pub(super) fn progress(&self) -> Progress {

@@ -20,6 +20,8 @@ mod problems;
 mod schedules;
 mod scripted;
 mod simulator;
+#[cfg(feature = "cli")]
+mod sweep;
 mod traces;
 mod twins;
 #[cfg(feature = "cli")]

@@ -1,0 +1,149 @@
+//! One run of a sweep, what is kept of it, and the one place where runs are shared out.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::plan::Plan;
+use crate::algorithm::Bounds;
+use crate::catalogue::Run;
+use crate::cli::report;
+use crate::error::{Error, Result};
+use crate::model::System;
+use crate::model::limits::Progress;
+use crate::problem::Outcome;
+
+/// As much as a main thread has, so that whatever `run` can run, a sweep can.
+const STACK_BYTES: usize = 8 << 20;
+
+/// A run, by its places in the plan's lists.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Job {
+    pub(super) series: usize,
+    pub(super) size: usize,
+    pub(super) seed: u64,
+}
+
+/// What is kept of a run. Its numbers are whole, so they travel without loss.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Measure {
+    pub(super) nodes: u64,
+    pub(super) edges: u64,
+    pub(super) ending: Ending,
+    /// Only from the first job of a series.
+    pub(super) notes: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Ending {
+    Held(Costs),
+    Violated(Failure),
+    Incomplete(Failure),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Costs {
+    /// Messages, bits and depth.
+    pub(super) totals: [u64; 3],
+    /// For mutual exclusion.
+    pub(super) entries: Option<u64>,
+    pub(super) declared: Option<Declared>,
+    pub(super) differs_from_textbook: bool,
+    pub(super) has_faults: bool,
+}
+
+/// The textbook's messages for a whole run without faults.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Declared {
+    pub(super) formula: String,
+    pub(super) min: u64,
+    pub(super) max: Option<u64>,
+    /// The entries of such a run, or 1 if the problem has none.
+    pub(super) entries: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Failure {
+    /// The name of the property, or of the limit.
+    pub(super) cause: String,
+    pub(super) message: String,
+}
+
+/// The measure of each of `jobs`, in their order; or the error of the first that has one.
+pub(super) fn measure_all(
+    plan: &Plan,
+    jobs: &[Job],
+    threads: Option<u16>,
+    progress: &Progress,
+) -> Result<Vec<Measure>> {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads.map_or(0, usize::from))
+        .stack_size(STACK_BYTES)
+        .build()
+        .map_err(|cause| Error::new(format!("cannot start the threads: {cause}")))?;
+    let (done, first_error) = (AtomicU64::new(0), AtomicUsize::new(usize::MAX));
+    let attempt = |(place, &job): (usize, &Job)| {
+        (place < first_error.load(Relaxed)).then(|| {
+            let measured = measure(plan, job);
+            if measured.is_err() {
+                first_error.fetch_min(place, Relaxed);
+            }
+            progress(done.fetch_add(1, Relaxed) + 1);
+            measured
+        })
+    };
+    let results: Vec<_> =
+        pool.install(|| jobs.par_iter().enumerate().with_max_len(1).map(attempt).collect());
+    results.into_iter().flatten().collect()
+}
+
+fn measure(plan: &Plan, job: Job) -> Result<Measure> {
+    let series = &plan.series[job.series];
+    let scenario = plan.scenario(series, &plan.sizes[job.size].description, job.seed)?;
+    let run = series.algorithm.run(&scenario)?;
+    let ending = match (run.violation(), run.summary.limit()) {
+        (Some(violation), _) => Ending::Violated(Failure {
+            cause: violation.property().to_owned(),
+            message: violation.message().to_owned(),
+        }),
+        (None, Some(limit)) => Ending::Incomplete(Failure {
+            cause: limit.name().to_owned(),
+            message: report::stopped("run", limit),
+        }),
+        (None, None) => Ending::Held(costs(&run)),
+    };
+    let is_first = job.size == 0 && job.seed == plan.first_seed;
+    Ok(Measure {
+        nodes: scenario.network.size() as u64,
+        edges: scenario.network.link_count() as u64,
+        ending,
+        notes: if is_first { run.notes() } else { Vec::new() },
+    })
+}
+
+fn costs(run: &Run) -> Costs {
+    Costs {
+        totals: [run.messages(), run.bits(), run.depth()],
+        entries: match run.outcome() {
+            Outcome::Entries(entries) => Some(entries.len() as u64),
+            _ => None,
+        },
+        declared: run.textbook.clone().map(|bounds| Declared::new(bounds, run.system())),
+        differs_from_textbook: run.is_within_cost() == Some(false),
+        has_faults: run.faults().next().is_some(),
+    }
+}
+
+impl Declared {
+    pub(super) fn new(Bounds { formula, min, max, .. }: Bounds, system: &System) -> Self {
+        let entries = system.requesters.len() as u64 * u64::from(system.requests.unwrap_or(0));
+        Self { formula, min, max, entries: entries.max(1) }
+    }
+
+    /// The least and the most, per entry if there are entries.
+    pub(super) fn bounds(&self) -> (f64, Option<f64>) {
+        let each = |messages: u64| messages as f64 / self.entries as f64;
+        (each(self.min), self.max.map(each))
+    }
+}

@@ -1,0 +1,112 @@
+//! What a sweep's plot shows.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::jobs::Declared;
+use super::plan::{Plan, Series};
+use super::tally::{Row, Table, Tally};
+use super::{Quantity, sizes};
+use crate::cli::output;
+use crate::draw::plot::{Curve, Line, MOST_LINES, Plot, Point};
+use crate::error::{Error, Result, bail};
+use crate::text::{count, excerpt};
+
+/// Refuses, before the runs, a plot that could not be made after them.
+pub(super) fn check(path: &Path, plan: &Plan) -> Result<()> {
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+        bail!("--plot: the name of a plot ends in .svg, and `{}` does not", path.display());
+    }
+    if plan.series.len() > MOST_LINES {
+        bail!("--plot: {} series are more than the limit of {MOST_LINES}", plan.series.len());
+    }
+    Ok(())
+}
+
+pub(super) fn write(path: &Path, plot: &Plot) -> Result<()> {
+    let svg = plot.svg()?;
+    output::file(path, |file| {
+        let written = file.write_all(svg.as_bytes()).and_then(|()| file.flush());
+        written.map_err(|cause| Error::new(format!("cannot write: {cause}")))
+    })
+}
+
+/// `None` if there is no point to show.
+pub(super) fn of(plan: &Plan, tally: &Tally, quantity: Quantity) -> Option<Plot> {
+    tally.rows().find(|row| row.counted > 0)?;
+    let by_links = plan.sizes.len() > 1 && tally.rows().map(|row| row.nodes).all_equal();
+    let x = |row: &Row| if by_links { row.edges } else { row.nodes } as f64;
+    let per_entry = plan.series.iter().all(Series::is_per_entry);
+    let line = |(series, table): (&Series, &Table)| {
+        let point = |row: &Row| {
+            let spread = row.spreads()[quantity as usize]?;
+            Some(Point { x: x(row), least: spread.min, mean: spread.mean, most: spread.max })
+        };
+        let unit = if series.is_per_entry() && !per_entry { ", per entry" } else { "" };
+        Line {
+            name: series.label() + unit,
+            points: table.rows.iter().filter_map(point).collect(),
+            curve: (quantity == Quantity::Messages)
+                .then(|| curve(plan, series, table, x))
+                .flatten(),
+        }
+    };
+    let name = ["Messages", "Bits", "Depth"][quantity as usize];
+    let name = format!("{name}{}", if per_entry { " per entry" } else { "" });
+    let lines: Vec<Line> = plan.series.iter().zip(&tally.tables).map(line).collect();
+    Some(Plot {
+        title: format!("{name} on {}", excerpt(plan.on)),
+        caption: caption(plan, tally, lines.iter().any(|line| line.curve.is_some())),
+        across: if by_links { "links, m" } else { "processes, n" },
+        up: name.to_lowercase(),
+        lines,
+    })
+}
+
+fn caption(plan: &Plan, tally: &Tally, has_curves: bool) -> Vec<String> {
+    let mut key = match plan.work.seeds {
+        1 => "Points: one run each.".to_owned(),
+        seeds => {
+            format!("Points: the mean of {}, with a bar from least to most.", count(seeds, "run"))
+        }
+    };
+    key.extend(has_curves.then_some(" Lines: the textbook."));
+    let mut setting = plan.work.setting.clone();
+    (setting.ids, setting.seed) = (None, None);
+    let options =
+        [plan.work.choice.words(), setting.words(), plan.work.simulating.words()].concat();
+    let left_out = match tally.rows().map(Row::left_out).sum::<u64>() {
+        0 => None,
+        runs => Some(format!("Left out: {} that failed or had no entry.", count(runs, "run"))),
+    };
+    let options = (!options.is_empty()).then(|| format!("With {}", options.join(" ")));
+    vec![key, left_out.into_iter().chain(options).join(" ")]
+}
+
+fn curve(plan: &Plan, series: &Series, table: &Table, x: impl Fn(&Row) -> f64) -> Option<Curve> {
+    let formula = table.textbook(series)?;
+    let measured = table.rows.iter().filter_map(|row| Some((x(row), row.textbook?)));
+    let further = sizes::between(&plan.sizes).into_iter().filter_map(|on| {
+        let (nodes, declared) = declared(plan, series, &on)?;
+        (table.formula.as_ref() == Some(&declared.formula)).then(|| (nodes, declared.bounds()))
+    });
+    let bounds = measured.chain(further).sorted_by(|a, b| a.0.total_cmp(&b.0));
+    Some(match table.average {
+        Some(average) => {
+            let at = |n: f64| (average.at)(n as u64);
+            let bounds = bounds.map(|(n, _)| (n, at(n), Some(at(n)))).collect();
+            Curve { formula: format!("on average {}", average.formula), bounds }
+        }
+        None => Curve { formula, bounds: bounds.map(|(x, (min, max))| (x, min, max)).collect() },
+    })
+}
+
+/// The number of processes of `on` and the cost there, if that is known without a run.
+fn declared(plan: &Plan, series: &Series, on: &str) -> Option<(f64, Declared)> {
+    let (spec, scenario) =
+        (&series.algorithm.spec, plan.scenario(series, on, plan.first_seed).ok()?);
+    let system = spec.task(&scenario).ok()?.system;
+    let cost = spec.cost_on(&system).filter(|cost| !cost.counts_transfers())?;
+    Some((system.network.size() as f64, Declared::new(cost.on(&system, 0).ok()?, &system)))
+}

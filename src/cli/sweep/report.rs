@@ -1,0 +1,247 @@
+//! A sweep as tables, as CSV and as JSON.
+
+use itertools::{Itertools, izip};
+use serde_json::{Value as Json, json};
+
+use super::plan::{Plan, Series};
+use super::tally::{Failures, Row, Spread, Table, Tally};
+use crate::cli::{output, report};
+use crate::draw::style::{BAD, FAINT, STRONG, UNSURE, paint};
+use crate::draw::table::aligned;
+use crate::error::Result;
+use crate::problem::Verdict;
+use crate::text::{count, excerpt, grouped, printable};
+use crate::trace::FORMAT;
+
+#[rustfmt::skip]
+const COLUMNS: [&str; 22] = [
+    "algorithm", "ids", "network", "nodes", "edges", "per", "counted", "violated", "incomplete",
+    "min_messages", "mean_messages", "max_messages",
+    "min_bits", "mean_bits", "max_bits",
+    "min_depth", "mean_depth", "max_depth",
+    "min_textbook", "mean_textbook", "max_textbook", "textbook",
+];
+
+pub(super) fn text(plan: &Plan, tally: &Tally) -> String {
+    let seeds = match (plan.first_seed, plan.last_seed) {
+        (first, last) if first == last => format!("seed {first}"),
+        (first, last) => format!("seeds {first} to {last}"),
+    };
+    let on = printable(&excerpt(plan.on)).into_owned();
+    let heading = format!(
+        "{}, {seeds}\n{}",
+        paint(STRONG, format!("Sweep on {on}")),
+        output::notes(&tally.notes)
+    );
+    let tables =
+        plan.series.iter().zip(&tally.tables).map(|(series, rows)| table(plan, series, rows));
+    let sections =
+        [heading].into_iter().chain(tables).chain([failures(plan, tally), verdict(tally)]);
+    sections.filter(|section| !section.is_empty()).join("\n")
+}
+
+fn verdict(tally: &Tally) -> String {
+    let sum = |of: fn(&Row) -> u64| tally.rows().map(of).sum::<u64>();
+    let runs = count(sum(|row| row.counted + row.left_out()), "run");
+    let (violated, incomplete) = (sum(|row| row.violated.count), sum(|row| row.incomplete.count));
+    let scope = match tally.verdict() {
+        Verdict::Holds => runs,
+        Verdict::Violated => format!("{} of {runs}", grouped(violated)),
+        Verdict::Incomplete => format!("{} of {runs}", grouped(incomplete)),
+    };
+    let left_out = match sum(Row::left_out) {
+        0 => String::new(),
+        runs => format!(". The figures leave out {}.", count(runs, "run")),
+    };
+    let verdict = paint(report::style(tally.verdict()), tally.verdict());
+    format!("{} {verdict} in {scope}{left_out}\n", paint(STRONG, "Verdict:"))
+}
+
+fn table(plan: &Plan, series: &Series, table: &Table) -> String {
+    let rows = &table.rows;
+    let spreads = |place: usize| {
+        let parts = [("least", 0), ("mean", 1), ("most", 2)];
+        parts.map(|(title, part)| {
+            column(title, rows.iter().map(|row| figures(row.spreads()[place])[part]).collect())
+        })
+    };
+    let [messages, bits, depth] = [0, 1, 2].map(spreads);
+    let least: Vec<_> = rows.iter().map(|row| Some(row.textbook?.0)).collect();
+    let most: Vec<_> = rows.iter().map(|row| row.textbook?.1).collect();
+    let mean: Vec<_> = rows.iter().map(|row| expected(table, row)).collect();
+    let textbook: Vec<_> = match least == most {
+        true => vec![("", least)],
+        false => vec![("least", least), ("mean", mean), ("most", most)],
+    };
+    let textbook = textbook.into_iter().filter(|(_, values)| values.iter().any(Option::is_some));
+    let textbook: Vec<_> = textbook.map(|(title, values)| column(title, values)).collect();
+
+    let names = plan.sizes.iter().map(|size| printable(&excerpt(&size.description)).into_owned());
+    let headed = |cells: Vec<String>| [String::new(), String::new()].into_iter().chain(cells);
+    let lines = izip!(
+        headed(names.collect()),
+        group("messages", &messages, rows.len()),
+        group("textbook", &textbook, rows.len()),
+        group("bits", &bits, rows.len()),
+        group("depth", &depth, rows.len()),
+        headed(rows.iter().map(remarks).collect()),
+    );
+    let per = if series.is_per_entry() { ", per entry" } else { "" };
+    let formula =
+        table.textbook(series).map(|formula| format!("; textbook: {}", printable(&formula)));
+    let average = table.average.map(|average| format!(", on average {}", average.formula));
+    let formula: String = formula.into_iter().chain(average).collect();
+    format!(
+        "{}{per}{formula}\n{}",
+        paint(STRONG, series.label()),
+        aligned(lines.map(<[String; 6]>::from))
+    )
+}
+
+fn figures(spread: Option<Spread>) -> [Option<f64>; 3] {
+    [spread.map(|s| s.min), spread.map(|s| s.mean), spread.map(|s| s.max)]
+}
+
+fn expected(table: &Table, row: &Row) -> Option<f64> {
+    table.average.map(|average| (average.at)(row.nodes))
+}
+
+/// The title and the figures, flush right, with as many decimals in each.
+fn column(title: &str, values: Vec<Option<f64>>) -> Vec<String> {
+    let decimals = match values.iter().flatten() {
+        known if known.clone().all(|value| value.fract() == 0.0) => 0,
+        known if known.clone().all(|&value| value < 100.0) => 2,
+        _ => 1,
+    };
+    let figure = |value: &Option<f64>| {
+        value.map_or("-".to_owned(), |value| grouped(format!("{value:.decimals$}")))
+    };
+    let cells: Vec<String> =
+        [title.to_owned()].into_iter().chain(values.iter().map(figure)).collect();
+    let width = cells.iter().map(String::len).max().unwrap_or(0);
+    cells.iter().map(|cell| format!("{cell:>width$}")).collect()
+}
+
+/// `columns` side by side, under one title.
+fn group(title: &str, columns: &[Vec<String>], rows: usize) -> Vec<String> {
+    if columns.is_empty() {
+        return vec![String::new(); rows + 2];
+    }
+    let line = |row: usize| columns.iter().map(|column| &column[row]).join("  ");
+    let width = line(0).len().max(title.len());
+    let line = |row| format!(" {:>width$}", line(row));
+    let centred = format!(" {title:^width$}");
+    let titles = [paint(STRONG, centred.trim_end()), paint(FAINT, line(0))];
+    titles.into_iter().chain((1..=rows).map(line)).collect()
+}
+
+fn remarks(row: &Row) -> String {
+    let remarks = [
+        (row.violated.count, BAD, "violated"),
+        (row.incomplete.count, UNSURE, "incomplete"),
+        (row.without_entry, UNSURE, "without an entry"),
+        (row.differing, UNSURE, "unlike the textbook"),
+    ];
+    let remarks = remarks.into_iter().filter(|remark| remark.0 > 0);
+    remarks.map(|(runs, style, what)| paint(style, format!("{} {what}", grouped(runs)))).join(", ")
+}
+
+/// For each series, the smallest violated run and the smallest incomplete one.
+pub(super) fn failures(plan: &Plan, tally: &Tally) -> String {
+    type Kind = (Verdict, fn(&Row) -> &Failures);
+    let kinds: [Kind; 2] =
+        [(Verdict::Violated, |row| &row.violated), (Verdict::Incomplete, |row| &row.incomplete)];
+    let found = plan.series.iter().zip(&tally.tables).cartesian_product(kinds);
+    let paragraphs = found.filter_map(|((series, table), (verdict, of))| {
+        let (job, failure) = table.rows.iter().find_map(|row| of(row).first.as_ref())?;
+        let runs = count(table.rows.iter().map(|row| of(row).count).sum::<u64>(), "run");
+        let (name, word) = (paint(STRONG, series.label()), paint(report::style(verdict), verdict));
+        let why = match verdict {
+            Verdict::Violated => format!("breaks {}. {}", failure.cause, failure.message),
+            _ => format!("did not end. {}", failure.message),
+        };
+        let repeat = report::repeat(&plan.command(*job));
+        Some(format!("{name}: {word} in {runs}. The first {}\n{repeat}", printable(&why)))
+    });
+    paragraphs.collect::<Vec<_>>().join("\n")
+}
+
+pub(super) fn csv(plan: &Plan, tally: &Tally) -> Result<()> {
+    let figure = |value: Option<f64>| {
+        value.map(|value| ((value * 1e6).round() / 1e6).to_string()).unwrap_or_default()
+    };
+    let lines = plan.series.iter().zip(&tally.tables).flat_map(|(series, table)| {
+        plan.sizes.iter().zip(&table.rows).map(move |(size, row)| {
+            let names =
+                [&series.name, series.ids.as_deref().unwrap_or("ascending"), &size.description];
+            let spreads = row.spreads().into_iter().flat_map(figures);
+            let (least, most) = row.textbook.unzip();
+            let figures = spreads.chain([least, expected(table, row), most.flatten()]);
+            let cells = names
+                .into_iter()
+                .map(|name| printable(name).into_owned())
+                .chain([row.nodes, row.edges].map(|number| number.to_string()))
+                .chain([per(series).to_owned()])
+                .chain(
+                    [row.counted, row.violated.count, row.incomplete.count]
+                        .map(|runs| runs.to_string()),
+                )
+                .chain(figures.map(figure))
+                .chain([table.textbook(series).unwrap_or_default()]);
+            cells.collect_array().expect("there is a cell for each column")
+        })
+    });
+    output::csv(COLUMNS, lines)
+}
+
+fn per(series: &Series) -> &'static str {
+    if series.is_per_entry() { "entry" } else { "run" }
+}
+
+pub(super) fn json(plan: &Plan, tally: &Tally) -> Json {
+    let first = |failures: &Failures, cause: &str| {
+        failures.first.as_ref().map(|(job, failure)| {
+            json!({ "seed": job.seed, cause: failure.cause, "message": failure.message, "command": plan.command(*job) })
+        })
+    };
+    let series = plan.series.iter().zip(&tally.tables).map(|(series, table)| {
+        let rows = plan.sizes.iter().zip(&table.rows).map(|(size, row)| {
+            let [messages, bits, depth] = row.spreads();
+            let mean = expected(table, row);
+            let textbook =
+                row.textbook.map(|(min, max)| json!({ "min": min, "mean": mean, "max": max }));
+            json!({
+                "on": size.description,
+                "network": { "nodes": row.nodes, "edges": row.edges },
+                "counted": row.counted,
+                "violated": row.violated.count,
+                "incomplete": row.incomplete.count,
+                "without_entry": row.without_entry,
+                "messages": messages,
+                "bits": bits,
+                "depth": depth,
+                "textbook": textbook,
+                "unlike_textbook": row.differing,
+                "first_violated": first(&row.violated, "property"),
+                "first_incomplete": first(&row.incomplete, "limit"),
+            })
+        });
+        json!({
+            "algorithm": series.algorithm.name(),
+            "file": series.name,
+            "ids": series.ids.as_deref().unwrap_or("ascending"),
+            "per": per(series),
+            "formula": table.formula,
+            "rows": rows.collect::<Json>(),
+        })
+    });
+    json!({
+        "format": FORMAT,
+        "on": plan.on,
+        "seed": plan.first_seed,
+        "seeds": plan.work.seeds,
+        "verdict": tally.verdict(),
+        "series": series.collect::<Json>(),
+        "notes": tally.notes,
+    })
+}

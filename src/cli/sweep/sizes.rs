@@ -1,0 +1,128 @@
+//! Families of networks: `ring:8,16,64`, `complete:2..16`, `grid:4x2..9`.
+
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+
+use crate::algorithm::Assumption;
+use crate::catalogue::Algorithm;
+use crate::error::{Error, Result, bail};
+use crate::model::Network;
+use crate::model::network::{MOST_LINKS, MOST_PROCESSES};
+use crate::model::options::whole;
+use crate::text;
+
+const MOST_SIZES: usize = 1000;
+/// A curve is worked out at about this many sizes.
+const CURVE_SIZES: u64 = 48;
+
+/// One network of a sweep.
+pub(super) struct Size {
+    /// As `run` takes it after `--on`.
+    pub(super) description: String,
+    pub(super) processes: u64,
+    /// No fewer than it has.
+    pub(super) links: u64,
+}
+
+/// A range on which all of `algorithms` can run, if their shapes agree.
+pub(super) fn suiting<'a>(algorithms: impl Iterator<Item = &'a Algorithm> + Clone) -> &'static str {
+    let ranges = [
+        (Assumption::Complete, "complete:2..16"),
+        (Assumption::Ring, "ring:4,8,16,32,64"),
+        (Assumption::Tree, "tree:4,8,16,32,64"),
+    ];
+    let is_needed = |shape| algorithms.clone().any(|algorithm| algorithm.spec.relies_on(shape));
+    ranges.into_iter().find(|range| is_needed(range.0)).map_or("grid:2..8", |range| range.1)
+}
+
+/// The networks of `written`, smallest first, or `None` if it names no generator.
+pub(super) fn family(written: &str) -> Result<Option<Vec<Size>>> {
+    let Some((name, items)) = written.split_once(':') else { return Ok(None) };
+    let name = name.trim().to_lowercase();
+    if size(&name, &[1]).is_none() {
+        return Ok(None);
+    }
+    let items: Vec<Vec<RangeInclusive<u64>>> = items
+        .split(',')
+        .map(|item| item.split([':', 'x', 'X', '×']).map(range).collect())
+        .collect::<Result<_>>()?;
+    let misspelt = |cause: &str| {
+        let examples = match name.as_str() {
+            "grid" | "torus" => ["2..8", "4x2..9", "2x3,4x6"],
+            "random" => ["8..64", "20:19..60", "10:15,20:30"],
+            _ => ["4", "3..8", "3,6,9"],
+        };
+        let [a, b, c] = examples.map(|sizes| format!("`{name}:{sizes}`"));
+        Error::new(cause).with_help(format!("write it like {a}, {b} or {c}"))
+    };
+    if !items.iter().map(Vec::len).all_equal() {
+        return Err(misspelt("the sizes are not all of one form"));
+    }
+    let mut sizes = Vec::new();
+    for item in items {
+        if item.iter().filter(|range| range.start() < range.end()).count() > 1 {
+            return Err(misspelt("only one number of a size may be a range"));
+        }
+        for numbers in item.into_iter().multi_cartesian_product() {
+            if sizes.len() == MOST_SIZES {
+                let limit = text::count(MOST_SIZES, "size");
+                return Err(Error::new(format!("a sweep takes at most {limit}"))
+                    .with_help("list a few, as in `ring:10,100,1000`"));
+            }
+            let size = size(&name, &numbers).ok_or_else(|| misspelt("too many numbers"))?;
+            if size.processes > MOST_PROCESSES || size.links > MOST_LINKS {
+                // The generator refuses it at once, in its own words.
+                Network::generate(&size.description, 0)?;
+            }
+            sizes.push(size);
+        }
+    }
+    sizes.sort_by_key(|size| (size.processes, size.links));
+    Ok(Some(sizes.into_iter().unique_by(|size| size.description.clone()).collect()))
+}
+
+/// Networks between those of a family, where the number of processes settles the network.
+pub(super) fn between(sizes: &[Size]) -> Vec<String> {
+    let [first, .., last] = sizes else { return Vec::new() };
+    let Some((name @ ("ring" | "complete" | "path" | "star"), _)) =
+        first.description.split_once(':')
+    else {
+        return Vec::new();
+    };
+    let step = (last.processes - first.processes).div_ceil(CURVE_SIZES).max(1);
+    let steps = (first.processes..last.processes).step_by(step as usize);
+    let new = steps.filter(|&n| sizes.iter().all(|size| size.processes != n));
+    new.map(|n| format!("{name}:{n}")).collect()
+}
+
+fn range(written: &str) -> Result<RangeInclusive<u64>> {
+    let (first, last) = written.split_once("..").unwrap_or((written, written));
+    let (first, last) = (whole(first, u32::MAX.into())?, whole(last, u32::MAX.into())?);
+    if first > last {
+        bail!("the range {first}..{last} is empty");
+    }
+    Ok(first..=last)
+}
+
+/// Each number is below 2^32, so that a product of two fits.
+fn size(name: &str, numbers: &[u64]) -> Option<Size> {
+    let pairs = |n: u64| n * n.saturating_sub(1) / 2;
+    let (processes, links) = match (name, numbers) {
+        ("ring" | "path" | "star" | "tree", &[n]) => (n, n),
+        ("complete", &[n]) => (n, pairs(n)),
+        ("hypercube", &[dimension]) => {
+            let n = 2u64.saturating_pow(dimension as u32);
+            (n, n.saturating_mul(dimension) / 2)
+        }
+        ("grid" | "torus", &[side]) => return size(name, &[side, side]),
+        ("grid" | "torus", &[rows, columns]) => {
+            (rows * columns, (rows * columns).saturating_mul(2))
+        }
+        ("random", &[n]) => return size(name, &[n, pairs(n).min(2 * n)]),
+        ("random", &[n, m]) => (n, m),
+        _ => return None,
+    };
+    let numbers = numbers.iter().join(if name == "random" { ":" } else { "x" });
+    Some(Size { description: format!("{name}:{numbers}"), processes, links })
+}

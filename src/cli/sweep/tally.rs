@@ -1,0 +1,174 @@
+//! The measures of a sweep, folded into a row for each series and size.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::jobs::{Costs, Ending, Failure, Job, Measure};
+use super::plan::{Plan, Series};
+use crate::problem::Verdict;
+use crate::text::count;
+
+pub(super) struct Tally {
+    /// In the order of the plan's series.
+    pub(super) tables: Vec<Table>,
+    pub(super) notes: Vec<String>,
+}
+
+pub(super) struct Table {
+    /// In the order of the plan's sizes.
+    pub(super) rows: Vec<Row>,
+    /// The declared cost that covers all its runs.
+    pub(super) formula: Option<String>,
+    pub(super) average: Option<Average>,
+}
+
+#[derive(Default)]
+pub(super) struct Row {
+    pub(super) nodes: u64,
+    pub(super) edges: u64,
+    /// The runs that the figures are about.
+    pub(super) counted: u64,
+    /// The least, the sum and the most of messages, bits and depth.
+    sums: [(f64, f64, f64); 3],
+    /// The lowest lower bound of those runs, and the highest upper one.
+    pub(super) textbook: Option<(f64, Option<f64>)>,
+    pub(super) violated: Failures,
+    pub(super) incomplete: Failures,
+    /// Runs of mutual exclusion that held, and have no entry to divide by.
+    pub(super) without_entry: u64,
+    /// Counted runs outside the textbook's bounds.
+    pub(super) differing: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Failures {
+    pub(super) count: u64,
+    pub(super) first: Option<(Job, Failure)>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Spread {
+    pub(super) min: f64,
+    pub(super) mean: f64,
+    pub(super) max: f64,
+}
+
+/// The messages to expect on average, as a function of the number of processes.
+#[derive(Clone, Copy)]
+pub(super) struct Average {
+    pub(super) formula: &'static str,
+    pub(super) at: fn(u64) -> f64,
+}
+
+/// `measures` come in the order of their jobs, which settles every rounding.
+pub(super) fn fold(plan: &Plan, measures: impl Iterator<Item = (Job, Measure)>) -> Tally {
+    let table = |series| Table {
+        rows: plan.sizes.iter().map(|_| Row::default()).collect(),
+        formula: None,
+        average: average(plan, series),
+    };
+    let mut tables: Vec<Table> = plan.series.iter().map(table).collect();
+    let (mut notes, mut faulty) = (plan.notes.clone(), 0u64);
+    for (job, measure) in measures {
+        let table = &mut tables[job.series];
+        let row = &mut table.rows[job.size];
+        (row.nodes, row.edges) = (measure.nodes, measure.edges);
+        notes.extend(measure.notes);
+        match measure.ending {
+            Ending::Violated(failure) => row.violated.add(job, failure),
+            Ending::Incomplete(failure) => row.incomplete.add(job, failure),
+            Ending::Held(costs) if costs.entries == Some(0) => row.without_entry += 1,
+            Ending::Held(costs) => {
+                row.add(&costs);
+                faulty += u64::from(costs.has_faults);
+                let Some(declared) = costs.declared else { continue };
+                if *table.formula.get_or_insert(declared.formula.clone()) != declared.formula {
+                    // Some runs are special cases, which the general formula covers too.
+                    let general = plan.series[job.series].algorithm.cost();
+                    table.formula = Some(general.map_or(declared.formula, ToString::to_string));
+                }
+            }
+        }
+    }
+    if faulty > 0 {
+        let runs = count(faulty, "counted run");
+        notes.push(format!("{runs} had faults; the textbook's cost is for runs without"));
+    }
+    Tally { tables, notes: notes.into_iter().unique().collect() }
+}
+
+/// Under random ids, the k-th largest travels n/k links on average, and the news takes one lap.
+fn average(plan: &Plan, series: &Series) -> Option<Average> {
+    let origin = &series.algorithm.spec.origin;
+    let is_known = origin.iter().any(|(_, name)| name == "chang-roberts")
+        && series.ids.as_deref() == Some("random")
+        && plan.work.setting.initiators.as_ref().is_none_or(|who| who.eq_ignore_ascii_case("all"));
+    is_known.then_some(Average {
+        formula: "n·H(n) + n = Θ(n log n)",
+        at: |n| (1..=n).map(|k| n as f64 / k as f64).sum::<f64>() + n as f64,
+    })
+}
+
+impl Tally {
+    pub(super) fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.tables.iter().flat_map(|table| &table.rows)
+    }
+
+    pub(super) fn verdict(&self) -> Verdict {
+        if self.rows().any(|row| row.violated.count > 0) {
+            Verdict::Violated
+        } else if self.rows().any(|row| row.incomplete.count > 0) {
+            Verdict::Incomplete
+        } else {
+            Verdict::Holds
+        }
+    }
+}
+
+impl Table {
+    /// The formula, for a reader of figures that may be per entry.
+    pub(super) fn textbook(&self, series: &Series) -> Option<String> {
+        let formula = self.formula.as_ref()?;
+        let is_total = series.is_per_entry() && !formula.ends_with(" an entry");
+        Some(if is_total { format!("{formula} in all") } else { formula.clone() })
+    }
+}
+
+impl Row {
+    fn add(&mut self, costs: &Costs) {
+        for (sums, total) in self.sums.iter_mut().zip(costs.totals) {
+            let (value, (min, sum, max)) =
+                (total as f64 / costs.entries.unwrap_or(1) as f64, *sums);
+            *sums = (
+                if self.counted == 0 { value } else { min.min(value) },
+                sum + value,
+                max.max(value),
+            );
+        }
+        self.counted += 1;
+        self.differing += u64::from(costs.differs_from_textbook);
+        if let Some((min, max)) = costs.declared.as_ref().map(|declared| declared.bounds()) {
+            let (lowest, highest) = self.textbook.unwrap_or((min, max));
+            self.textbook = Some((lowest.min(min), highest.zip(max).map(|(a, b)| a.max(b))));
+        }
+    }
+
+    /// Of messages, bits and depth; `None` if no run counts.
+    pub(super) fn spreads(&self) -> [Option<Spread>; 3] {
+        self.sums.map(|(min, sum, max)| {
+            let mean = || (sum / self.counted as f64).clamp(min, max);
+            (self.counted > 0).then(|| Spread { min, mean: mean(), max })
+        })
+    }
+
+    pub(super) fn left_out(&self) -> u64 {
+        self.violated.count + self.incomplete.count + self.without_entry
+    }
+}
+
+impl Failures {
+    fn add(&mut self, job: Job, failure: Failure) {
+        self.count += 1;
+        self.first.get_or_insert((job, failure));
+    }
+}

@@ -31,6 +31,13 @@ pub struct Cost {
     extremes_only: bool,
 }
 
+/// The messages to expect under random ids when everyone starts, by the number of processes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Average {
+    pub(crate) formula: &'static str,
+    pub(crate) at: fn(u64) -> f64,
+}
+
 /// A [`Cost`], worked out for one system.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct Bounds {

@@ -11,8 +11,8 @@ pub(crate) mod stabilisation;
 pub(crate) mod termination;
 pub(crate) mod tree;
 
-pub(crate) use cost::Bounds;
 pub use cost::Cost;
+pub(crate) use cost::{Average, Bounds};
 pub use spec::{Assumption, Spec};
 
 /// What an algorithm's file needs.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cost, cost};
+use super::{Average, Cost, cost};
 use crate::error::{Error, Result};
 use crate::model::network::Shape;
 use crate::model::options::words;
@@ -72,10 +72,13 @@ pub struct Spec {
     pub(crate) parameters: Vec<(String, String)>,
     /// The network to take when none is named.
     example: Option<&'static str>,
+    /// The network for its row in the table of faults, if not the usual one.
+    pub(crate) fault_example: Option<&'static str>,
     /// The header lines by which a schedule finds the algorithm again.
     pub(crate) origin: Vec<(&'static str, String)>,
     pub(crate) cost: Option<Cost>,
     special_cost: fn(&System) -> Option<Cost>,
+    pub(crate) average: Option<Average>,
 }
 
 impl Spec {
@@ -91,9 +94,11 @@ impl Spec {
             must_end: problem.must_end(),
             parameters: Vec::new(),
             example: None,
+            fault_example: None,
             origin: vec![("algorithm", name.to_owned())],
             cost: None,
             special_cost: |_| None,
+            average: None,
         }
     }
 
@@ -131,6 +136,11 @@ impl Spec {
         Self { example: Some(network), ..self }
     }
 
+    /// Likewise, for the table of faults.
+    pub(crate) fn tried_with_faults_on(self, network: &'static str) -> Self {
+        Self { fault_example: Some(network), ..self }
+    }
+
     /// Its messages, which reports print beside those of the run.
     pub fn costs(self, cost: Cost) -> Self {
         Self { cost: Some(cost), ..self }
@@ -139,6 +149,10 @@ impl Spec {
     /// A formula that replaces the general one on the systems for which it is given.
     pub(crate) fn costs_in_special_cases(self, special_cost: fn(&System) -> Option<Cost>) -> Self {
         Self { special_cost, ..self }
+    }
+
+    pub(crate) fn costs_on_average(self, average: Average) -> Self {
+        Self { average: Some(average), ..self }
     }
 
     pub(crate) fn also_called(mut self, alias: &str) -> Self {

@@ -13,6 +13,7 @@ use crate::check::Search;
 use crate::draw::style::{FAINT, STRONG, paint};
 use crate::draw::table;
 use crate::error::Result;
+use crate::model::limits::Progress;
 use crate::model::{Channels, Scenario};
 use crate::problem::Verdict;
 use crate::text::printable;
@@ -44,9 +45,9 @@ pub(super) struct Faults {
     #[arg(value_name = "ALGO")]
     algorithms: Vec<String>,
 
-    /// As for `run`
-    #[arg(long, value_name = "NETWORK", default_value = "complete:3")]
-    on: String,
+    /// As for `run` [default: complete:3, unless that is too large or shows too little]
+    #[arg(long, value_name = "NETWORK")]
+    on: Option<String>,
 
     /// Print one JSON object
     #[arg(long)]
@@ -78,29 +79,26 @@ impl Faults {
         } else {
             named.collect::<Result<_>>()?
         };
-        let loaded = self.reading.load(&self.on, 0)?;
-        let mut scenario = Scenario::new(loaded.network).transfers(1);
-        self.limiting.apply(&mut scenario);
-        output::aside(&output::notes(loaded.note.as_slice()));
-
         let spinner = output::Spinner::new("states");
-        scenario.limits.progress = Some(spinner.progress());
+        let progress = spinner.progress();
         let rows: Vec<Result<Row>> =
-            algorithms.par_iter().map(|algorithm| self.row(algorithm, &scenario)).collect();
+            algorithms.par_iter().map(|algorithm| self.row(algorithm, &progress)).collect();
         let rows = rows.into_iter().collect::<Result<Vec<_>>>()?;
         drop(spinner);
         if self.json {
-            let results: Json = algorithms.iter().zip(&rows).map(entry).collect();
+            let results: Json = algorithms
+                .iter()
+                .zip(&rows)
+                .map(|(algorithm, row)| self.entry(algorithm, row))
+                .collect();
             output::json(&json!({ "format": FORMAT, "results": results }))?;
         } else {
-            let title = format!(
-                "Every schedule on {}, with one request or transfer each",
-                scenario.network.title()
-            );
+            let title =
+                format!("Every schedule on {}, with one request or transfer each", self.network());
             output::text(&format!(
                 "{}\n{}\n{}\n",
                 paint(STRONG, printable(&title)),
-                table(&algorithms, &rows),
+                self.table(&algorithms, &rows),
                 paint(FAINT, KEY)
             ))?;
         }
@@ -109,7 +107,21 @@ impl Faults {
         Ok(if is_incomplete { Status::Incomplete } else { Status::Holds })
     }
 
-    fn row(&self, algorithm: &Algorithm, scenario: &Scenario) -> Result<Row> {
+    fn network(&self) -> &str {
+        self.on.as_deref().unwrap_or("complete:3")
+    }
+
+    /// The network of one row, if it is not that of the table.
+    fn exception(&self, algorithm: &Algorithm) -> Option<&'static str> {
+        algorithm.spec.fault_example.filter(|_| self.on.is_none())
+    }
+
+    fn row(&self, algorithm: &Algorithm, progress: &Progress) -> Result<Row> {
+        let network =
+            self.reading.load(self.exception(algorithm).unwrap_or(self.network()), 0)?.network;
+        let mut scenario = Scenario::new(network).transfers(1);
+        self.limiting.apply(&mut scenario);
+        scenario.limits.progress = Some(progress.clone());
         let search = Search::new().max_states(self.max_states);
         let mut row = Row::default();
         // Only the last column is about processes rather than channels.
@@ -120,31 +132,45 @@ impl Faults {
         }
         Ok(row)
     }
-}
 
-fn entry((algorithm, row): (&Algorithm, &Row)) -> Json {
-    let cell = |check: &Check| json!({ "verdict": check.verdict(), "property": check.violation().map(|broken| broken.property()) });
-    let cells =
-        COLUMNS.iter().zip(row).map(|(column, check)| (column.1, json!(check.as_ref().map(cell))));
-    [("algorithm", json!(algorithm.name()))].into_iter().chain(cells).collect()
-}
+    fn entry(&self, algorithm: &Algorithm, row: &Row) -> Json {
+        let cell = |check: &Check| json!({ "verdict": check.verdict(), "property": check.violation().map(|broken| broken.property()) });
+        let cells = COLUMNS
+            .iter()
+            .zip(row)
+            .map(|(column, check)| (column.1, json!(check.as_ref().map(cell))));
+        let on = self.exception(algorithm).unwrap_or(self.network());
+        [("algorithm", json!(algorithm.name())), ("on", json!(on))]
+            .into_iter()
+            .chain(cells)
+            .collect()
+    }
 
-fn table(algorithms: &[Algorithm], rows: &[Row]) -> String {
-    let cell = |check: &Option<Check>| match check {
-        None => "-".to_owned(),
-        Some(check) => {
-            let word = if check.verdict() == Verdict::Holds { "holds" } else { "?" };
-            paint(
-                report::style(check.verdict()),
-                check.violation().map_or(word, |broken| broken.property()),
-            )
-        }
-    };
-    let line = |name: &str, [a, b, c, d]: [String; 4]| [printable(name).into_owned(), a, b, c, d];
-    let headings = line("", COLUMNS.map(|column| paint(STRONG, column.0)));
-    let lines = algorithms
-        .iter()
-        .zip(rows)
-        .map(|(algorithm, row)| line(algorithm.name(), row.each_ref().map(cell)));
-    table::aligned([headings].into_iter().chain(lines))
+    fn table(&self, algorithms: &[Algorithm], rows: &[Row]) -> String {
+        let cell = |check: &Option<Check>| match check {
+            None => "-".to_owned(),
+            Some(check) => {
+                let word = if check.verdict() == Verdict::Holds { "holds" } else { "?" };
+                paint(
+                    report::style(check.verdict()),
+                    check.violation().map_or(word, |broken| broken.property()),
+                )
+            }
+        };
+        let line = |name: &str, [a, b, c, d]: [String; 4], on: Option<&str>| {
+            [
+                printable(name).into_owned(),
+                a,
+                b,
+                c,
+                d,
+                on.map(|on| format!("on {on}")).unwrap_or_default(),
+            ]
+        };
+        let headings = line("", COLUMNS.map(|column| paint(STRONG, column.0)), None);
+        let lines = algorithms.iter().zip(rows).map(|(algorithm, row)| {
+            line(algorithm.name(), row.each_ref().map(cell), self.exception(algorithm))
+        });
+        table::aligned([headings].into_iter().chain(lines))
+    }
 }

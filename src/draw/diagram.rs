@@ -141,7 +141,7 @@ impl<'a> Diagram<'a> {
                     self.system.shown(transfer.from)
                 )
             }
-            Cause::Input(Input::Transfer { value, .. }) => format!("transfer {value}"),
+            Cause::Input(Input::Transfer { value, .. }) => format!("transfer({value})"),
             Cause::Action(action) => format!("action {action}"),
             cause => cause.verb(),
         }

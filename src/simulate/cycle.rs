@@ -79,10 +79,12 @@ impl<P: Process> Cycle<P> {
         step: &Step<P::Message>,
         world: &World<P>,
     ) -> Result<(), Ending> {
-        // A step of one process disables no step that is owed to another.
-        let possible = world.possible(process)?;
-        self.neglected
-            .retain(|(owner, owed)| *owner != process || owed != step && possible.contains(owed));
+        self.neglected.retain(|(owner, owed)| (*owner, owed) != (process, step));
+        // A step can disable only its own process's, and reads of the registers that it writes.
+        for &affected in world.addressed.iter().chain([&process]) {
+            let possible = world.possible(affected)?;
+            self.neglected.retain(|(owner, owed)| *owner != affected || possible.contains(owed));
+        }
         self.keep_waiting(world);
         self.steps += 1;
         self.unsettled = self

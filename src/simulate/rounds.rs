@@ -65,7 +65,8 @@ pub(super) fn play<P: Process>(
     }
     let mut seen = FxHashSet::default();
     loop {
-        if rounds.world.owed()?.is_empty() {
+        let awaits_restart = rounds.outages.iter().any(|outage| outage.2 == Step::Restart);
+        if !awaits_restart && rounds.world.owed()?.is_empty() {
             rounds.world.execution.in_the_end()?;
         }
         // Equal states must lead on alike, so each round draws the same choices.

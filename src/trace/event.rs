@@ -93,7 +93,7 @@ impl Cause {
                 format!("{}s {} from {}", self.verb(), shown(&label.value()), system.shown(*from))
             }
             Self::Input(Input::Transfer { to, value }) => {
-                format!("transfer {value} to {}", system.shown(*to))
+                format!("transfer({value}) to {}", system.shown(*to))
             }
             Self::Action(action) => format!("action {action}"),
             _ => self.verb(),

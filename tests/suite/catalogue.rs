@@ -164,27 +164,17 @@ fn so_does_a_run_with_faults() {
 }
 
 #[test]
-fn each_holds_on_every_schedule_of_small_networks() {
+fn elections_and_stabilisation_hold_on_every_small_case() {
     for algorithm in Algorithm::catalogue() {
-        let most = match algorithm.problem() {
-            _ if algorithm.name() == "lamport-mutex" => 2,
-            Problem::MutualExclusion | Problem::Snapshot | Problem::TerminationDetection => 3,
-            _ => 4,
+        let search = match algorithm.problem() {
+            Problem::Election if algorithm.assumptions().is_empty() => {
+                Search::new().all_networks(3).all_ids()
+            }
+            Problem::Election => Search::new().all_networks(4).all_ids(),
+            Problem::StabilisingRing | Problem::StabilisingTree => Search::new().all_networks(4),
+            _ => continue,
         };
-        let mut search = Search::new().all_networks(most);
-        if algorithm.problem() == Problem::Election && algorithm.name() != "echo-extinction" {
-            search = search.all_ids();
-        }
-        let scenario = on("path:2").transfers(1);
-        algorithm.check_with(&scenario, &search).unwrap().assert_holds();
-        if !matches!(algorithm.assumptions().last(), Some(Assumption::Fifo | Assumption::Registers))
-        {
-            let search = Search::new().all_networks(3);
-            algorithm
-                .check_with(&scenario.channels(Channels::Unordered), &search)
-                .unwrap()
-                .assert_holds();
-        }
+        algorithm.check_with(&on("path:2"), &search).unwrap().assert_holds();
     }
 }
 

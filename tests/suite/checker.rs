@@ -49,18 +49,28 @@ fn the_catalogue_holds_at_the_same_costs_with_and_without_reduction() {
         let needs = |assumption| algorithm.assumptions().contains(&assumption);
         let (most, requests) = match algorithm.name() {
             "lamport-mutex" => (2, 2),
-            _ if algorithm.problem() == Problem::MutualExclusion => (3, 1),
+            _ if needs(Assumption::Registers) => continue,
+            "retransmitting-broadcast" | "echo-extinction" | "ghs" => (3, 1),
+            _ if matches!(
+                algorithm.problem(),
+                Problem::MutualExclusion | Problem::Snapshot | Problem::TerminationDetection
+            ) =>
+            {
+                (3, 1)
+            }
             _ => (4, 1),
         };
         for channels in [Channels::Fifo, Channels::Unordered]
             .into_iter()
             .take(2 - usize::from(needs(Assumption::Fifo)))
         {
-            let scenario = on("path:2").channels(channels).requests(requests);
+            let scenario = on("path:2").channels(channels).requests(requests).transfers(1);
             let search = Search::new().all_networks(most).costs().max_states(2_000_000);
             let [reduced, plain] = [search.clone(), search.no_reduction()]
                 .map(|search| algorithm.check_with(&scenario, &search).unwrap());
-            assert_eq!(costs(&reduced), costs(&plain), "{algorithm:?}");
+            reduced.assert_holds();
+            plain.assert_holds();
+            assert_eq!(reduced.costs(), plain.costs(), "{algorithm:?}");
             assert!(reduced.states() <= plain.states());
         }
     }

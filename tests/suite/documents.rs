@@ -81,3 +81,11 @@ fn the_manual_prints_what_the_commands_print() {
     let pages = files("docs", "md").into_iter().chain(files(".", "md"));
     assert!(pages.map(|path| follow(&fs::read_to_string(path).unwrap())).sum::<usize>() >= 8);
 }
+
+#[test]
+fn the_table_of_faults_leaves_out_no_algorithm() {
+    let page = include_str!("../../docs/faults.md");
+    for algorithm in jeton::Algorithm::catalogue() {
+        assert!(page.contains(&format!("\n  {}  ", algorithm.name())), "{algorithm:?}");
+    }
+}

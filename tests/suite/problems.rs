@@ -324,7 +324,11 @@ fn snapshots() {
     );
     broken(("send Basic(v) to j", "send Basic(v) to [j, j]"), "faithful", "twice");
     broken(("delivered(v)", "delivered(v + 2)"), "faithful", "nobody has transferred");
-    broken(("announce delivered(v)", "skip"), "delivered", "never delivered");
+    broken(
+        ("announce delivered(v)", "if not recorded: announce delivered(v)"),
+        "delivered",
+        "never delivered",
+    );
 }
 
 #[test]

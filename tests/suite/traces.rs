@@ -31,7 +31,7 @@ fn lamports_worked_example_has_its_stamps() {
         deeds.join(" "),
         "Request(1) Request(1) Ack(2) Ack(2) Ack(2) - Ack(3) inside Release(4) - inside"
     );
-    assert_eq!(lines[0]["unjudged"], json!(["served", "termination"]));
+    assert_eq!(lines[0]["unjudged"], json!(["served"]));
     insta::assert_snapshot!(format!("{:#}\n{:#}", lines[0], lines[5]));
 }
 

@@ -74,7 +74,10 @@ fn taking_offered_steps_makes_a_schedule_that_replays() {
     let viewer = Viewer::of(&desk, "dfs-tree --on complete:3 --channels unordered");
     let scene = viewer.ask("GET /api/run", "");
     let mut schedule = scene["schedule"]["header"].as_str().unwrap().to_owned();
-    while let Some(offer) = viewer.ask("POST /api/offers", &schedule).as_array().unwrap().last() {
+    for _ in 0..100 {
+        let offers = viewer.ask("POST /api/offers", &schedule);
+        let is_step = |offer: &&Value| offer["kind"] == "start" || offer["kind"] == "receive";
+        let Some(offer) = offers.as_array().unwrap().iter().rfind(is_step) else { break };
         schedule += &format!("{}\n", offer["line"].as_str().unwrap());
     }
     desk.write("mine.schedule", &schedule);
@@ -83,6 +86,29 @@ fn taking_offered_steps_makes_a_schedule_that_replays() {
     assert_eq!(report["outcome"]["parents"]["3"], "1", "the last choice is taken first");
     let error = viewer.ask("POST /api/replay", &format!("{schedule}1 receive 2\n"));
     assert!(error["error"].as_str().unwrap().contains("the channel is empty"), "{error}");
+}
+
+#[test]
+fn faults_are_offered_and_drawn() {
+    let desk = Desk::with(&[]);
+    let viewer = Viewer::of(&desk, "flooding --on path:2");
+    let schedule =
+        viewer.ask("GET /api/run", "")["schedule"]["header"].as_str().unwrap().to_owned()
+            + "1 start\n";
+    let offers = viewer.ask("POST /api/offers", &schedule);
+    let lines: Vec<&str> =
+        offers.as_array().unwrap().iter().map(|o| o["line"].as_str().unwrap()).collect();
+    assert_eq!(
+        lines,
+        ["1 crash", "2 receive 1 Info", "2 lose 1 Info", "2 duplicate 1 Info", "2 crash"]
+    );
+    let scene =
+        viewer.ask("POST /api/replay", &format!("{schedule}2 duplicate 1\n2 receive 1\n2 crash"));
+    let fates = [0, 1].map(|message| scene["messages"][message]["fate"].as_str().unwrap());
+    assert_eq!(
+        (fates, &scene["steps"][3]["roles"][0][1]),
+        (["received", "lost"], &"crashed".into())
+    );
 }
 
 #[test]

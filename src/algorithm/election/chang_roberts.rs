@@ -1,5 +1,6 @@
 //! Chang and Roberts (1979), on a one-way ring. A process that is no initiator only relays.
 
+use crate::algorithm::Average;
 use crate::algorithm::prelude::*;
 use crate::model::System;
 
@@ -9,6 +10,7 @@ pub(crate) fn spec() -> Spec {
         .assumes(Assumption::Ring)
         .costs(Cost::between(BEST, WORST))
         .costs_in_special_cases(special_cost)
+        .costs_on_average(AVERAGE)
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
@@ -49,6 +51,12 @@ impl Process for ChangRoberts {
 /// With ids that ascend round the ring, and with ids that descend.
 const BEST: &str = "3n − 1";
 const WORST: &str = "n(n + 1)/2 + n";
+
+/// Under random ids, the k-th largest travels n/k links, and the news takes one lap.
+const AVERAGE: Average = Average {
+    formula: "n·H(n) + n = Θ(n log n)",
+    at: |n| (1..=n).map(|k| n as f64 / k as f64).sum::<f64>() + n as f64,
+};
 
 fn special_cost(system: &System) -> Option<Cost> {
     let n = system.network.size();

@@ -9,6 +9,7 @@ pub(crate) fn spec() -> Spec {
         .idea("Keep the latest word from each process; the oldest entry goes first.")
         .assumes(Assumption::Complete)
         .assumes(Assumption::Fifo)
+        .tried_with_faults_on("complete:2")
         .costs(Cost::exactly("3(n − 1)").per_entry())
 }
 

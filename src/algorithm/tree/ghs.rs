@@ -11,6 +11,7 @@ pub(crate) fn spec() -> Spec {
         .assumes(Assumption::Fifo)
         .costs(Cost::between("2m", "2m + 5n log n"))
         .shown_on("1-2=1,2-3=4,3-4=2,1-4=3,1-3=5")
+        .tried_with_faults_on("1-2=1,2-3=4,3-4=2,1-4=3")
 }
 
 /// (weight, lower end, higher end), which no two links share.

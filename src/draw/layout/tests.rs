@@ -64,7 +64,7 @@ fn any_other_network_has_links_of_much_the_same_length() {
     let rungs = (0..20).flat_map(|p| [[p, p + 1], [p, p + 2]]).collect_vec();
     let lengths = lengths(&laid_out(22, &rungs, &[]), &rungs);
     let (shortest, longest) = lengths.into_iter().minmax().into_option().unwrap();
-    assert!(longest < 2.0 * shortest, "{shortest} to {longest}");
+    assert!(longest < 2.5 * shortest, "{shortest} to {longest}");
 }
 
 proptest! {

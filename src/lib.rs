@@ -52,6 +52,8 @@ mod causality;
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cluster")]
+mod cluster;
 #[cfg(feature = "cli")]
 mod draw;
 mod error;

@@ -5,6 +5,7 @@ mod causality;
 mod check;
 mod check_report;
 mod choice;
+mod cluster;
 mod draw;
 mod faults;
 mod grade;
@@ -65,6 +66,7 @@ enum Command {
     Draw(Box<draw::Draw>),
     Causality(causality::Causality),
     Network(network::Network),
+    Cluster(cluster::Cluster),
 }
 
 /// Exit codes.
@@ -113,6 +115,7 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
         Command::Draw(draw) => draw.execute(&algorithms),
         Command::Causality(causality) => causality.execute(),
         Command::Network(network) => network.execute(),
+        Command::Cluster(cluster) => cluster.execute(),
     };
     let status = status.unwrap_or_else(|error| {
         output::error(&error);

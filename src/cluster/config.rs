@@ -1,0 +1,171 @@
+//! A member's private file, which holds all that it needs.
+
+use std::fs::{self, OpenOptions};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::tls::Credentials;
+use crate::error::{Error, Result, bail};
+use crate::model::Pid;
+use crate::{file, text};
+
+const FORMAT: u32 = 1;
+const MOST_MEMBERS: usize = 256;
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Config {
+    format: u32,
+    /// Of this member.
+    pub(crate) name: String,
+    /// Where to listen, if not at this member's address.
+    pub(crate) listen: Option<String>,
+    /// For the lock's agent. A relative path starts at the file's folder.
+    pub(crate) socket: Option<PathBuf>,
+    pub(crate) state: Option<PathBuf>,
+    /// A member's place here is its number, which its certificate names.
+    pub(crate) members: Vec<Member>,
+    pub(super) tls: Credentials,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Member {
+    pub(crate) name: String,
+    /// `HOST:PORT`.
+    pub(crate) address: String,
+}
+
+impl Config {
+    /// One for each of `members`, under a new authority whose key is not kept.
+    pub(crate) fn issue(members: &[Member]) -> Result<Vec<Self>> {
+        let config = |(member, tls): (&Member, Credentials)| Self {
+            format: FORMAT,
+            name: member.name.clone(),
+            listen: None,
+            socket: None,
+            state: None,
+            members: members.to_vec(),
+            tls,
+        };
+        Ok(members.iter().zip(Credentials::issue(members.len())?).map(config).collect())
+    }
+
+    /// Writes each member's file into `folder`, and returns their paths. It replaces none.
+    pub(crate) fn init(folder: &Path, members: &[Member]) -> Result<Vec<PathBuf>> {
+        check(members)?;
+        let paths = members.iter().map(|m| folder.join(format!("{}.toml", m.name))).collect_vec();
+        if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+            return Err(Error::new("the file exists, and new keys would cut its member off")
+                .with_help("use another folder, or remove all the old files")
+                .at(taken.display()));
+        }
+        let cannot =
+            |path: &Path, cause| Error::new(format!("cannot write: {cause}")).at(path.display());
+        fs::create_dir_all(folder).map_err(|cause| cannot(folder, cause))?;
+        let mut options = OpenOptions::new();
+        options.write(true).create_new(true);
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        for (path, config) in paths.iter().zip(Self::issue(members)?) {
+            let text = format!(
+                "# Private: whoever reads this file can act as this member.\n{}",
+                config.text()
+            );
+            let written = options.open(path).and_then(|mut file| file.write_all(text.as_bytes()));
+            written.map_err(|cause| cannot(path, cause))?;
+        }
+        Ok(paths)
+    }
+
+    pub(crate) fn text(&self) -> String {
+        toml::to_string(self).expect("a new file holds only text and numbers")
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let text = file::decode(path, &file::read(path, 1)?, encoding_rs::UTF_8)?;
+        Self::parse(&text).map_err(|error| error.at(path.display()))
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        // The parser's own excerpt could show a line of the private key.
+        let malformed = |cause: toml::de::Error| {
+            let line = cause.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            let line = line.matches('\n').count() + 1;
+            Error::new(format!("line {line}: {}", text::cut(cause.message().trim(), 120)))
+                .with_help("this should be a member's file, as `jeton cluster init` writes it")
+        };
+        let Versioned { format } = toml::from_str(text).map_err(malformed)?;
+        if format != FORMAT {
+            let message = format!("the file is in format {format}, and this Jeton reads {FORMAT}");
+            return Err(Error::new(message).with_help("use a newer Jeton"));
+        }
+        let config: Self = toml::from_str(text).map_err(malformed)?;
+        if config.members.iter().all(|member| member.name != config.name) {
+            return Err(Error::unknown(
+                "member",
+                &config.name,
+                config.members.iter().map(|m| &m.name),
+            ));
+        }
+        Ok(config)
+    }
+
+    /// This member's number.
+    pub(crate) fn me(&self) -> Pid {
+        let place = self.members.iter().position(|member| member.name == self.name);
+        Pid::from_index(place.expect("it is a member"))
+    }
+
+    pub(crate) fn member(&self, number: Pid) -> &Member {
+        &self.members[number.index()]
+    }
+}
+
+impl std::str::FromStr for Member {
+    type Err = Error;
+
+    /// `NAME=HOST:PORT`.
+    fn from_str(written: &str) -> Result<Self> {
+        let like = || Error::new("write it like `a=host.example:7000`");
+        let (name, address) = written.split_once('=').ok_or_else(like)?;
+        let (host, port) = address.rsplit_once(':').ok_or_else(like)?;
+        let is_plain = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+        if !name.starts_with(char::is_alphanumeric)
+            || !name.chars().all(is_plain)
+            || name.len() > 64
+        {
+            bail!(
+                "a name is up to 64 letters, digits, `-`, `_` and `.`, and begins with a letter or digit"
+            );
+        }
+        if host.is_empty()
+            || host.contains(|c: char| c.is_whitespace() || c == '/')
+            || port.parse::<std::num::NonZeroU16>().is_err()
+        {
+            return Err(like());
+        }
+        Ok(Self { name: name.to_owned(), address: address.to_owned() })
+    }
+}
+
+fn check(members: &[Member]) -> Result<()> {
+    if members.len() > MOST_MEMBERS {
+        bail!("a cluster has at most {MOST_MEMBERS} members");
+    }
+    // Some file systems take `A.toml` for `a.toml`.
+    if let Some(name) = members.iter().map(|m| m.name.to_lowercase()).duplicates().next() {
+        bail!("two members are called `{name}`");
+    }
+    match members.iter().map(|member| &member.address).duplicates().next() {
+        Some(address) => bail!("two members have the address {address}"),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,245 @@
+//! Opens links, and lets through only members of the cluster that are there for the same thing.
+
+use std::collections::VecDeque;
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use socket2::{SockRef, TcpKeepalive};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+use tokio_rustls::{TlsAcceptor, TlsConnector, TlsStream};
+
+use super::{Config, frame, tls};
+use crate::error::{Error, Result};
+use crate::model::Pid;
+use crate::text;
+
+/// Of all that follows the greetings.
+const PROTOCOL: u32 = 1;
+const GREETING_TIME: Duration = Duration::from_secs(10);
+const MOST_GREETING_BYTES: usize = 4096;
+/// Past this many connections that have yet to say who they are, the oldest is closed.
+const MOST_UNGREETED: usize = 512;
+/// A link that is idle for this long is probed, so that a dead host is noticed.
+const IDLE_TIME: Duration = Duration::from_secs(5);
+
+pub(crate) type Link = TlsStream<TcpStream>;
+
+/// What the members have met for.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Purpose {
+    /// An algorithm, or the lock.
+    pub(crate) name: String,
+    /// A hash of all else on which they must agree.
+    pub(crate) terms: u64,
+}
+
+/// Each end's first frame. It is JSON, so that any two versions can tell each other apart.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Greeting {
+    protocol: u32,
+    member: u32,
+    members: usize,
+    purpose: Purpose,
+    lane: u8,
+}
+
+/// Why there is no link. Each holds a cause, such as `it belongs to another cluster`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Obstacle {
+    /// Trying again may help.
+    Unreachable(String),
+    Refused(String),
+}
+
+impl From<io::Error> for Obstacle {
+    fn from(cause: io::Error) -> Self {
+        tls::refusal(&cause).map_or_else(|| Self::Unreachable(cause.to_string()), Self::Refused)
+    }
+}
+
+pub(crate) enum Arrival {
+    /// `lane` tells apart several links between two members.
+    Member { number: Pid, lane: u8, link: Box<Link> },
+    /// A sentence that says who was turned away, and why.
+    Refused(String),
+}
+
+pub(crate) struct Gate {
+    pub(crate) config: Config,
+    purpose: Purpose,
+    connector: TlsConnector,
+    acceptor: TlsAcceptor,
+}
+
+impl Gate {
+    pub(crate) fn new(config: Config, purpose: Purpose) -> Result<Arc<Self>> {
+        let (connector, acceptor) = config.tls.ends(config.me())?;
+        Ok(Arc::new(Self { config, purpose, connector, acceptor }))
+    }
+
+    /// One attempt at a link to the member `to`.
+    pub(crate) async fn dial(&self, to: Pid, address: &str, lane: u8) -> Result<Link, Obstacle> {
+        let attempt = async {
+            let stream = tuned(TcpStream::connect(address).await?)?;
+            let mut link = Link::from(self.connector.connect(tls::name(to), stream).await?);
+            self.greet(&mut link, lane).await.map(|_| link)
+        };
+        let late = |_| Err(Obstacle::Unreachable("it does not answer".to_owned()));
+        timeout(GREETING_TIME, attempt).await.unwrap_or_else(late)
+    }
+
+    /// Takes connections for as long as the receiver lives. Also returns the port.
+    pub(crate) async fn listen(self: &Arc<Self>) -> Result<(mpsc::Receiver<Arrival>, u16)> {
+        let config = &self.config;
+        let address = config.listen.as_ref().unwrap_or(&config.member(config.me()).address);
+        let bound = async {
+            TcpListener::bind(address).await.and_then(|l| Ok((l.local_addr()?.port(), l)))
+        };
+        let (port, listener) = bound.await.map_err(|cause| {
+            Error::new(format!("cannot listen on {address}: {cause}"))
+                .with_help("is this the member's host, and its only process? `listen` in its file names another address")
+        })?;
+        let (sender, receiver) = mpsc::channel(MOST_UNGREETED);
+        tokio::spawn(self.clone().serve(listener, sender));
+        Ok((receiver, port))
+    }
+
+    async fn serve(self: Arc<Self>, listener: TcpListener, arrivals: mpsc::Sender<Arrival>) {
+        let (mut tasks, mut ungreeted) = (JoinSet::new(), VecDeque::new());
+        loop {
+            let accepted = tokio::select! {
+                accepted = listener.accept() => accepted,
+                () = arrivals.closed() => return,
+            };
+            if let Ok((stream, from)) = accepted {
+                ungreeted.push_back(tasks.spawn(self.clone().admit(
+                    stream,
+                    from,
+                    arrivals.clone(),
+                )));
+            } else {
+                // Most likely there are no descriptors left.
+                ungreeted.pop_front().inspect(|oldest| oldest.abort());
+                sleep(Duration::from_millis(10)).await;
+            }
+            while tasks.try_join_next().is_some() {}
+            ungreeted.retain(|task| !task.is_finished());
+            if ungreeted.len() > MOST_UNGREETED {
+                ungreeted.pop_front().inspect(|oldest| oldest.abort());
+            }
+        }
+    }
+
+    async fn admit(
+        self: Arc<Self>,
+        stream: TcpStream,
+        from: SocketAddr,
+        arrivals: mpsc::Sender<Arrival>,
+    ) {
+        let attempt = async {
+            let mut link = Link::from(self.acceptor.accept(tuned(stream)?).await?);
+            let (number, lane) = self.greet(&mut link, 0).await?;
+            Ok(Arrival::Member { number, lane, link: Box::new(link) })
+        };
+        match timeout(GREETING_TIME, attempt).await {
+            Ok(Ok(member)) => drop(arrivals.send(member).await),
+            // Strangers must not fill the queue, so news of them is dropped when it is half full.
+            Ok(Err(Obstacle::Refused(cause))) if arrivals.capacity() > MOST_UNGREETED / 2 => {
+                drop(
+                    arrivals.try_send(Arrival::Refused(format!("refused {}: {cause}", from.ip()))),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// Both ends say who they are, and each judges the other. Returns its number and its lane.
+    async fn greet(&self, link: &mut Link, lane: u8) -> Result<(Pid, u8), Obstacle> {
+        let (members, purpose) = (self.config.members.len(), self.purpose.clone());
+        let ours = Greeting {
+            protocol: PROTOCOL,
+            member: self.config.me().number(),
+            members,
+            purpose,
+            lane,
+        };
+        frame::write(link, &serde_json::to_vec(&ours).map_err(io::Error::from)?).await?;
+        let theirs = frame::read(link, MOST_GREETING_BYTES).await?;
+        let theirs = serde_json::from_slice(&theirs).unwrap_or_default();
+        let certificate = link.get_ref().1.peer_certificates().and_then(<[_]>::first);
+        let is_genuine = |member| certificate.is_some_and(|shown| tls::is_of(shown, member));
+        judge(&ours, &theirs, is_genuine)
+            .map(|number| (number, theirs.lane))
+            .map_err(Obstacle::Refused)
+    }
+}
+
+fn judge(
+    ours: &Greeting,
+    theirs: &Greeting,
+    is_genuine: impl Fn(Pid) -> bool,
+) -> Result<Pid, String> {
+    let name =
+        |greeting: &Greeting| text::printable(&text::excerpt(&greeting.purpose.name)).into_owned();
+    let number =
+        (1..=ours.members as u32).contains(&theirs.member).then(|| Pid::new(theirs.member));
+    Err(match number.filter(|&number| is_genuine(number)) {
+        _ if theirs.protocol != ours.protocol => {
+            format!("it speaks version {} of the protocol, not {}", theirs.protocol, ours.protocol)
+        }
+        _ if theirs.members != ours.members => {
+            format!(
+                "its file lists {}, not {}",
+                text::count(theirs.members, "member"),
+                ours.members
+            )
+        }
+        None => "it is not the member that it claims to be".to_owned(),
+        _ if theirs.purpose.name != ours.purpose.name => {
+            format!("it runs {}, not {}", name(theirs), name(ours))
+        }
+        _ if theirs.purpose != ours.purpose => {
+            format!("it runs {} with another listing, network or options", name(ours))
+        }
+        Some(number) => return Ok(number),
+    })
+}
+
+fn tuned(stream: TcpStream) -> io::Result<TcpStream> {
+    stream.set_nodelay(true)?;
+    let probes = TcpKeepalive::new().with_time(IDLE_TIME).with_interval(IDLE_TIME / 2);
+    SockRef::from(&stream).set_tcp_keepalive(&probes)?;
+    Ok(stream)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_greeting_is_refused_with_its_reason() {
+        let greeting = |json: &str| serde_json::from_str::<Greeting>(json).unwrap();
+        let ours = r#"{"protocol":1,"member":2,"members":3,"purpose":{"name":"echo","terms":7}}"#;
+        let judged = |old, new| {
+            judge(&greeting(ours), &greeting(&ours.replace(old, new)), |p| p.number() == 2)
+        };
+        assert_eq!(judged("{\"protocol", "{\"later\":0,\"protocol"), Ok(Pid::new(2)));
+        for (old, new, reason) in [
+            ("l\":1", "l\":2", "version 2 of the protocol, not 1"),
+            (":3", ":4", "lists 4 members"),
+            (":2", ":1", "claims to be"),
+            (":2", ":0", "claims to be"),
+            ("echo", "tarry", "runs tarry, not echo"),
+            (":7", ":8", "another listing"),
+        ] {
+            assert!(judged(old, new).unwrap_err().contains(reason), "{reason}");
+        }
+    }
+}

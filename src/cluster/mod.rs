@@ -1,0 +1,9 @@
+//! The members of a cluster, and the links between them: TCP with mutual TLS.
+
+mod config;
+pub(crate) mod frame;
+mod gate;
+mod tls;
+
+pub(crate) use config::{Config, Member};
+pub(crate) use gate::{Arrival, Gate, Link, Obstacle, Purpose};

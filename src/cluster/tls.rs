@@ -1,0 +1,103 @@
+//! Certificates. Each names a member's number and no host, so addresses may change.
+
+use std::sync::Arc;
+
+use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName};
+use rustls::server::{ParsedCertificate, WebPkiClientVerifier};
+use rustls::{AlertDescription, CertificateError, ClientConfig, RootCertStore, ServerConfig};
+use serde::{Deserialize, Serialize};
+use tokio_rustls::{TlsAcceptor, TlsConnector};
+
+use crate::error::{Error, Result};
+use crate::model::Pid;
+
+/// All in PEM.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Credentials {
+    authority: String,
+    certificate: String,
+    key: String,
+}
+
+pub(super) fn name(member: Pid) -> ServerName<'static> {
+    format!("member-{member}.jeton.invalid").try_into().expect("it is a valid name")
+}
+
+pub(super) fn is_of(certificate: &CertificateDer, member: Pid) -> bool {
+    let parsed = ParsedCertificate::try_from(certificate);
+    parsed.and_then(|parsed| rustls::client::verify_server_name(&parsed, &name(member))).is_ok()
+}
+
+impl Credentials {
+    pub(super) fn issue(members: usize) -> Result<Vec<Self>> {
+        let issue = || {
+            let mut params = CertificateParams::default();
+            params.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
+            params.distinguished_name.push(DnType::CommonName, "Jeton cluster");
+            let authority = CertifiedIssuer::self_signed(params, KeyPair::generate()?)?;
+            let member = |index| {
+                let (key, name) = (KeyPair::generate()?, name(Pid::from_index(index)));
+                let certificate = CertificateParams::new([name.to_str().into_owned()])?
+                    .signed_by(&key, &authority)?;
+                Ok(Self {
+                    authority: authority.pem(),
+                    certificate: certificate.pem(),
+                    key: key.serialize_pem(),
+                })
+            };
+            (0..members).map(member).collect::<Result<_, rcgen::Error>>()
+        };
+        issue().map_err(|cause: rcgen::Error| Error::new(format!("cannot make keys: {cause}")))
+    }
+
+    pub(super) fn ends(&self, me: Pid) -> Result<(TlsConnector, TlsAcceptor)> {
+        let ends = || -> Result<_, Box<dyn std::error::Error>> {
+            let mut roots = RootCertStore::empty();
+            roots.add(CertificateDer::from_pem_slice(self.authority.as_bytes())?)?;
+            let own = CertificateDer::from_pem_slice(self.certificate.as_bytes())?;
+            let key =
+                PrivateKeyDer::from_pem_slice(self.key.as_bytes()).map_err(|_| "no private key")?;
+            if !is_of(&own, me) {
+                return Err(format!("the certificate is not that of member number {me}").into());
+            }
+            #[allow(deprecated, reason = "ring has no post-quantum keys, but builds in seconds")]
+            let provider = Arc::new(rustls::crypto::ring::default_provider());
+            let verifier =
+                WebPkiClientVerifier::builder_with_provider(roots.clone().into(), provider.clone())
+                    .build()?;
+            let mut server = ServerConfig::builder_with_provider(provider.clone())
+                .with_safe_default_protocol_versions()?
+                .with_client_cert_verifier(verifier)
+                .with_single_cert(vec![own.clone()], key.clone_key())?;
+            server.send_tls13_tickets = 0;
+            let client = ClientConfig::builder_with_provider(provider)
+                .with_safe_default_protocol_versions()?
+                .with_root_certificates(roots)
+                .with_client_auth_cert(vec![own], key)?;
+            Ok((Arc::new(client).into(), Arc::new(server).into()))
+        };
+        ends().map_err(|cause| Error::new(format!("the member's keys cannot be used: {cause}")))
+    }
+}
+
+/// Why TLS turned the other end down, unless the connection merely broke.
+pub(super) fn refusal(cause: &std::io::Error) -> Option<String> {
+    use AlertDescription::{BadCertificate, DecryptError, UnknownCA};
+    use rustls::Error::{
+        AlertReceived, InvalidCertificate, InvalidMessage, NoCertificatesPresented,
+    };
+    Some(match cause.get_ref()?.downcast_ref()? {
+        InvalidCertificate(CertificateError::NotValidForNameContext { .. }) => {
+            "it is another member of this cluster".to_owned()
+        }
+        InvalidCertificate(_) | AlertReceived(UnknownCA | BadCertificate | DecryptError) => {
+            "it belongs to another cluster".to_owned()
+        }
+        NoCertificatesPresented => "it is a stranger, with no certificate".to_owned(),
+        InvalidMessage(_) => "it does not speak TLS".to_owned(),
+        other => format!("TLS failed: {other}"),
+    })
+}

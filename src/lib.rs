@@ -64,6 +64,8 @@ mod listing;
 mod memory;
 mod model;
 mod problem;
+#[cfg(feature = "cli")]
+mod runtime;
 mod simulate;
 mod text;
 mod trace;

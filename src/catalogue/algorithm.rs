@@ -1,20 +1,23 @@
 //! An algorithm of any process type, ready to run.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::{Check, Run, table};
 use crate::algorithm::{Assumption, Cost, Spec};
-use crate::check::{self, Finding, Handlers, Interned, Search};
+use crate::check::{self, Finding, Handlers, HeadStart, Interned, Search};
 use crate::error::{Error, Result, bail};
 use crate::listing::Claims;
 use crate::model::limits::Watch;
 use crate::model::message::Vocabulary;
 use crate::model::step::Factory;
-use crate::model::{Init, Process, Scenario, System, guard};
+use crate::model::{Init, Pid, Process, Scenario, System, guard};
 use crate::problem::Problem;
+#[cfg(feature = "cli")]
+use crate::runtime::{self, Gathered, Live, Node, Reports};
 use crate::simulate::{self, Job, Offer, Summary};
 use crate::trace::schedule::ScheduleWriter;
 use crate::trace::{Observer, Schedule};
@@ -34,7 +37,7 @@ pub struct Algorithm {
     pub(super) vocabulary: Vocabulary,
     pub(super) claims: Option<Claims>,
     /// The text of a listing.
-    pub(super) source: Option<Arc<str>>,
+    pub(crate) source: Option<Arc<str>>,
     /// The same algorithm as pseudo-code.
     pub(super) twin: Option<&'static str>,
 }
@@ -43,7 +46,13 @@ pub struct Algorithm {
 pub(crate) trait Engines: Send + Sync {
     fn handlers<'a>(&'a self, job: &'a Job) -> Box<dyn Handlers + 'a>;
 
-    fn sample(&self, job: &Job, runs: u64, watch: &mut Watch) -> Result<Finding>;
+    fn sample(&self, job: &Job, runs: Range<u64>, watch: &mut Watch) -> Result<Finding>;
+
+    #[cfg(feature = "cli")]
+    fn node<'a>(&'a self, job: &'a Job, process: Pid) -> Box<dyn Node + 'a>;
+
+    #[cfg(feature = "cli")]
+    fn referee(&self, job: &Job, reports: &mut dyn Reports) -> Result<Gathered>;
 
     fn offers(&self, job: &Job, schedule: &Schedule) -> Result<Vec<Offer>>;
 
@@ -67,8 +76,18 @@ impl<P: Process> Engines for Box<Factory<P>> {
         Box::new(Interned::new(job, self))
     }
 
-    fn sample(&self, job: &Job, runs: u64, watch: &mut Watch) -> Result<Finding> {
+    fn sample(&self, job: &Job, runs: Range<u64>, watch: &mut Watch) -> Result<Finding> {
         check::sample(job, self, runs, watch)
+    }
+
+    #[cfg(feature = "cli")]
+    fn node<'a>(&'a self, job: &'a Job, process: Pid) -> Box<dyn Node + 'a> {
+        Box::new(Live::new(job, self, process))
+    }
+
+    #[cfg(feature = "cli")]
+    fn referee(&self, job: &Job, reports: &mut dyn Reports) -> Result<Gathered> {
+        runtime::referee(job, self, reports)
     }
 
     fn offers(&self, job: &Job, schedule: &Schedule) -> Result<Vec<Offer>> {
@@ -211,7 +230,7 @@ impl Algorithm {
 
     /// The same as [`Algorithm::check`], with the options of `search`.
     pub fn check_with(&self, scenario: &Scenario, search: &Search) -> Result<Check, Error> {
-        Check::new(self, scenario, search)
+        Check::new(self, scenario, search, &HeadStart::default())
     }
 
     /// Every step that is possible after `schedule`.

@@ -1,12 +1,14 @@
 //! The check of an algorithm over one case or many, and its result.
 
+use std::ops::Range;
+
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::cases::{id_assignments, scenarios};
 use super::{Algorithm, Run};
 use crate::algorithm::Bounds;
-use crate::check::{Answer, Costs, Exhaustive, Finding, Search, Workers};
+use crate::check::{Answer, Costs, Exhaustive, Finding, HeadStart, Quiet, Search, Workers};
 use crate::error::{Error, Result, bail};
 use crate::model::faults::Fault;
 use crate::model::limits::{Limit, Limits, Watch};
@@ -50,7 +52,12 @@ pub struct Check {
 }
 
 impl Check {
-    pub(super) fn new(algorithm: &Algorithm, scenario: &Scenario, search: &Search) -> Result<Self> {
+    pub(crate) fn new(
+        algorithm: &Algorithm,
+        scenario: &Scenario,
+        search: &Search,
+        head: &HeadStart,
+    ) -> Result<Self> {
         if search.costs && search.random_runs.is_some() {
             bail!("costs are exact over all schedules, which random runs do not cover");
         }
@@ -63,7 +70,8 @@ impl Check {
         if search.costs && !scenario.faults.budget.is_empty() {
             bail!("costs are over runs without faults");
         }
-        let (workers, mut watch) = (Workers::new(search.threads), Watch::start(&scenario.limits));
+        let (workers, mut watch) =
+            (Workers::new(search.threads), Watch::start(&scenario.limits).backdated(head.elapsed));
         let mut check: Option<Self> = None;
         let mut misfit = None;
         'cases: for scenario in scenarios(algorithm, scenario, search.family)? {
@@ -77,7 +85,7 @@ impl Check {
                 };
                 let check = check.get_or_insert_with(|| Self::empty(algorithm, search, &job));
                 check.networks += u64::from(position == 0);
-                check.add_case(job, &workers, &mut watch)?;
+                check.add_case(job, head, &workers, &mut watch)?;
                 if check.counterexample.is_some()
                     || !matches!(check.limit, None | Some(Limit::Runs(_)))
                 {
@@ -107,22 +115,31 @@ impl Check {
         }
     }
 
-    fn add_case(&mut self, job: Job, workers: &Workers, watch: &mut Watch) -> Result<()> {
+    fn add_case(
+        &mut self,
+        job: Job,
+        head: &HeadStart,
+        workers: &Workers,
+        watch: &mut Watch,
+    ) -> Result<()> {
         if self.search.costs && job.task.system.is_unbounded() {
             bail!("costs are over complete runs, and there are none with unbounded requests");
         }
-        let (engines, search) = (&self.algorithm.engines, &self.search);
-        let allowed = search.most_states.unwrap_or(u64::MAX);
-        let Finding { answer, states, costs, dearest, growth, cut_runs } = match search.random_runs
+        let most_states = self.search.most_states.unwrap_or(u64::MAX).saturating_sub(self.states);
+        let is_affordable = |known: &&Quiet| known.runs.is_some() || known.states <= most_states;
+        watch.done_before = if self.search.random_runs.is_some() { 0 } else { self.states };
+        let Finding { answer, states, costs, dearest, growth, cut_runs } = match head
+            .cases
+            .get(self.cases as usize)
+            .filter(is_affordable)
         {
-            Some(runs) => engines.sample(&job, runs, watch),
+            Some(known) => known.finding(),
             None => {
-                watch.done_before = self.states;
-                let (handlers, most_states) =
-                    (&|| engines.handlers(&job), allowed.saturating_sub(self.states));
-                Exhaustive { job: &job, handlers, search, workers, most_states }.check(watch)
+                let runs = self.search.random_runs.map(|runs| head.runs.runs.unwrap_or(0)..runs);
+                self.algorithm.find_out(&job, &self.search, runs, most_states, workers, watch)?
             }
-        }?;
+        };
+        let (states, cut_runs) = (states + head.runs.states, cut_runs + head.runs.cut_runs);
         (self.job, self.growth) = (job, growth);
         (self.cases, self.states, self.cut_runs) =
             (self.cases + 1, self.states + states, self.cut_runs + cut_runs);
@@ -298,6 +315,25 @@ impl Check {
             report["textbook"] = json!(self.textbook());
         }
         Ok(report)
+    }
+}
+
+impl Algorithm {
+    /// Takes these random `runs` of one case, or else every schedule.
+    pub(super) fn find_out(
+        &self,
+        job: &Job,
+        search: &Search,
+        runs: Option<Range<u64>>,
+        most_states: u64,
+        workers: &Workers,
+        watch: &mut Watch,
+    ) -> Result<Finding> {
+        let handlers = &|| self.engines.handlers(job);
+        match runs {
+            Some(runs) => self.engines.sample(job, runs, watch),
+            None => Exhaustive { job, handlers, search, workers, most_states }.check(watch),
+        }
     }
 }
 

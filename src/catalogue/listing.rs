@@ -43,7 +43,12 @@ impl Listing {
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let text = file::decode(path, &file::read(path, 1)?, encoding_rs::UTF_8)?;
-        Ok(Self { path: Some(path.display().to_string()), ..Self::new(&text) })
+        Ok(Self::named(&path.display().to_string(), &text))
+    }
+
+    /// The listing that was read from `path`.
+    pub(crate) fn named(path: &str, text: &str) -> Self {
+        Self { path: Some(path.to_owned()), ..Self::new(text) }
     }
 
     /// Gives a constant another value, written as the listing would write it.

@@ -5,12 +5,18 @@ mod cases;
 mod check;
 mod json;
 mod listing;
+#[cfg(feature = "cli")]
+mod real;
 mod run;
 mod scope;
+#[cfg(feature = "cli")]
+mod scout;
 mod table;
 mod trace;
 
 pub use algorithm::Algorithm;
 pub use check::Check;
 pub use listing::Listing;
+#[cfg(feature = "cli")]
+pub(crate) use real::RealRun;
 pub use run::Run;

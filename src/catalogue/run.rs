@@ -186,7 +186,7 @@ impl Run {
         job.scenario.limits =
             Limits { progress, ..Limits::steps_only(self.summary.steps + u64::from(!limited)) };
         let mut again = self.algorithm.engines.run(&job, self.followed.as_ref(), Some(observer))?;
-        if limited && again.limit().is_some() {
+        if limited && matches!(again.ending, Ending::Limit(_) | Ending::Paused) {
             again.ending = self.summary.ending.clone();
         }
         if again == self.summary {

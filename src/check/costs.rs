@@ -13,9 +13,9 @@ const UNBOUNDED: u64 = u64::MAX;
 /// Exact costs over all complete runs: those that end with every request made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Costs {
-    least: u64,
-    most: Option<u64>,
-    outcomes: u128,
+    pub(super) least: u64,
+    pub(super) most: Option<u64>,
+    pub(super) outcomes: u128,
 }
 
 impl Costs {

@@ -11,7 +11,7 @@ use crate::problem::{Inputs, Outcome, Rules, Task, WithRules};
 pub(super) type StatusId = u32;
 
 /// What a violation says is left to the replay of its schedule.
-pub(super) trait Judge: Sync {
+pub(crate) trait Judge: Sync {
     /// The status after a step, or `None` if an announcement is wrong in itself.
     fn fold(
         &mut self,
@@ -35,7 +35,7 @@ pub(super) trait Judge: Sync {
     fn outcome(&self, statuses: &[StatusId]) -> Outcome;
 }
 
-pub(super) fn judge(task: &Task) -> Box<dyn Judge> {
+pub(crate) fn judge(task: &Task) -> Box<dyn Judge> {
     struct Build;
     impl WithRules for Build {
         type Output = Box<dyn Judge>;

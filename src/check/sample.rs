@@ -1,6 +1,7 @@
 //! Random schedules, for systems too large to search. Each run has a temper of its own.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use indexmap::IndexSet;
 use rand::seq::SliceRandom;
@@ -64,11 +65,12 @@ impl Temper {
     }
 }
 
-/// Takes random runs until one breaks a property, or `runs` have not.
+/// Takes random runs until one breaks a property, or all of `runs` have not. Each run
+/// depends only on the seed and its number.
 pub(crate) fn sample<P: Process>(
     job: &Job,
     factory: &Factory<P>,
-    runs: u64,
+    runs: Range<u64>,
     watch: &mut Watch,
 ) -> Result<Finding> {
     let (system, mut each) = (&job.task.system, job.clone());
@@ -77,15 +79,18 @@ pub(crate) fn sample<P: Process>(
     let most_steps = job.scenario.limits.steps.unwrap_or(by_default);
     each.scenario.limits =
         Limits { steps: Some(most_steps), progress: None, ..each.scenario.limits };
-    let mut seeds = Stream::Delays.seeded(job.scenario.seed);
-    let mut finding = Finding::new(Answer::Unknown(Limit::Runs(runs)));
-    let (mut shortest, mut last_run) = (None, runs);
-    for done in 0.. {
+
+    let mut finding = Finding::new(Answer::Unknown(Limit::Runs(runs.end)));
+    let (mut shortest, mut last_run) = (None, runs.end);
+    for done in runs.start.. {
         if done == last_run {
             break;
         }
         let mut walk = Walk::new(&each, factory, None);
-        let ended = wander(&mut walk, &mut Random::from_rng(&mut seeds), &mut || watch.look(done));
+        let ended =
+            wander(&mut walk, &mut Stream::Delays.nth(job.scenario.seed, done), &mut || {
+                watch.look(done)
+            });
         let steps = walk.trail.steps.len() as u64;
         finding.states += steps;
         let is_stuck = ended.is_ok();

@@ -2,7 +2,7 @@
 
 use super::shrink::shrink;
 use crate::error::Result;
-use crate::model::choice::{Chooser, Options};
+use crate::model::choice::{Chooser, Counting, Given};
 use crate::model::limits::Limits;
 use crate::model::step::{Factory, Step};
 use crate::model::{Input, Load, Pid, Process};
@@ -192,25 +192,5 @@ impl<'a, P: Process> Walk<'a, P> {
                 .filter(|_| execution.system.load != Load::Sequential)
                 .cloned(),
         }
-    }
-}
-
-/// Picks these positions as far as they go and fit, and then the first option.
-struct Given<'a>(&'a [u32]);
-
-impl Chooser for Given<'_> {
-    fn pick(&mut self, options: &dyn Options) -> usize {
-        self.0.split_off_first().map_or(0, |&position| (position as usize).min(options.count() - 1))
-    }
-}
-
-/// Notes the positions that another chooser picks.
-struct Counting<'a>(&'a mut dyn Chooser, &'a mut Vec<u32>);
-
-impl Chooser for Counting<'_> {
-    fn pick(&mut self, options: &dyn Options) -> usize {
-        let position = self.0.pick(options);
-        self.1.push(position as u32);
-        position
     }
 }

@@ -11,6 +11,7 @@ use crate::model::network::Cleanup;
 use crate::model::options::whole;
 use crate::model::{Network, Scenario};
 use crate::problem::Problem;
+use crate::runtime::Ranks;
 use crate::text;
 
 /// How to read a network.
@@ -245,6 +246,28 @@ pub(super) fn typed<const N: usize>(options: [(&str, &Option<String>); N]) -> Ve
         None => Vec::new(),
     };
     options.into_iter().flat_map(words).collect()
+}
+
+/// Whether to share independent jobs between machines.
+#[derive(Args)]
+pub(super) struct Sharing {
+    /// Share the work over the ranks of mpirun
+    #[arg(long, value_name = "MEANS", value_parser = ["mpi"], ignore_case = true)]
+    over: Option<String>,
+}
+
+impl Sharing {
+    pub(super) fn ranks(&self) -> Result<Option<Ranks>> {
+        self.over.as_ref().map(|_| Ranks::join()).transpose()
+    }
+}
+
+/// `prepared`, unless this rank is to leave its error, or another's, to the first.
+pub(super) fn agreed<T>(ranks: Option<&Ranks>, prepared: Result<T>) -> Result<Option<T>> {
+    match ranks {
+        Some(ranks) => ranks.agree(prepared),
+        None => prepared.map(Some),
+    }
 }
 
 /// When to give up, with the verdict "incomplete".

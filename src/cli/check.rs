@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 use signal_hook::consts::SIGINT;
 
-use super::arguments::{self, Limiting, Reading, Setting, count};
+use super::arguments::{self, Limiting, Reading, Setting, Sharing, agreed, count};
 use super::choice::Choice;
 use super::output::{self, Spinner};
 use super::{Status, check_report, draw, grade};
@@ -17,6 +17,7 @@ use crate::check::{Family, Search};
 use crate::error::{Error, Result, bail};
 use crate::model::Scenario;
 use crate::model::options::whole;
+use crate::runtime::Ranks;
 use crate::trace::FORMAT;
 
 const EXAMPLES: &str = "\
@@ -82,6 +83,9 @@ pub(super) struct Check {
     csv: bool,
 
     #[command(flatten)]
+    sharing: Sharing,
+
+    #[command(flatten)]
     choice: Choice,
 
     #[command(flatten)]
@@ -98,6 +102,16 @@ pub(super) struct Check {
     max_states: Option<u64>,
 }
 
+/// The check of one algorithm, ready to be made.
+struct Plan<'a> {
+    name: &'a str,
+    algorithm: Algorithm,
+    scenario: Scenario,
+    search: Search,
+    /// On how the network was read.
+    note: Option<String>,
+}
+
 /// A check, with the notes on how its options were read.
 pub(super) struct Checked {
     pub(super) check: catalogue::Check,
@@ -106,6 +120,26 @@ pub(super) struct Checked {
 
 impl Check {
     pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
+        let (ranks, interrupted) = (self.sharing.ranks()?, interruption());
+        let (ranks, nothing_to_say) = (ranks.as_ref(), Ok(Status::Holds));
+        let Some(single) = agreed(ranks, self.plan(algorithms))? else { return nothing_to_say };
+        let Some(plan) = single else { return self.several(ranks, &interrupted) };
+        let name = plan.name;
+        let Some(mut checked) = self.check(plan, ranks, &interrupted)? else {
+            return nothing_to_say;
+        };
+        self.write_files(&mut checked)?;
+        if self.json {
+            output::aside(&output::notes(&checked.notes));
+            output::json(&checked.check)?;
+        } else {
+            output::text(&check_report::report(&checked, &self.next_command(name))?)?;
+        }
+        Ok(checked.check.verdict().into())
+    }
+
+    /// `None` if there is to be a row for each algorithm.
+    fn plan(&self, algorithms: &[Algorithm]) -> Result<Option<Plan<'_>>> {
         let outputs = [
             ("--save", &self.save),
             ("--trace", &self.trace),
@@ -118,29 +152,19 @@ impl Check {
         ];
         output::check_distinct(&inputs, &outputs)?;
         self.draw.as_deref().map(draw::check_format).transpose()?;
-        let interrupted = interruption();
         let ([name], false) = (self.algorithms.as_slice(), self.csv) else {
             if let Some((flag, _)) = outputs.iter().find(|(_, path)| path.is_some()) {
                 bail!("{flag} writes one file, so it takes one algorithm, and no --csv");
             }
-            self.choice.model(algorithms)?;
-            return self.several(&interrupted);
+            return self.choice.model(algorithms).map(|_| None);
         };
         let unreadable =
             || Error::new("the file's name is not UTF-8").with_help("rename it").at(name.display());
         let name = name.to_str().ok_or_else(unreadable)?;
-        let mut checked = self.check(&self.choice.algorithm(algorithms, name)?, &interrupted)?;
-        self.write_files(&mut checked)?;
-        if self.json {
-            output::aside(&output::notes(&checked.notes));
-            output::json(&checked.check)?;
-        } else {
-            output::text(&check_report::report(&checked, &self.next_command(name))?)?;
-        }
-        Ok(checked.check.verdict().into())
+        self.plan_one(name, self.choice.algorithm(algorithms, name)?).map(Some)
     }
 
-    fn several(&self, interrupted: &AtomicBool) -> Result<Status> {
+    fn several(&self, ranks: Option<&Ranks>, interrupted: &AtomicBool) -> Result<Status> {
         let cores = self
             .threads
             .map(usize::from)
@@ -158,13 +182,18 @@ impl Check {
             arguments::typed([("threads", &threads), ("max-states", &states)]),
             flags.map(|flag| flag.0.to_owned()).collect(),
         ];
-        let results = grade::results(
-            &self.algorithms,
-            &options.concat(),
-            jobs,
-            self.limiting.time_for_each(),
-            interrupted,
-        )?;
+        let (options, time) = (options.concat(), self.limiting.time_for_each());
+        let grade = |names: &[PathBuf]| grade::results(names, &options, jobs, time, interrupted);
+        let mut results = Vec::new();
+        if let Some(ranks) = ranks {
+            let texts = |own: Vec<_>| grade(&own).iter().flatten().map(Json::to_string).collect();
+            let texts: Vec<String> = ranks.share(self.algorithms.clone(), texts);
+            results.extend(texts.iter().map_while(|text| text.parse::<Json>().ok()));
+            if !ranks.is_first() {
+                return Ok(Status::Holds);
+            }
+        }
+        results.extend(grade(&self.algorithms[results.len()..])?);
         match (self.json, self.csv) {
             (true, _) => output::json(&json!({ "format": FORMAT, "results": results })),
             (_, true) => grade::csv(&results),
@@ -187,7 +216,7 @@ impl Check {
         .concat()
     }
 
-    fn check(&self, algorithm: &Algorithm, interrupted: &Arc<AtomicBool>) -> Result<Checked> {
+    fn plan_one<'a>(&self, name: &'a str, algorithm: Algorithm) -> Result<Plan<'a>> {
         let mut search = Search {
             costs: self.costs || self.save_worst.is_some(),
             plain: self.no_reduction,
@@ -208,11 +237,29 @@ impl Check {
             setting.ids.take_if(|ids| ids.trim().eq_ignore_ascii_case("all")).is_some();
         setting.apply(&mut scenario)?;
         self.limiting.apply(&mut scenario);
+        Ok(Plan { name, algorithm, scenario, search, note: loaded.note })
+    }
 
+    /// `None` on any rank but the first.
+    fn check(
+        &self,
+        plan: Plan,
+        ranks: Option<&Ranks>,
+        interrupted: &Arc<AtomicBool>,
+    ) -> Result<Option<Checked>> {
+        let Plan { algorithm, mut scenario, search, note, .. } = plan;
         let spinner = Spinner::new(if self.random.is_some() { "runs" } else { "states" });
         scenario.limits.progress = Some(spinner.progress());
         scenario.limits.interrupted = Some(interrupted.clone());
-        let mut check = algorithm.check_with(&scenario, &search)?;
+        let head =
+            ranks.map(|ranks| algorithm.scout(&scenario, &search, ranks)).unwrap_or_default();
+        if ranks.is_some_and(|ranks| !ranks.is_first()) {
+            return Ok(None);
+        }
+        let is_one_job = search.family.is_none() && !search.all_ids && self.random.is_none();
+        let alone = (ranks.is_some() && is_one_job)
+            .then(|| "one search is not shared: only rank 0 has worked".to_owned());
+        let mut check = catalogue::Check::new(&algorithm, &scenario, &search, &head)?;
         if self.choice.like.is_some() && self.on.is_none() && check.counterexample().is_some() {
             // A grader who names no network wants the smallest that fails.
             let smaller =
@@ -227,8 +274,8 @@ impl Check {
             .filter(|_| self.random.is_none())
             .map(|_| "only --random uses --max-steps; see --max-states".to_owned());
         let notes =
-            loaded.note.into_iter().chain(unused).chain(steps).chain(check.notes()).collect();
-        Ok(Checked { check, notes })
+            note.into_iter().chain(alone).chain(unused).chain(steps).chain(check.notes()).collect();
+        Ok(Some(Checked { check, notes }))
     }
 
     fn write_files(&self, Checked { check, notes }: &mut Checked) -> Result<()> {

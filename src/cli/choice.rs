@@ -11,7 +11,7 @@ use crate::text;
 use crate::trace::Schedule;
 
 /// How to read a listing.
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Listings")]
 pub(super) struct Choice {
     /// Impose this algorithm's problem, assumptions and `done`
@@ -36,7 +36,7 @@ impl Choice {
                     algorithm.set(name, value).map_err(|error| error.at("--set"))
                 })
             }
-            Err(_) if is_file => self.listing(algorithms, name)?.compile(),
+            Err(_) if is_file => self.compile(algorithms, Listing::read(name)?),
             found => found,
         }
     }
@@ -48,15 +48,18 @@ impl Choice {
             .transpose()
     }
 
-    fn listing(&self, algorithms: &[Algorithm], path: &str) -> Result<Listing> {
-        let mut listing = Listing::read(path)?;
+    pub(super) fn compile(
+        &self,
+        algorithms: &[Algorithm],
+        mut listing: Listing,
+    ) -> Result<Algorithm> {
         if let Some(model) = self.model(algorithms)? {
             listing = listing.like(&model);
         }
-        Ok(self
-            .settings()?
+        self.settings()?
             .into_iter()
-            .fold(listing, |listing, (name, value)| listing.set(name, value)))
+            .fold(listing, |listing, (name, value)| listing.set(name, value))
+            .compile()
     }
 
     fn settings(&self) -> Result<Vec<(&str, &str)>> {

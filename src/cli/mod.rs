@@ -6,14 +6,17 @@ mod check;
 mod check_report;
 mod choice;
 mod cluster;
+mod delivery;
 mod draw;
 mod faults;
 mod grade;
 mod list;
 mod logs;
 mod network;
+mod node;
 mod outcome;
 mod output;
+mod peer;
 mod report;
 mod run;
 mod running;
@@ -67,6 +70,9 @@ enum Command {
     Causality(causality::Causality),
     Network(network::Network),
     Cluster(cluster::Cluster),
+    Node(Box<node::Node>),
+    #[command(name = peer::COMMAND, hide = true)]
+    Peer,
 }
 
 /// Exit codes.
@@ -116,6 +122,8 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
         Command::Causality(causality) => causality.execute(),
         Command::Network(network) => network.execute(),
         Command::Cluster(cluster) => cluster.execute(),
+        Command::Node(node) => node.execute(&algorithms),
+        Command::Peer => peer::execute(&algorithms),
     };
     let status = status.unwrap_or_else(|error| {
         output::error(&error);

@@ -14,12 +14,8 @@ use crate::problem::{Property, Verdict};
 use crate::simulate::Ending;
 use crate::text::{self, count, grouped};
 
-pub(super) fn heading(run: &Run, followed: bool) -> String {
-    let order = if followed {
-        "along a schedule".to_owned()
-    } else {
-        format!("seed {}", run.job.scenario.seed)
-    };
+/// `order` says where the order of the steps came from.
+pub(super) fn heading(run: &Run, order: &str) -> String {
     format!("{}, {order}\n", subject(run.algorithm.name(), run.system()))
 }
 
@@ -39,11 +35,11 @@ pub(super) fn stopped(what: &str, limit: Limit) -> String {
     format!("The {what} came to {limit}{}.", remedy.unwrap_or_default())
 }
 
-/// The verdicts, the outcome and the cost. `again` is the command that repeats a violation.
+/// The verdicts, the outcome and the cost. `again` is the line on how to repeat a violation.
 pub(super) fn sections(run: &Run, again: Option<&str>) -> Vec<String> {
     let violations =
         run.summary.violations().map(|violation| paint(BAD, violation.message()) + "\n");
-    let failure = again.map(|command| violations.collect::<String>() + &repeat(command));
+    let failure = again.map(|again| violations.collect::<String>() + again);
     [Some(verdicts(run)), failure, faults(run), outcome(run), Some(cost(run))]
         .into_iter()
         .flatten()

@@ -6,9 +6,9 @@ use clap::Args;
 
 use super::arguments::{self, Limiting, Reading, Setting, Simulating};
 use super::choice::Choice;
-use crate::catalogue::{Algorithm, Run};
-use crate::error::{Error, Result};
-use crate::model::Scenario;
+use crate::catalogue::{Algorithm, RealRun, Run};
+use crate::error::{Error, Result, bail};
+use crate::model::{Delay, Network, Scenario};
 use crate::trace::Schedule;
 
 #[derive(Args, Clone)]
@@ -48,6 +48,16 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    pub(super) fn real_run(&mut self) -> Result<RealRun> {
+        if self.schedule.is_some() {
+            bail!("real processes make their own schedule, and cannot follow one");
+        }
+        if self.scenario.delay != Delay::default() {
+            self.notes.push("only a simulation uses --delay".to_owned());
+        }
+        RealRun::new(&self.algorithm, &self.scenario)
+    }
+
     pub(super) fn run(&self) -> Result<Run> {
         let Some(schedule) = &self.schedule else { return self.algorithm.run(&self.scenario) };
         let other = schedule.algorithm().filter(|&saved| saved != self.algorithm.spec.origin[0].1);
@@ -94,6 +104,16 @@ impl Running {
 
     /// Flags overrule the schedule's own options.
     pub(super) fn plan(&self, algorithms: &[Algorithm], name: &str) -> Result<Plan> {
+        self.plan_or(algorithms, name, |_| Ok(None))
+    }
+
+    /// The same, where `network` may know better than the algorithm what to use if none is named.
+    pub(super) fn plan_or(
+        &self,
+        algorithms: &[Algorithm],
+        name: &str,
+        network: impl FnOnce(&Algorithm) -> Result<Option<Network>>,
+    ) -> Result<Plan> {
         let schedule = self.schedule.as_ref().map(Schedule::read).transpose()?;
         let is_own = |saved: &&Schedule| {
             saved.algorithm() == Some(name) || Algorithm::find(algorithms, name).is_err()
@@ -103,6 +123,7 @@ impl Running {
         let algorithm = choice.algorithm(algorithms, name)?;
         let (network, note) = match (&self.on, schedule.as_ref().and_then(Schedule::network)) {
             (None, Some(network)) => (network.clone(), None),
+            (None, None) if let Some(network) = network(&algorithm)? => (network, None),
             (on, _) => {
                 let description = on.as_deref().unwrap_or(algorithm.spec.default_network());
                 let loaded = self.reading.load(description, self.setting.seed()?)?;

@@ -71,6 +71,26 @@ impl Chooser for Noting<'_> {
     }
 }
 
+/// Picks these positions as far as they go and fit, and then the first option.
+pub(crate) struct Given<'a>(pub(crate) &'a [u32]);
+
+impl Chooser for Given<'_> {
+    fn pick(&mut self, options: &dyn Options) -> usize {
+        self.0.split_off_first().map_or(0, |&position| (position as usize).min(options.count() - 1))
+    }
+}
+
+/// Notes the positions that another chooser picks.
+pub(crate) struct Counting<'a>(pub(crate) &'a mut dyn Chooser, pub(crate) &'a mut Vec<u32>);
+
+impl Chooser for Counting<'_> {
+    fn pick(&mut self, options: &dyn Options) -> usize {
+        let position = self.0.pick(options);
+        self.1.push(position as u32);
+        position
+    }
+}
+
 /// The most choices that an [`Odometer`] lets one step make.
 const MOST_CHOICES: usize = 1000;
 

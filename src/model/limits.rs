@@ -139,6 +139,12 @@ impl Watch {
         }
     }
 
+    /// Counts time that was spent before it started.
+    pub(crate) fn backdated(mut self, elapsed: Duration) -> Self {
+        self.started = self.started.checked_sub(elapsed).unwrap_or(self.started);
+        self
+    }
+
     /// Reports progress, and fails if time or memory has run out.
     pub(crate) fn look(&mut self, done: u64) -> Result<(), Limit> {
         self.done = done;

@@ -1,6 +1,6 @@
 //! Seeded randomness that is the same on every platform.
 
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 
 pub(crate) type Random = rand_pcg::Pcg64Mcg;
 
@@ -18,5 +18,10 @@ impl Stream {
     pub(crate) fn seeded(self, seed: u64) -> Random {
         const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
         Random::seed_from_u64(seed ^ (self as u64).wrapping_mul(GOLDEN_RATIO))
+    }
+
+    /// One of many streams for the same use, which can be had in any order.
+    pub(crate) fn nth(self, seed: u64, number: u64) -> Random {
+        Random::seed_from_u64(self.seeded(seed).random::<u64>().wrapping_add(number))
     }
 }

@@ -97,6 +97,10 @@ impl<P: Process> Cycle<P> {
         Ok(())
     }
 
+    pub(super) fn is_fair(&self) -> bool {
+        self.neglected.is_empty()
+    }
+
     /// Whether the world is as it was when the cycle began.
     pub(super) fn is_closed(&self, world: &World<P>) -> bool {
         self.beginning == State::of(world)

@@ -6,6 +6,7 @@ mod cycle;
 mod delays;
 mod execution;
 mod faults;
+mod lookout;
 mod offers;
 mod replay;
 mod rounds;
@@ -17,12 +18,14 @@ mod transit;
 mod world;
 
 pub(crate) use execution::Execution;
+pub(crate) use lookout::Lookout;
 pub(crate) use offers::{Offer, offers, run_on};
 pub(crate) use replay::replay;
-pub(crate) use summary::{Ending, Summary};
+pub(crate) use summary::{Ending, Stop, Summary};
 pub(crate) use timed::simulate;
 pub(crate) use world::World;
 
+use crate::error::{Error, Result};
 use crate::listing::{Claims, Moment};
 use crate::model::Scenario;
 use crate::model::message::Vocabulary;
@@ -57,6 +60,15 @@ impl Job {
     pub(crate) fn broken_if_endless(&self) -> Option<Property> {
         let property = self.claim(Moment::Finally).or(self.task.must_end.then_some(TERMINATION));
         property.filter(|_| !self.task.system.is_unbounded())
+    }
+
+    /// Refuses what only a check or a schedule can do.
+    pub(crate) fn check_bounded(&self) -> Result<()> {
+        if self.task.system.is_unbounded() {
+            return Err(Error::new("a run with unbounded requests would never end")
+                .with_help("give --requests a number"));
+        }
+        Ok(())
     }
 
     /// Whether nothing is left to judge once every request is served.

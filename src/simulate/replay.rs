@@ -6,7 +6,7 @@ use super::cycle::Cycle;
 use super::execution::Execution;
 use super::script::Script;
 use super::world::World;
-use super::{Ending, Job, Summary};
+use super::{Ending, Job, Stop, Summary};
 use crate::error::{Error, Result, bail};
 
 use crate::model::faults::Fault;
@@ -46,29 +46,12 @@ pub(super) fn world_after<'a, P: Process>(
     }
 }
 
-pub(super) enum Stop {
-    Ended(Ending),
-    Refused(Error),
-}
-
 impl Stop {
     fn at(self, schedule: &Schedule, line: usize) -> Self {
         match self {
             Self::Refused(error) => Self::Refused(schedule.locate(line, error)),
             ended => ended,
         }
-    }
-}
-
-impl From<Ending> for Stop {
-    fn from(ending: Ending) -> Self {
-        Self::Ended(ending)
-    }
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Refused(error)
     }
 }
 

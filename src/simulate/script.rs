@@ -1,7 +1,6 @@
 //! The choices that a line of a schedule gives.
 
-use super::Ending;
-use super::replay::Stop;
+use super::{Ending, Stop};
 use crate::error::Error;
 use crate::model::System;
 use crate::model::choice::{Chooser, Options};

@@ -1,5 +1,6 @@
 //! How a run ended, and what it cost.
 
+use crate::error::Error;
 use crate::model::PidSet;
 use crate::model::limits::Limit;
 use crate::model::network::Quantity;
@@ -17,6 +18,24 @@ pub(crate) enum Ending {
     Served,
     Violated(Violation),
     Limit(Limit),
+}
+
+/// Why steps that come from outside cannot be followed further.
+pub(crate) enum Stop {
+    Ended(Ending),
+    Refused(Error),
+}
+
+impl From<Ending> for Stop {
+    fn from(ending: Ending) -> Self {
+        Self::Ended(ending)
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

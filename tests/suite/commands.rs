@@ -42,6 +42,10 @@ impl Desk {
             .unwrap_or_else(|_| panic!("{line}: {}", printed.stderr))
     }
 
+    pub fn path(&self, name: &str) -> std::path::PathBuf {
+        self.0.path().join(name)
+    }
+
     pub fn write(&self, name: &str, text: &str) {
         fs::write(self.0.path().join(name), text).unwrap();
     }

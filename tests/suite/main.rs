@@ -1,5 +1,7 @@
 //! Tests of the library and the commands, as their users meet them.
 
+#[cfg(feature = "cli")]
+mod background;
 mod catalogue;
 #[cfg(feature = "cli")]
 mod causality;
@@ -17,6 +19,8 @@ mod figures;
 #[cfg(feature = "cli")]
 mod grading;
 mod language;
+#[cfg(feature = "cli")]
+mod machines;
 mod problems;
 mod schedules;
 mod scripted;

@@ -15,7 +15,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum, value_parser};
 
 use super::Status;
-use super::arguments::{Limiting, Reading, Setting, Simulating, count};
+use super::arguments::{Limiting, Reading, Setting, Sharing, Simulating, agreed, count};
 use super::choice::Choice;
 use super::output::{self, Spinner};
 use crate::catalogue::Algorithm;
@@ -55,6 +55,9 @@ pub(super) struct Sweep {
     /// Threads to run on [default: one per core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+
+    #[command(flatten)]
+    sharing: Sharing,
 
     #[command(flatten)]
     work: Work,
@@ -101,17 +104,33 @@ enum Quantity {
 }
 
 impl Sweep {
-    pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
+    fn plan(&self, algorithms: &[Algorithm]) -> Result<Plan<'_>> {
         let listings = self.work.algorithms.iter().map(|name| ("the listing", Some(name.into())));
         let network = ("--on", self.work.on.as_ref().map(PathBuf::from));
         let inputs: Vec<_> = listings.chain([network]).collect();
         output::check_distinct(&inputs, &[("--plot", &self.plot)])?;
         let plan = Plan::new(&self.work, algorithms)?;
         self.plot.iter().try_for_each(|path| picture::check(path, &plan))?;
+        Ok(plan)
+    }
 
+    pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
+        let ranks = self.sharing.ranks()?;
+        let Some(plan) = agreed(ranks.as_ref(), self.plan(algorithms))? else {
+            return Ok(Status::Holds);
+        };
         let jobs = plan.jobs();
         let bar = Spinner::bar("runs", jobs.len() as u64);
-        let measures = jobs::measure_all(&plan, &jobs, self.threads, &bar.progress())?;
+        let measure = |jobs: &[_]| jobs::measure_all(&plan, jobs, self.threads, &bar.progress());
+        let mut measures = Vec::new();
+        if let Some(ranks) = &ranks {
+            measures = ranks.share(jobs.clone(), |own| measure(&own).unwrap_or_default());
+            if !ranks.is_first() {
+                return Ok(Status::Holds);
+            }
+        }
+        // After sharing, jobs are left only if one has an error, which is then met in its order.
+        measures.extend(measure(&jobs[measures.len()..])?);
         drop(bar);
         let mut tally = tally::fold(&plan, jobs.into_iter().zip(measures));
 

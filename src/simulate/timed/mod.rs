@@ -29,10 +29,7 @@ pub(crate) fn simulate<'a, P: Process>(
     observer: Option<&'a mut dyn Observer>,
 ) -> Result<Summary> {
     let system = &job.task.system;
-    if system.is_unbounded() {
-        return Err(Error::new("a run with unbounded requests would never end")
-            .with_help("give --requests a number"));
-    }
+    job.check_bounded()?;
     let execution = Execution::new(job, factory, observer);
     if rounds::suit(job) {
         return rounds::simulate(execution);

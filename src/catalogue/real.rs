@@ -1,0 +1,63 @@
+//! A run on real machines, which ends as a [`Run`] like any other.
+
+use super::{Algorithm, Run};
+use crate::cluster::Purpose;
+use crate::error::{Error, Result};
+use crate::model::limits::Limits;
+use crate::model::{Pid, Scenario};
+use crate::runtime::{self, Node, Reports};
+use crate::simulate::{Ending, Job};
+
+/// The default limit, since every step is written down and an endless run must stop soon.
+const MOST_STEPS: u64 = 1_000_000;
+
+#[derive(Clone)]
+pub(crate) struct RealRun {
+    pub(crate) algorithm: Algorithm,
+    pub(crate) job: Job,
+}
+
+impl RealRun {
+    pub(crate) fn new(algorithm: &Algorithm, scenario: &Scenario) -> Result<Self> {
+        let mut job = algorithm.job(scenario)?;
+        if scenario.faults.are_simulated() {
+            return Err(Error::new("only a simulated run can be given faults")
+                .with_help("leave out --lose, --duplicate and --crash"));
+        }
+        job.check_bounded()?;
+        job.scenario.limits.steps.get_or_insert(MOST_STEPS);
+        Ok(Self { algorithm: algorithm.clone(), job })
+    }
+
+    /// The header of its schedule, which gives its network and its options.
+    pub(crate) fn header(&self) -> Result<String> {
+        Ok(self.algorithm.empty_schedule(&self.job.scenario)?.to_string())
+    }
+
+    /// What its members must agree on. Where a listing is kept, and its line ends, may differ.
+    pub(crate) fn purpose(&self) -> Result<Purpose> {
+        let (header, listing) =
+            (self.header()?, self.algorithm.source.as_deref().unwrap_or_default());
+        let header = header
+            .lines()
+            .filter(|line| !line.starts_with("#! algorithm") && !line.starts_with("#! title"));
+        let terms = header.chain(listing.lines()).collect::<Vec<_>>().join("\n");
+        Ok(Purpose { name: self.algorithm.name().to_owned(), terms: runtime::hash(&terms) })
+    }
+
+    pub(crate) fn node(&self, process: Pid) -> Box<dyn Node + '_> {
+        self.algorithm.engines.node(&self.job, process)
+    }
+
+    /// Follows the nodes' `reports` to the end.
+    pub(crate) fn referee(&self, reports: &mut dyn Reports) -> Result<Run> {
+        let gathered = self.algorithm.engines.referee(&self.job, reports)?;
+        let scenario =
+            Scenario { limits: Limits::steps_only(u64::MAX), ..self.job.scenario.clone() };
+        let mut run = self.algorithm.replay(&scenario, &gathered.schedule)?;
+        if let Some(limit) = gathered.limit.filter(|_| run.summary.ending == Ending::Paused) {
+            run.summary.ending = Ending::Limit(limit);
+        }
+        Ok(run)
+    }
+}

@@ -1,0 +1,46 @@
+//! Shares a check's cases, or its random runs, over MPI ranks.
+//!
+//! The ranks only find how far all is quiet. One of them then goes on from there as it would
+//! alone, so the result is one machine's.
+
+use std::time::Instant;
+
+use super::Algorithm;
+use super::cases::{id_assignments, scenarios};
+use crate::check::{HeadStart, Quiet, Search, Workers};
+use crate::model::Scenario;
+use crate::model::limits::Watch;
+use crate::runtime::Ranks;
+
+const RUNS_A_JOB: u64 = 16;
+
+impl Algorithm {
+    /// Errors are left for the check itself to meet.
+    pub(crate) fn scout(&self, scenario: &Scenario, search: &Search, ranks: &Ranks) -> HeadStart {
+        let (started, mut head) = (Instant::now(), HeadStart::default());
+        let (workers, mut watch) = (Workers::new(search.threads), Watch::start(&scenario.limits));
+        let most_states = search.most_states.unwrap_or(u64::MAX);
+        let mut attempt = |job: &_, runs| {
+            Quiet::of(self.find_out(job, search, runs, most_states, &workers, &mut watch).ok()?)
+        };
+        if search.family.is_some() || search.all_ids {
+            let networks = scenarios(self, scenario, search.family).into_iter().flatten();
+            let jobs = networks.flat_map(|scenario| {
+                let ids = id_assignments(&scenario, search.all_ids);
+                ids.map_while(move |ids| self.job(&Scenario { ids, ..scenario.clone() }).ok())
+            });
+            let runs = search.random_runs.map(|runs| 0..runs);
+            ranks.share_while(
+                jobs,
+                |job| attempt(&job, runs.clone()),
+                |quiet| head.cases.push(quiet),
+            );
+        } else if let (Some(runs), Ok(job)) = (search.random_runs, self.job(scenario)) {
+            let firsts = (0..runs).step_by(RUNS_A_JOB as usize);
+            let attempt =
+                |first: u64| attempt(&job, Some(first..runs.min(first.saturating_add(RUNS_A_JOB))));
+            ranks.share_while(firsts, attempt, |quiet| head.runs.extend(&quiet));
+        }
+        HeadStart { elapsed: started.elapsed(), ..head }
+    }
+}

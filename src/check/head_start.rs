@@ -1,0 +1,60 @@
+//! The first part of a check, done elsewhere and found to break nothing.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, Costs, Finding};
+use crate::model::limits::Limit;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct HeadStart {
+    /// The first cases, if there are several.
+    pub(crate) cases: Vec<Quiet>,
+    /// Or else the first random runs, taken together.
+    pub(crate) runs: Quiet,
+    pub(crate) elapsed: Duration,
+}
+
+/// A finding that is no violation, and came to no limit but the end of its runs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Quiet {
+    /// The number of the next random run, if it is about such.
+    pub(crate) runs: Option<u64>,
+    pub(crate) states: u64,
+    pub(crate) cut_runs: u64,
+    costs: Option<(u64, Option<u64>, u128)>,
+    dearest: Option<String>,
+}
+
+impl Quiet {
+    pub(crate) fn of(
+        Finding { answer, states, costs, dearest, cut_runs, .. }: Finding,
+    ) -> Option<Self> {
+        let runs = match answer {
+            Answer::Holds => None,
+            Answer::Unknown(Limit::Runs(runs)) => Some(runs),
+            _ => return None,
+        };
+        let costs = costs.map(|Costs { least, most, outcomes }| (least, most, outcomes));
+        Some(Self { runs, states, cut_runs, costs, dearest: dearest.map(|run| run.to_string()) })
+    }
+
+    pub(crate) fn finding(&self) -> Finding {
+        Finding {
+            states: self.states,
+            cut_runs: self.cut_runs,
+            costs: self.costs.map(|(least, most, outcomes)| Costs { least, most, outcomes }),
+            dearest: self.dearest.as_ref().and_then(|text| text.parse().ok()),
+            ..Finding::new(
+                self.runs.map_or(Answer::Holds, |runs| Answer::Unknown(Limit::Runs(runs))),
+            )
+        }
+    }
+
+    /// Adds the random runs that come next.
+    pub(crate) fn extend(&mut self, next: &Self) {
+        (self.runs, self.states, self.cut_runs) =
+            (next.runs, self.states + next.states, self.cut_runs + next.cut_runs);
+    }
+}

@@ -1,0 +1,136 @@
+//! What becomes of a run: its report, and the files that were asked for.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use itertools::Itertools;
+
+use super::{Status, draw, output, report};
+use crate::catalogue::Run;
+use crate::draw::diagram::diagram;
+use crate::draw::standing::standing;
+use crate::error::Result;
+use crate::model::Scenario;
+use crate::text;
+
+/// The (processes, steps) up to which a run gets its diagram unasked, and when asked.
+const SMALL: (usize, u64) = (10, 100);
+const DRAWABLE: (usize, u64) = (64, 10_000);
+/// The default limit on steps when they are written down, so that an endless run fills no disk.
+const MOST_TRACED_STEPS: u64 = 1_000_000;
+const MOST_SAVED_STEPS: u64 = 20_000_000;
+
+#[derive(Args)]
+pub(super) struct Delivery {
+    /// Write this run's schedule
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+
+    /// Write every step's messages, variables and clocks, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+
+    /// Write its figure, as `jeton draw` would: .svg, .tex, .html, .dot or .log
+    #[arg(long, value_name = "FILE")]
+    draw: Option<PathBuf>,
+
+    /// Draw the space-time diagram of a larger run too: up to 64 processes and 10,000 steps
+    #[arg(long)]
+    diagram: bool,
+
+    /// Draw the diagram with Lamport and vector stamps
+    #[arg(long)]
+    clocks: bool,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Delivery {
+    /// Refuses at once what could not be written afterwards.
+    pub(super) fn check(&self, inputs: &[(&'static str, Option<PathBuf>)]) -> Result<()> {
+        let outputs = [("--save", &self.save), ("--trace", &self.trace), ("--draw", &self.draw)];
+        output::check_distinct(inputs, &outputs)?;
+        self.draw.as_deref().map_or(Ok(()), |path| draw::check_format(path).map(drop))
+    }
+
+    pub(super) fn write_files(&self, run: &Run) -> Result<()> {
+        self.save
+            .iter()
+            .try_for_each(|path| output::file(path, |file| run.write_schedule(file)))?;
+        self.trace.iter().try_for_each(|path| output::file(path, |file| run.write_trace(file)))?;
+        self.draw.iter().try_for_each(|path| draw::short_cut(path, run))
+    }
+
+    /// `order` says where the order of the steps came from, and `again` how to see a violation again.
+    pub(super) fn report(
+        &self,
+        run: &Run,
+        order: &str,
+        notes: Vec<String>,
+        again: &str,
+    ) -> Result<Status> {
+        let (mut notes, again) = ([notes, run.notes()].concat(), run.violation().map(|_| again));
+        if self.json {
+            output::aside(&(output::notes(&notes) + again.unwrap_or_default()));
+            output::json(run)?;
+        } else {
+            let diagram = self.diagram(run, &mut notes)?;
+            let heading = report::heading(run, order) + &output::notes(&notes);
+            let sections = [Some(heading), diagram].into_iter().flatten();
+            output::text(&sections.chain(report::sections(run, again)).join("\n"))?;
+        }
+        Ok(run.verdict().into())
+    }
+
+    /// Both, for a real run, which only its schedule can repeat.
+    pub(super) fn deliver_real(
+        &self,
+        run: &Run,
+        order: &str,
+        notes: Vec<String>,
+    ) -> Result<Status> {
+        self.write_files(run)?;
+        let replay = |path: &PathBuf| {
+            report::repeat(&output::command(&[
+                "run".to_owned(),
+                format!("--schedule={}", path.display()),
+            ]))
+        };
+        let again = self
+            .save
+            .as_ref()
+            .map_or("With --save FILE, a run like this can be replayed.\n".to_owned(), replay);
+        self.report(run, order, notes, &again)
+    }
+
+    /// Keeps a run to what the files asked for can hold.
+    pub(super) fn confine(&self, scenario: &mut Scenario, is_real: bool) -> Result<()> {
+        if self.trace.is_some() {
+            Run::check_traceable(scenario.network.size())?;
+            scenario.limits.steps.get_or_insert(MOST_TRACED_STEPS);
+        } else if self.save.is_some() && !is_real {
+            scenario.limits.steps.get_or_insert(MOST_SAVED_STEPS);
+        }
+        Ok(())
+    }
+
+    fn diagram(&self, run: &Run, notes: &mut Vec<String>) -> Result<Option<String>> {
+        let asked = self.diagram || self.clocks;
+        let (processes, steps) = if asked { DRAWABLE } else { SMALL };
+        if run.system().network.size() <= processes && run.steps() <= steps {
+            let history = run.history()?;
+            let standing = run.violation().and_then(|_| standing(run.system(), &history));
+            let diagram = diagram(run.system(), &history, self.clocks);
+            return Ok(Some([Some(diagram), standing].into_iter().flatten().join("\n")));
+        }
+        let (processes, steps) = (text::count(processes, "process"), text::count(steps, "step"));
+        notes.extend(
+            asked.then(|| {
+                format!("no diagram past {processes} or {steps}; --trace holds the clocks")
+            }),
+        );
+        Ok(None)
+    }
+}

@@ -1,0 +1,121 @@
+//! `jeton node`: one member of a run across several hosts.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use itertools::Itertools;
+
+use super::delivery::Delivery;
+use super::running::Running;
+use super::{Status, output};
+use crate::algorithm::Assumption;
+use crate::catalogue::{Algorithm, RealRun, Run};
+use crate::cluster::Config;
+use crate::error::{Error, Result, bail};
+use crate::model::network::Builder;
+use crate::model::{Network, Pid};
+use crate::runtime::Meeting;
+use crate::text;
+
+const EXAMPLES: &str = "\
+Examples:
+  jeton cluster init lab a=10.0.0.1:7000 b=10.0.0.2:7000 c=10.0.0.3:7000
+  jeton node ricart-agrawala --config lab/a.toml --requests 2 --draw run.svg    # on a
+  jeton node ricart-agrawala --config lab/b.toml --requests 2                   # on b, and so on
+
+Members may start in any order, and must agree on the algorithm and the scenario. The first one
+prints the report and writes the files. With no --on, the network joins all members, or is the
+ring or the star that the algorithm needs.";
+
+/// Run one member of a cluster, as one process of an algorithm
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Node {
+    /// A name from `jeton list`, or a .jeton file
+    #[arg(value_name = "ALGO")]
+    algorithm: String,
+
+    /// This member's file, from `jeton cluster init`
+    #[arg(long, value_name = "FILE", env = "JETON_CONFIG")]
+    config: PathBuf,
+
+    #[command(flatten)]
+    delivery: Delivery,
+
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Node {
+    pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
+        let config = Config::read(&self.config)?;
+        let inputs =
+            [&self.running.inputs(&self.algorithm)[..], &[("--config", Some(self.config.clone()))]]
+                .concat();
+        self.delivery.check(&inputs)?;
+        let mut plan = self.running.plan_or(algorithms, &self.algorithm, |algorithm| {
+            network(&config, algorithm).map(Some)
+        })?;
+        let (size, members) = (plan.scenario.network.size(), config.members.len());
+        if size != members {
+            bail!(
+                "the network has {}, and the cluster {}",
+                text::count(size, "process"),
+                text::count(members, "member")
+            );
+        }
+        let (real, me) = (plan.real_run()?, config.me());
+        let tell = |sentence: &str| output::aside(&output::notes(&[sentence.to_owned()]));
+        let meeting = Meeting::open(config, real.purpose()?, tell)?;
+        if me == Pid::FIRST {
+            return self.delivery.deliver_real(&preside(real, meeting)?, "over TCP", plan.notes);
+        }
+        let (code, sentence) =
+            meeting.attend(Pid::FIRST, &real.job.task.system, &mut *real.node(me))?;
+        let status = [Status::Holds, Status::Violated, Status::Incomplete]
+            .into_iter()
+            .find(|&status| status as u8 == code);
+        status.inspect(|_| tell(&sentence)).ok_or_else(|| Error::new(sentence))
+    }
+}
+
+/// The first member is the referee as well.
+fn preside(real: RealRun, mut meeting: Meeting) -> Result<Run> {
+    let (mut stand, own) = (meeting.stand(&real.job.task.system), real.clone());
+    // It is never waited for, since its handler may be looping.
+    let node = std::thread::Builder::new().stack_size(8 << 20).spawn(move || {
+        meeting.attend(Pid::FIRST, &own.job.task.system, &mut *own.node(Pid::FIRST))
+    });
+    let mut node = Some(node.map_err(|cause| Error::new(format!("cannot start: {cause}")))?);
+    stand.assemble(|| match node.take_if(|node| node.is_finished()).map(|node| node.join()) {
+        Some(Ok(Err(error))) => Err(error),
+        _ => Ok(()),
+    })?;
+    let run = real.referee(&mut stand);
+    match &run {
+        Ok(run) => stand.dismiss(
+            Status::from(run.verdict()) as u8,
+            &format!("the run is over, and the first member has its report: {}", run.verdict()),
+        ),
+        Err(error) => stand.dismiss(Status::BadInput as u8, &error.to_string()),
+    }
+    run
+}
+
+/// The members, under their names, in the shape that `algorithm` needs.
+fn network(config: &Config, algorithm: &Algorithm) -> Result<Network> {
+    let mut builder = Builder::default();
+    let members: Vec<Pid> =
+        config.members.iter().map(|member| builder.process(&member.name)).try_collect()?;
+    let last = members.len() - 1;
+    let joins = |a: usize, b: usize| match () {
+        () if algorithm.spec.relies_on(Assumption::Ring) => b == a + 1 || (a, b) == (0, last),
+        () if algorithm.spec.relies_on(Assumption::Tree) => a == 0,
+        () => true,
+    };
+    for (a, b) in (0..=last).flat_map(|b| (0..b).map(move |a| (a, b))).filter(|&(a, b)| joins(a, b))
+    {
+        builder.link(members[a], members[b], None)?;
+    }
+    Ok(builder.finish("the cluster")?.0)
+}

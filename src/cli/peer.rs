@@ -1,0 +1,44 @@
+//! Both ends of `run --over tcp`: the parent, and the hidden command that each child runs.
+
+use super::Status;
+use super::choice::Choice;
+use crate::catalogue::{Algorithm, Listing, RealRun, Run};
+use crate::cluster::Config;
+use crate::error::{Error, Result};
+use crate::model::Pid;
+use crate::runtime::{Briefing, Meeting, Offspring};
+use crate::trace::Schedule;
+
+pub(super) const COMMAND: &str = "__peer";
+
+pub(super) fn run(real: &RealRun) -> Result<Run> {
+    let listing = real.algorithm.source.as_deref().map(str::to_owned);
+    let briefing = Briefing {
+        config: String::new(),
+        purpose: real.purpose()?,
+        header: real.header()?,
+        listing,
+    };
+    let (_offspring, mut stand) = Offspring::start(&real.job.task.system, COMMAND, briefing)?;
+    real.referee(&mut stand)
+}
+
+pub(super) fn execute(algorithms: &[Algorithm]) -> Result<Status> {
+    let Briefing { config, purpose, header, listing } = Briefing::receive()?;
+    let (config, header) = (Config::parse(&config)?, header.parse::<Schedule>()?);
+    let (name, choice) = (header.algorithm().unwrap_or_default(), Choice::default().over(&header));
+    let algorithm = match listing {
+        Some(text) => choice.compile(algorithms, Listing::named(name, &text))?,
+        None => choice.algorithm(algorithms, name)?,
+    };
+    let scenario = header.scenario()?.ok_or_else(|| Error::new("no network was given"))?;
+    let real = RealRun::new(&algorithm, &scenario)?;
+    let (me, referee) = (config.me(), Pid::new(config.members.len() as u32));
+    // If the parent is gone, nobody is left to tell.
+    let _ = Meeting::open(config, purpose, |_| ())?.attend(
+        referee,
+        &real.job.task.system,
+        &mut *real.node(me),
+    );
+    Ok(Status::Holds)
+}

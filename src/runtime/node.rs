@@ -1,0 +1,268 @@
+//! One process, living by itself: it has an inbox, a clock for its timer, and its own inputs.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::{Duration, Instant};
+
+use rand::RngExt;
+
+use super::record::{self, Deed, Permit, Record};
+use crate::check::{self, Judge};
+use crate::error::{Error, Result, bail};
+use crate::model::choice::Counting;
+use crate::model::context::{Effects, Timer};
+use crate::model::random::{Random, Stream};
+use crate::model::step::{self, Factory, Step};
+use crate::model::{Announcement, Channels, Input, Load, Pid, Process, Site, System};
+use crate::simulate::Job;
+use crate::text;
+
+pub(super) const MOST_MESSAGE_BYTES: usize = 16 << 20;
+/// What the messages that wait at one process may take together, at 64 bytes or more each.
+const MOST_WAITING_BYTES: usize = 256 << 20;
+const TICK: Duration = Duration::from_millis(1);
+
+/// A step's record, and its messages to others.
+pub(crate) struct Stepped {
+    pub(super) record: Record,
+    pub(super) sent: Vec<(Pid, Vec<u8>)>,
+}
+
+/// An error ends a sentence that starts with the process's name.
+pub(crate) trait Node {
+    fn arrive(&mut self, from: Pid, message: Vec<u8>) -> Result<()>;
+    fn permit(&mut self, permit: Permit);
+    /// Takes a step, if one is possible now.
+    fn step(&mut self) -> Result<Option<Stepped>>;
+    /// When its timer will expire, if that is all that it waits for.
+    fn alarm(&self) -> Option<Instant>;
+}
+
+enum Life<P> {
+    Unmade,
+    Unstarted(P),
+    Running(P),
+    /// The referee will meet the same failure.
+    Failed,
+}
+
+pub(crate) struct Live<'a, P: Process> {
+    job: &'a Job,
+    factory: &'a Factory<P>,
+    me: Pid,
+    life: Life<P>,
+    /// With this process's status; only if the problem has inputs.
+    judge: Option<(Box<dyn Judge>, u32)>,
+    /// By sender, oldest first, each with its bytes; none is empty.
+    inbox: BTreeMap<Pid, VecDeque<(P::Message, Vec<u8>)>>,
+    waiting_bytes: usize,
+    arrivals: u64,
+    permit: Option<Permit>,
+    timer: Option<Instant>,
+    random: Random,
+}
+
+fn room(message: &[u8]) -> usize {
+    message.len().max(64)
+}
+
+impl<'a, P: Process> Live<'a, P> {
+    pub(crate) fn new(job: &'a Job, factory: &'a Factory<P>, me: Pid) -> Self {
+        let system = &job.task.system;
+        let has_inputs = system.is_requester(me) || system.transfers.is_some();
+        Self {
+            job,
+            factory,
+            me,
+            life: Life::Unmade,
+            judge: has_inputs.then(|| (check::judge(&job.task), 0)),
+            inbox: BTreeMap::new(),
+            waiting_bytes: 0,
+            arrivals: 0,
+            permit: None,
+            timer: None,
+            random: Stream::Choices.nth(job.scenario.seed, me.number().into()),
+        }
+    }
+
+    fn system(&self) -> &'a System {
+        &self.job.task.system
+    }
+
+    fn is_held_back(&self) -> bool {
+        self.system().channels == Channels::Registers
+            && self.permit.is_none_or(|permit| permit.arrivals > self.arrivals)
+    }
+
+    /// Draws one of the steps that are possible now, which is fair to all.
+    fn pick(&mut self) -> Option<(Deed, Step<P::Message>)> {
+        let Life::Running(process) = &self.life else { return None };
+        let (system, site) = (self.system(), Site::new(self.system(), self.me));
+        let inputs = self.judge.as_ref().map(|(judge, status)| judge.inputs(self.me, *status));
+        let inputs = inputs.unwrap_or_default();
+        let may_request =
+            system.load != Load::Sequential || self.permit.is_some_and(|p| p.may_request);
+        // As in a simulation, a process makes all its transfers before it goes idle.
+        let is_due = |&position: &usize| match inputs[position] {
+            Input::Request => may_request,
+            Input::Idle => inputs.len() == 1,
+            _ => true,
+        };
+        let due: Vec<usize> = (0..inputs.len()).filter(is_due).collect();
+        let actions = step::actions(process, site).ok()?;
+        let accepted = self.inbox.iter().filter_map(|(&from, channel)| {
+            let mut reachable =
+                channel.iter().take(if system.is_fifo(from, self.me) { 1 } else { usize::MAX });
+            Some((
+                from,
+                reachable.position(|(message, _)| step::accepts(process, site, from, message))?,
+            ))
+        });
+        let accepted: Vec<(Pid, usize)> = accepted.collect();
+        let has_expired = self.timer.is_some_and(|expiry| expiry <= Instant::now());
+
+        let kinds = [due.len(), actions.len(), accepted.len(), has_expired.into()];
+        let open: Vec<usize> = (0..kinds.len()).filter(|&kind| kinds[kind] > 0).collect();
+        let kind = *open.get(self.random.random_range(0..open.len().max(1)))?;
+        let which = self.random.random_range(0..kinds[kind]);
+        Some(match kind {
+            0 => (Deed::Input(due[which]), Step::Input(inputs[due[which]])),
+            1 => (Deed::Action(actions[which]), Step::Action(actions[which])),
+            2 => self.take_out(accepted[which]),
+            _ => (Deed::Timer, Step::Timer),
+        })
+    }
+
+    fn take_out(&mut self, (from, position): (Pid, usize)) -> (Deed, Step<P::Message>) {
+        let is_kept = self.system().is_register(from, self.me);
+        let channel = self.inbox.get_mut(&from).expect("it holds a message");
+        let (message, bytes) = if is_kept {
+            channel[position].clone()
+        } else {
+            channel.remove(position).expect("it is there")
+        };
+        if channel.is_empty() {
+            self.inbox.remove(&from);
+        }
+        self.waiting_bytes -= if is_kept { 0 } else { room(&bytes) };
+        (Deed::Receive { from, message: bytes }, Step::Receive { from, message })
+    }
+
+    fn create(&mut self) -> Stepped {
+        let (system, mut choices) = (self.system(), Vec::new());
+        let chooser = &mut Counting(&mut self.random, &mut choices);
+        self.life = match step::create(self.factory, Site::new(system, self.me), chooser) {
+            Ok(process) if system.initiators.contains(self.me) => Life::Unstarted(process),
+            Ok(process) => Life::Running(process),
+            Err(_) => Life::Failed,
+        };
+        Stepped { record: Record { deed: Deed::Create, choices, digest: 0 }, sent: Vec::new() }
+    }
+
+    fn take(&mut self, deed: Deed, step: Step<P::Message>) -> Result<Stepped> {
+        let (Life::Unstarted(mut process) | Life::Running(mut process)) =
+            std::mem::replace(&mut self.life, Life::Failed)
+        else {
+            unreachable!("only a process that is alive has steps")
+        };
+        let input = if let Step::Input(input) = step { Some(input) } else { None };
+        if input == Some(Input::Request) || self.system().channels == Channels::Registers {
+            self.permit = None;
+        }
+        self.timer = self.timer.filter(|_| step != Step::Timer);
+        let (mut effects, mut choices, site) =
+            (Effects::default(), Vec::new(), Site::new(self.system(), self.me));
+        step::take(
+            &mut process,
+            site,
+            step,
+            &mut effects,
+            &mut Counting(&mut self.random, &mut choices),
+        );
+        let labels = effects
+            .sent
+            .iter()
+            .map(|sent| (sent.to, self.job.vocabulary.label(&sent.message).value()));
+        let record = Record { deed, choices, digest: record::digest(labels, &effects.announced) };
+        if effects.failure.is_some() || self.fold(input, &effects.announced).is_none() {
+            return Ok(Stepped { record, sent: Vec::new() });
+        }
+        self.life = Life::Running(process);
+        match effects.timer {
+            Some(Timer::Set { delay_ticks }) => {
+                self.timer = Some(Instant::now() + TICK * delay_ticks.min(u32::MAX.into()) as u32)
+            }
+            Some(Timer::Cancelled) => self.timer = None,
+            None => {}
+        }
+        let mut sent = Vec::new();
+        for letter in effects.sent {
+            let bytes = encode(&letter.message)?;
+            if letter.to == self.me {
+                self.hold(self.me, letter.message, bytes)?
+            } else {
+                sent.push((letter.to, bytes))
+            }
+        }
+        Ok(Stepped { record, sent })
+    }
+
+    /// `None` if an announcement is wrong in itself.
+    fn fold(&mut self, input: Option<Input>, announced: &[Announcement]) -> Option<()> {
+        if let Some((judge, status)) = &mut self.judge {
+            *status = judge.fold(self.me, *status, input, announced)?;
+        }
+        Some(())
+    }
+
+    fn hold(&mut self, from: Pid, message: P::Message, bytes: Vec<u8>) -> Result<()> {
+        if self.system().is_register(from, self.me) {
+            self.waiting_bytes -= self.inbox.remove(&from).map_or(0, |old| room(&old[0].1));
+        }
+        self.waiting_bytes += room(&bytes);
+        if self.waiting_bytes > MOST_WAITING_BYTES {
+            bail!("has more than {} MiB of messages waiting", MOST_WAITING_BYTES >> 20);
+        }
+        self.inbox.entry(from).or_default().push_back((message, bytes));
+        Ok(())
+    }
+}
+
+fn encode(message: &impl serde::Serialize) -> Result<Vec<u8>> {
+    match postcard::to_stdvec(message) {
+        Ok(bytes) if bytes.len() <= MOST_MESSAGE_BYTES => Ok(bytes),
+        Ok(bytes) => bail!(
+            "sent a message of {}, past the limit of {} MiB",
+            text::count(bytes.len(), "byte"),
+            MOST_MESSAGE_BYTES >> 20
+        ),
+        Err(cause) => bail!("sent a message that cannot be serialised: {cause}"),
+    }
+}
+
+impl<P: Process> Node for Live<'_, P> {
+    fn arrive(&mut self, from: Pid, bytes: Vec<u8>) -> Result<()> {
+        let message = postcard::from_bytes(&bytes).map_err(|cause| {
+            Error::new(format!("cannot read a message from {}: {cause}", self.system().shown(from)))
+        })?;
+        self.arrivals += 1;
+        self.hold(from, message, bytes)
+    }
+
+    fn permit(&mut self, permit: Permit) {
+        self.permit = Some(permit);
+    }
+
+    fn step(&mut self) -> Result<Option<Stepped>> {
+        let next = match self.life {
+            Life::Unmade => return Ok(Some(self.create())),
+            _ if self.is_held_back() => None,
+            Life::Unstarted(_) => Some((Deed::Start, Step::Start)),
+            _ => self.pick(),
+        };
+        next.map(|(deed, step)| self.take(deed, step)).transpose()
+    }
+
+    fn alarm(&self) -> Option<Instant> {
+        self.timer.filter(|_| matches!(self.life, Life::Running(_)) && !self.is_held_back())
+    }
+}

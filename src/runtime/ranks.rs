@@ -1,0 +1,102 @@
+//! The ranks that `mpirun` has started, and ways to share work among them.
+//!
+//! Every rank must call the same methods in the same order. Rank 0 alone reports.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::cluster::frame;
+use crate::error::{Error, Result};
+
+/// How many jobs each rank takes between two looks at how the others fared.
+const JOBS_A_ROUND: usize = 4;
+
+pub(super) trait Exchange {
+    /// This rank, and how many there are.
+    fn place(&self) -> (usize, usize);
+    /// Gives each rank its parcel, and returns the parcel from each.
+    fn exchange(&self, parcels: Vec<Vec<u8>>) -> Vec<Vec<u8>>;
+}
+
+pub(crate) struct Ranks {
+    link: Box<dyn Exchange>,
+    pub(super) own: usize,
+    pub(super) count: usize,
+}
+
+impl Ranks {
+    pub(crate) fn join() -> Result<Self> {
+        #[cfg(feature = "mpi")]
+        let link = super::mpi::initialise();
+        #[cfg(not(feature = "mpi"))]
+        let link: Option<Box<dyn Exchange>> = None;
+        let lacking = || {
+            Error::new("this Jeton was built without MPI")
+                .with_help("install it again, with `--features mpi`")
+        };
+        let ranks =
+            |link: Box<dyn Exchange>| Self { own: link.place().0, count: link.place().1, link };
+        link.map(ranks).ok_or_else(lacking)
+    }
+
+    pub(crate) fn is_first(&self) -> bool {
+        self.own == 0
+    }
+
+    pub(super) fn exchange<T: Serialize, R: DeserializeOwned>(
+        &self,
+        parcels: impl Iterator<Item = T>,
+    ) -> Vec<R> {
+        let received = self.link.exchange(parcels.map(|parcel| frame::encode(&parcel)).collect());
+        received
+            .iter()
+            .map(|bytes| frame::decode(bytes).expect("all ranks run one program"))
+            .collect()
+    }
+
+    /// Each rank's value, at every rank.
+    fn gather<T: Serialize + DeserializeOwned>(&self, own: &T) -> Vec<T> {
+        self.exchange(std::iter::repeat_n(own, self.count))
+    }
+
+    /// If any rank has an error, the first gets it to report and the others get `None`.
+    pub(crate) fn agree<T>(&self, own: Result<T>) -> Result<Option<T>> {
+        let errors = self.gather(&own.as_ref().err().map(Error::to_string));
+        match errors.iter().enumerate().find_map(|(rank, error)| Some((rank, error.as_ref()?))) {
+            Some(_) if !self.is_first() => Ok(None),
+            Some((rank @ 1.., error)) => Err(Error::new(format!("on rank {rank}: {error}"))),
+            _ => own.map(Some),
+        }
+    }
+
+    /// Has each rank do `work` on its share of `jobs`. Returns the results in the order of the
+    /// jobs, up to the first that has none.
+    pub(crate) fn share<J, T: Serialize + DeserializeOwned>(
+        &self,
+        jobs: Vec<J>,
+        work: impl FnOnce(Vec<J>) -> Vec<T>,
+    ) -> Vec<T> {
+        let own = work(jobs.into_iter().skip(self.own).step_by(self.count).collect());
+        let mut shares: Vec<_> = self.gather(&own).into_iter().map(Vec::into_iter).collect();
+        (0..self.count).cycle().map_while(|rank| shares[rank].next()).collect()
+    }
+
+    /// The same for a long list, which all give up soon after the first job without a result.
+    pub(crate) fn share_while<J, T: Serialize + DeserializeOwned>(
+        &self,
+        mut jobs: impl Iterator<Item = J>,
+        mut attempt: impl FnMut(J) -> Option<T>,
+        mut keep: impl FnMut(T),
+    ) {
+        loop {
+            let round = jobs.by_ref().take(JOBS_A_ROUND * self.count).collect();
+            let results =
+                self.share(round, |own| own.into_iter().map_while(&mut attempt).collect());
+            let is_last = results.len() < JOBS_A_ROUND * self.count;
+            results.into_iter().for_each(&mut keep);
+            if is_last {
+                return;
+            }
+        }
+    }
+}

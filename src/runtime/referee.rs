@@ -1,0 +1,260 @@
+//! Follows a real run in the simulator, each step as soon as its causes have been reported.
+//!
+//! What has been followed is a consistent cut of the real run. So once no step is possible in
+//! it, none is possible anywhere: the end is detected exactly, with no timeout.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+
+use super::record::{self, Deed, Permit, Record};
+use crate::error::{Error, Result};
+use crate::model::choice::Given;
+use crate::model::limits::{Limit, Watch};
+use crate::model::step::{Factory, Step, not_deterministic};
+use crate::model::value::Value;
+use crate::model::{Channels, Input, Pid, Process};
+use crate::simulate::{Ending, Execution, Job, Lookout, Stop, World};
+use crate::trace::schedule::ScheduleWriter;
+use crate::trace::{Event, Observer, Schedule};
+
+/// The most records that may wait for their causes.
+const MOST_PENDING: usize = 4_000_000;
+
+/// The referee's links to the nodes.
+pub(crate) trait Reports {
+    /// The next record, in order for each node; `None` if none has come for a moment.
+    fn next(&mut self) -> Result<Option<(Pid, Record)>>;
+    fn permit(&mut self, to: Pid, permit: Permit);
+}
+
+pub(crate) struct Gathered {
+    pub(crate) schedule: Schedule,
+    pub(crate) limit: Option<Limit>,
+}
+
+/// Writes the schedule, and notes how many steps it has and what the last one did.
+struct Witness<'a> {
+    writer: ScheduleWriter<'a>,
+    latest: &'a Cell<(usize, u64)>,
+}
+
+impl Observer for Witness<'_> {
+    fn wants_variables(&self) -> bool {
+        false
+    }
+
+    fn created(&mut self, process: Pid, choices: Vec<Value>, variables: Value) {
+        self.writer.created(process, choices, variables);
+    }
+
+    fn event(&mut self, event: Event) {
+        let sent = event.sent.iter().map(|sent| (sent.to, sent.label.value()));
+        self.latest.set((self.latest.get().0 + 1, record::digest(sent, &event.announced)));
+        self.writer.event(event);
+    }
+}
+
+pub(crate) fn referee<P: Process>(
+    job: &Job,
+    factory: &Factory<P>,
+    reports: &mut dyn Reports,
+) -> Result<Gathered> {
+    let (system, mut text, latest) = (&job.task.system, Vec::new(), Cell::new((0, 0)));
+    let writer = ScheduleWriter::new(&mut text, &job.origin, &job.scenario, system);
+    let mut witness = Witness { writer, latest: &latest };
+    let mut referee = Referee {
+        world: World::new(Execution::new(job, factory, Some(&mut witness))),
+        reports,
+        latest: &latest,
+        watch: Watch::start(&job.scenario.limits),
+        pending: system.network.processes().map(|_| VecDeque::new()).collect(),
+        backlog: 0,
+        busy: system.network.processes().collect(),
+        addressed: vec![0; system.network.size()],
+        permitted: None,
+        next_in_line: 0,
+        lookout: Lookout::new(job),
+        served_at: None,
+    };
+    let ending = match referee.follow() {
+        Ok(()) => Ending::Finished,
+        Err(Stop::Ended(ending)) => ending,
+        Err(Stop::Refused(error)) => return Err(error),
+    };
+    let (served_at, cycle_from) = (referee.served_at, referee.lookout.found());
+
+    let text = String::from_utf8_lossy(&text);
+    let mut lines = text.lines().collect_vec();
+    let first_step = lines.len() - latest.get().0;
+    match ending {
+        Ending::Served => lines.truncate(first_step + served_at.unwrap_or(0)),
+        Ending::Cycling => lines.insert(first_step + cycle_from, "cycle"),
+        _ => {}
+    }
+    let limit = if let Ending::Limit(limit) = ending { Some(limit) } else { None };
+    Ok(Gathered { schedule: lines.join("\n").parse()?, limit })
+}
+
+struct Referee<'a, 'r, P: Process> {
+    world: World<'a, P>,
+    reports: &'r mut dyn Reports,
+    latest: &'r Cell<(usize, u64)>,
+    watch: Watch,
+    /// Per process, the records that have come and not been followed; and how many in all.
+    pending: Vec<VecDeque<Record>>,
+    backlog: usize,
+    /// It holds every process that has a possible step.
+    busy: IndexSet<Pid, FxBuildHasher>,
+    /// How many messages each process has been sent by others.
+    addressed: Vec<u64>,
+    /// Who holds the one permit, and on registers who is asked next.
+    permitted: Option<Pid>,
+    next_in_line: usize,
+    lookout: Lookout<P>,
+    /// The number of steps after which every request was served.
+    served_at: Option<usize>,
+}
+
+impl<P: Process> Referee<'_, '_, P> {
+    fn follow(&mut self) -> Result<(), Stop> {
+        let processes = self.world.execution.system.network.processes();
+        for process in processes.clone() {
+            while self.pending[process.index()].is_empty() {
+                self.wait()?;
+            }
+            let record = self.pop(process);
+            self.world.execution.create(process, &mut Given(&record.choices))?;
+        }
+        processes.clone().try_for_each(|process| self.world.possible(process).map(drop))?;
+        self.world.execution.stop_when_served();
+        let mut ready = processes.collect_vec();
+        loop {
+            while let Some(process) = ready.pop() {
+                if let Some(step) = self.next_step(process)? {
+                    self.take(process, step)?;
+                    ready.extend(self.world.addressed.iter().chain([&process]));
+                }
+            }
+            while let Some(&last) = self.busy.last()
+                && self.world.possible(last)?.is_empty()
+            {
+                self.busy.pop();
+            }
+            if self.busy.is_empty() {
+                let stray = self.pending.iter().position(|records| !records.is_empty());
+                return stray.map_or(Ok(()), |index| Err(self.impossible(Pid::from_index(index))));
+            }
+            self.grant()?;
+            ready.extend(self.wait()?);
+        }
+    }
+
+    /// Takes in at most one record, and says whose.
+    fn wait(&mut self) -> Result<Option<Pid>, Stop> {
+        self.watch.look(self.latest.get().0 as u64).map_err(Ending::Limit)?;
+        let Some((process, record)) = self.reports.next()? else { return Ok(None) };
+        self.pending[process.index()].push_back(record);
+        self.backlog += 1;
+        if self.backlog > MOST_PENDING {
+            return Err(Error::new(
+                "some process has fallen millions of steps behind in its reports",
+            )
+            .into());
+        }
+        Ok(Some(process))
+    }
+
+    fn pop(&mut self, process: Pid) -> Record {
+        self.backlog -= 1;
+        self.pending[process.index()].pop_front().expect("a record is pending")
+    }
+
+    /// The next step of `process`, unless it or the send of its message has yet to be reported.
+    fn next_step(&self, process: Pid) -> Result<Option<Step<P::Message>>, Stop> {
+        let Some(record) = self.pending[process.index()].front() else { return Ok(None) };
+        let step = match &record.deed {
+            Deed::Create => None,
+            Deed::Start => Some(Step::Start),
+            Deed::Input(position) => {
+                self.world.execution.inputs(process).get(*position).copied().map(Step::Input)
+            }
+            Deed::Receive { from, message } => match postcard::from_bytes(message) {
+                Ok(message) if self.world.find(*from, process, &message, 0).is_none() => {
+                    return Ok(None);
+                }
+                message => message.ok().map(|message| Step::Receive { from: *from, message }),
+            },
+            Deed::Action(action) => Some(Step::Action(*action)),
+            Deed::Timer => Some(Step::Timer),
+        };
+        let possible = self.world.possible(process)?;
+        step.filter(|step| possible.contains(step))
+            .map(Some)
+            .ok_or_else(|| self.impossible(process))
+    }
+
+    fn impossible(&self, process: Pid) -> Stop {
+        let process = self.world.execution.system.shown(process);
+        let evidence = format!(
+            "process {process} did what it cannot do in the simulator, or a message to it was lost, doubled or reordered"
+        );
+        not_deterministic(&evidence).into()
+    }
+
+    fn take(&mut self, process: Pid, step: Step<P::Message>) -> Result<(), Stop> {
+        let (record, system) = (self.pop(process), self.world.execution.system);
+        self.world.take_oldest(process, step.clone(), &mut Given(&record.choices))?;
+        let (steps, digest) = self.latest.get();
+        if digest != record.digest {
+            return Err(self.impossible(process));
+        }
+        for &to in self.world.addressed.iter().filter(|&&to| to != process) {
+            self.addressed[to.index()] += 1;
+        }
+        self.busy.extend(
+            self.world
+                .addressed
+                .iter()
+                .copied()
+                .chain([process])
+                .chain(self.world.execution.turn()),
+        );
+        if step == Step::Input(Input::Request) || system.channels == Channels::Registers {
+            self.permitted = None;
+        }
+        if step == Step::Input(Input::Release) && self.world.execution.is_served() {
+            self.served_at = Some(steps);
+        }
+        Ok(self.lookout.observe(process, &step, &self.world)?)
+    }
+
+    /// Gives out the permit, if anyone needs it.
+    fn grant(&mut self) -> Result<(), Ending> {
+        let (execution, size) = (&self.world.execution, self.pending.len());
+        let may_request = |process| execution.inputs(process).contains(&Input::Request);
+        if self.permitted.is_some() {
+            return Ok(());
+        }
+        if execution.system.channels == Channels::Registers {
+            // Someone is busy, so this comes to an end.
+            while self.permitted.is_none() {
+                let process = Pid::from_index(self.next_in_line);
+                self.next_in_line = (self.next_in_line + 1) % size;
+                self.permitted = (!self.world.possible(process)?.is_empty()).then_some(process);
+            }
+        } else {
+            self.permitted = execution.turn().filter(|&process| may_request(process));
+        }
+        if let Some(to) = self.permitted {
+            self.reports.permit(
+                to,
+                Permit { arrivals: self.addressed[to.index()], may_request: may_request(to) },
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,146 @@
+//! A run over MPI. The processes are dealt out to the ranks, which step them for a while and then
+//! all exchange what was sent. The referee is on rank 0.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::record::{Permit, Record};
+use super::{Node, Ranks, Reports};
+use crate::error::{Error, Result};
+use crate::model::{Pid, System};
+
+/// The most steps that one process takes between two exchanges.
+const STRIDE: usize = 16;
+/// How long a rank rests when all that it has to do is wait.
+const REST: Duration = Duration::from_micros(50);
+
+#[derive(Serialize, Deserialize)]
+enum Parcel {
+    Message { from: Pid, to: Pid, message: Vec<u8> },
+    Permit(Pid, Permit),
+    Step(Pid, Record),
+    Trouble(String),
+    End,
+}
+
+pub(crate) struct Spread<'a> {
+    ranks: &'a Ranks,
+    system: &'a System,
+    nodes: Vec<Box<dyn Node + 'a>>,
+    /// Those of this rank that may have a step to take.
+    awake: BTreeSet<Pid>,
+    /// For each rank.
+    outbox: Vec<Vec<Parcel>>,
+    reports: VecDeque<Result<(Pid, Record)>>,
+    has_ended: bool,
+}
+
+impl<'a> Spread<'a> {
+    pub(crate) fn new(
+        ranks: &'a Ranks,
+        system: &'a System,
+        node: impl Fn(Pid) -> Box<dyn Node + 'a>,
+    ) -> Self {
+        let own = system.network.processes().skip(ranks.own).step_by(ranks.count);
+        Self {
+            ranks,
+            system,
+            nodes: own.clone().map(node).collect(),
+            awake: own.collect(),
+            outbox: (0..ranks.count).map(|_| Vec::new()).collect(),
+            reports: VecDeque::new(),
+            has_ended: false,
+        }
+    }
+
+    /// For any rank but the first: works until that one ends the run.
+    pub(crate) fn serve(mut self) {
+        while !self.has_ended {
+            self.round();
+        }
+    }
+
+    pub(crate) fn dismiss(mut self) {
+        self.outbox.iter_mut().for_each(|parcels| *parcels = vec![Parcel::End]);
+        self.exchange();
+    }
+
+    fn node(&mut self, process: Pid) -> &mut (dyn Node + 'a) {
+        &mut *self.nodes[process.index() / self.ranks.count]
+    }
+
+    fn post(&mut self, to: Pid, parcel: Parcel) {
+        self.outbox[to.index() % self.ranks.count].push(parcel);
+    }
+
+    fn fail(&mut self, process: Pid, error: &Error) {
+        self.post(
+            Pid::FIRST,
+            Parcel::Trouble(format!("process {} {error}", self.system.shown(process))),
+        );
+    }
+
+    fn round(&mut self) {
+        for process in std::mem::take(&mut self.awake) {
+            match self.stride(process) {
+                Ok(has_more) => self.awake.extend(has_more.then_some(process)),
+                Err(error) => self.fail(process, &error),
+            }
+        }
+        if self.outbox.iter().all(Vec::is_empty) {
+            std::thread::sleep(REST);
+        }
+        self.exchange();
+    }
+
+    /// Says whether `process` may have more to do, even if nothing comes.
+    fn stride(&mut self, process: Pid) -> Result<bool> {
+        for _ in 0..STRIDE {
+            let Some(stepped) = self.node(process).step()? else {
+                return Ok(self.node(process).alarm().is_some());
+            };
+            self.post(Pid::FIRST, Parcel::Step(process, stepped.record));
+            for (to, message) in stepped.sent {
+                self.post(to, Parcel::Message { from: process, to, message });
+            }
+        }
+        Ok(true)
+    }
+
+    fn exchange(&mut self) {
+        let received: Vec<Vec<Parcel>> =
+            self.ranks.exchange(self.outbox.iter_mut().map(std::mem::take));
+        for parcel in received.into_iter().flatten() {
+            match parcel {
+                Parcel::Message { from, to, message } => {
+                    self.node(to)
+                        .arrive(from, message)
+                        .unwrap_or_else(|error| self.fail(to, &error));
+                    self.awake.insert(to);
+                }
+                Parcel::Permit(to, permit) => {
+                    self.node(to).permit(permit);
+                    self.awake.insert(to);
+                }
+                Parcel::Step(process, record) => self.reports.push_back(Ok((process, record))),
+                Parcel::Trouble(sentence) => self.reports.push_back(Err(Error::new(sentence))),
+                Parcel::End => self.has_ended = true,
+            }
+        }
+    }
+}
+
+impl Reports for Spread<'_> {
+    fn next(&mut self) -> Result<Option<(Pid, Record)>> {
+        if self.reports.is_empty() {
+            self.round();
+        }
+        self.reports.pop_front().transpose()
+    }
+
+    fn permit(&mut self, to: Pid, permit: Permit) {
+        self.post(to, Parcel::Permit(to, permit));
+    }
+}

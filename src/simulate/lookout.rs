@@ -1,0 +1,48 @@
+//! Finds a fair cycle in a run that someone else schedules, where runs need not end.
+//!
+//! As in Brent's method, it watches for the return of one state, and takes a later one each time
+//! that the run has doubled in length.
+
+use super::cycle::Cycle;
+use super::{Ending, Job, World, rounds};
+use crate::model::step::Step;
+use crate::model::{Pid, Process};
+
+pub(crate) struct Lookout<P: Process> {
+    is_needed: bool,
+    cycle: Option<Cycle<P>>,
+    began: usize,
+    steps: usize,
+}
+
+impl<P: Process> Lookout<P> {
+    pub(crate) fn new(job: &Job) -> Self {
+        Self { is_needed: rounds::suit(job), cycle: None, began: 0, steps: 0 }
+    }
+
+    /// Takes in a step, with the world as it left it. Ends the run if that closes a fair cycle.
+    pub(crate) fn observe(
+        &mut self,
+        process: Pid,
+        step: &Step<P::Message>,
+        world: &World<P>,
+    ) -> Result<(), Ending> {
+        self.steps += 1;
+        match &mut self.cycle {
+            _ if !self.is_needed => {}
+            Some(cycle) if self.steps <= 2 * self.began && !matches!(step, Step::Input(_)) => {
+                cycle.observe(process, step, world)?;
+                if cycle.is_fair() && cycle.is_closed(world) {
+                    return Err(Ending::Cycling);
+                }
+            }
+            _ => (self.cycle, self.began) = (Some(Cycle::begin(world)?), self.steps),
+        }
+        Ok(())
+    }
+
+    /// How many steps came before the cycle that was closed.
+    pub(crate) fn found(&self) -> usize {
+        self.began
+    }
+}

@@ -1,0 +1,194 @@
+//! Runs on real processes: over TCP on this machine, and as the members of a cluster.
+
+use std::io::Write;
+use std::net::TcpStream;
+
+use jeton::Algorithm;
+use serde_json::json;
+
+use crate::background::{Background, free_ports, soon};
+use crate::commands::Desk;
+
+/// Every process is busy for ever.
+const ENDLESS: &str = "ricart-agrawala --requests 1000000 --max-steps 1000000000";
+
+fn replays(desk: &Desk, options: &str) -> serde_json::Value {
+    let real = desk.json(&format!("run {options} --over tcp --save real.schedule"));
+    assert_eq!(real, desk.json("run --schedule real.schedule"), "{options}");
+    real
+}
+
+#[test]
+fn a_real_run_of_each_algorithm_holds_and_replays() {
+    let desk = Desk::with(&[]);
+    for algorithm in Algorithm::catalogue() {
+        let name = algorithm.name();
+        desk.write("twin.jeton", &desk.jeton(&format!("show {name}")).stdout);
+        for algorithm in [name, "twin.jeton"] {
+            let real = replays(&desk, algorithm);
+            assert_eq!(
+                [&real["verdict"], &real["unjudged"]],
+                [&json!("holds"), &json!([])],
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_real_run_takes_the_options_of_a_simulated_one() {
+    let desk = Desk::with(&[("roads.csv", "from,to,km\na,b,1.5\nb,c,0.25\nc,a,4\n")]);
+    let turns = replays(&desk, "ricart-agrawala --requests 2 --load sequential --requesters 1,3");
+    assert_eq!(turns["outcome"]["entries"], json!(["1", "3", "1", "3"]));
+    let roads = replays(&desk, "bellman-ford --on roads.csv --weight km --initiators c");
+    assert_eq!(roads["outcome"]["distances"], json!({ "a": 1.75, "b": 0.25, "c": 0 }));
+    assert_eq!(replays(&desk, "chang-roberts --ids descending")["outcome"]["leader"], "1");
+    assert_eq!(replays(&desk, "echo --on grid:4x4 --channels unordered")["messages"]["total"], 66);
+
+    let cut = desk.jeton("run ricart-agrawala --over tcp --requests 1000 --max-steps 40");
+    assert_eq!(cut.code, 3, "{}", cut.stderr);
+    for (options, cause) in [("--lose 0.1", "faults"), ("--on ring:257", "256 processes")] {
+        let refused = desk.jeton(&format!("run echo --over tcp {options}"));
+        assert!(refused.code == 2 && refused.stderr.contains(cause), "{}", refused.stderr);
+    }
+}
+
+#[test]
+fn a_wrong_algorithm_fails_for_real_too() {
+    let head = "algorithm wrong\nsolves mutual-exclusion\n";
+    for (body, property) in [
+        ("var x = 0\non request:\n    await x = 1\n", "deadlock-freedom"),
+        ("var x = 0\non request:\n    x := 1 / x\n", "no-runtime-error"),
+    ] {
+        let desk = Desk::with(&[("wrong.jeton", &format!("{head}{body}"))]);
+        assert_eq!(replays(&desk, "wrong.jeton")["violation"]["property"], property);
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod children {
+    use std::fs;
+    use std::process::Command;
+
+    use super::*;
+
+    /// Starts an endless run, and returns it with its three children once they are all linked.
+    fn family(desk: &Desk) -> (Background, Vec<String>) {
+        let parent = Background::start(desk, "parent", &format!("run {ENDLESS} --over tcp"));
+        let sockets = |child: &String| {
+            let files = fs::read_dir(format!("/proc/{child}/fd")).into_iter().flatten().flatten();
+            let targets = files.filter_map(|file| fs::read_link(file.path()).ok());
+            targets.filter(|target| target.to_string_lossy().starts_with("socket:")).count()
+        };
+        let mut children = Vec::new();
+        soon("three children are linked", || {
+            let processes = fs::read_dir("/proc").unwrap().flatten();
+            let is_child = |id: &String| {
+                fs::read_to_string(format!("/proc/{id}/status"))
+                    .is_ok_and(|status| status.contains(&format!("PPid:\t{}\n", parent.id())))
+            };
+            children = processes
+                .map(|entry| entry.file_name().into_string().unwrap())
+                .filter(is_child)
+                .collect();
+            children.len() == 3 && children.iter().all(|child| sockets(child) >= 4)
+        });
+        (parent, children)
+    }
+
+    fn have_ended(children: &[String]) -> bool {
+        let state = |child| fs::read_to_string(format!("/proc/{child}/stat")).ok();
+        children.iter().filter_map(state).all(|state| state.contains(") Z"))
+    }
+
+    #[test]
+    fn a_dead_node_is_named() {
+        let desk = Desk::with(&[]);
+        let (mut parent, children) = family(&desk);
+        Command::new("sh").args(["-c", &format!("kill -9 {}", children[1])]).status().unwrap();
+        assert_eq!(parent.code(), 2);
+        assert!(parent.printed().contains("process 2 is dead"), "{}", parent.printed());
+        assert!(have_ended(&children));
+    }
+
+    #[test]
+    fn no_child_outlives_a_killed_command() {
+        let desk = Desk::with(&[]);
+        let (parent, children) = family(&desk);
+        drop(parent);
+        soon("the children end", || have_ended(&children));
+    }
+}
+
+/// Writes `lab/a.toml`, `lab/b.toml` and `lab/c.toml`, and the same members under other keys.
+fn cluster() -> (Desk, [u16; 3]) {
+    let (desk, ports @ [a, b, c]) = (Desk::with(&[]), free_ports());
+    for folder in ["lab", "other"] {
+        let init = format!("cluster init {folder} a=127.0.0.1:{a} b=127.0.0.1:{b} c=127.0.0.1:{c}");
+        assert_eq!(desk.jeton(&init).code, 0);
+    }
+    (desk, ports)
+}
+
+fn member(desk: &Desk, name: &str, options: &str) -> Background {
+    Background::start(desk, name, &format!("node {options} --config lab/{name}.toml"))
+}
+
+#[test]
+fn members_start_in_any_order_and_the_first_reports() {
+    let (desk, _) = cluster();
+    let mut c = member(&desk, "c", "chang-roberts");
+    c.await_words("waiting for a");
+    let mut a = member(&desk, "a", "chang-roberts --save real.schedule");
+    a.await_words("waiting for b");
+    let mut b = member(&desk, "b", "chang-roberts");
+    assert_eq!([a.code(), b.code(), c.code()], [0; 3]);
+    assert!(a.printed().contains("Verdict: holds") && !b.printed().contains("Verdict"));
+    assert_eq!(desk.json("run --schedule real.schedule")["outcome"]["leader"], "c");
+}
+
+#[test]
+fn strangers_and_garbage_are_refused_and_harm_no_one() {
+    let (desk, [port, ..]) = cluster();
+    let mut a = member(&desk, "a", "echo");
+    a.await_words("waiting for");
+    let connect = || TcpStream::connect(("127.0.0.1", port)).unwrap();
+    let _silent: Vec<_> = (0..20).map(|_| connect()).collect();
+    connect().write_all(b"GET / HTTP/1.1\r\n\r\n").unwrap();
+    _ = connect().write_all(&[0xff; 100_000]);
+
+    for (line, theirs, ours) in [
+        ("echo --config other/b.toml", "another cluster", "another cluster"),
+        ("tarry --config lab/b.toml", "it runs echo, not tarry", "it runs tarry, not echo"),
+        ("echo --on path:3 --config lab/b.toml", "network or options", "network or options"),
+    ] {
+        let refused = desk.jeton(&format!("node {line}"));
+        assert!(refused.code == 2 && refused.stderr.contains(theirs), "{}", refused.stderr);
+        a.await_words(ours);
+    }
+    let (mut b, mut c) = (member(&desk, "b", "echo"), member(&desk, "c", "echo"));
+    assert_eq!([a.code(), b.code(), c.code()], [0; 3]);
+}
+
+#[test]
+fn a_member_s_file_is_private_and_never_replaced() {
+    let (desk, _) = cluster();
+    let text = desk.read("lab/a.toml");
+    let again = desk.jeton("cluster init lab a=127.0.0.1:1");
+    assert_eq!((again.code, desk.read("lab/a.toml")), (2, text.clone()));
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        assert_eq!(desk.path("lab/a.toml").metadata().unwrap().permissions().mode() & 0o077, 0);
+    }
+    for (damaged, cause) in [
+        (text.replace("format = 1", "format = 2"), "format 2"),
+        (text.replacen("name = \"a\"", "name = \"z\"", 1), "no member"),
+        (text.replace("key = ", "key "), "line"),
+        (text.replace("BEGIN PRIVATE", "BEGIN"), "key"),
+    ] {
+        desk.write("bad.toml", &damaged);
+        let refused = desk.jeton("node echo --config bad.toml");
+        assert!(refused.code == 2 && refused.stderr.contains(cause), "{}", refused.stderr);
+    }
+}

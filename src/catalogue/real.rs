@@ -58,6 +58,4 @@ impl RealRun {
         if let Some(limit) = gathered.limit.filter(|_| run.summary.ending == Ending::Paused) {
             run.summary.ending = Ending::Limit(limit);
         }
-        Ok(run)
-    }
-}
+        Ok(Run { is_real: true, ..run }) } }

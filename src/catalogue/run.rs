@@ -23,10 +23,12 @@ use crate::trace::{History, Observer, Schedule};
 pub struct Run {
     pub(crate) algorithm: Algorithm,
     pub(crate) job: Job,
-    followed: Option<Schedule>,
+    pub(super) followed: Option<Schedule>,
     pub(crate) summary: Summary,
     /// The declared cost of a complete run on this system.
     pub(crate) textbook: Option<Bounds>,
+/// Real processes made its schedule, so it has no simulated time.
+pub(crate) is_real: bool,
 }
 
 impl Run {
@@ -48,9 +50,7 @@ impl Run {
             algorithm: algorithm.clone(),
             job,
             followed: schedule.cloned(),
-            summary,
-            textbook,
-        })
+            summary, textbook, is_real: false })
     }
 
     /// The verdict on all properties together. After a schedule that stops short of the end,

@@ -19,7 +19,6 @@ use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
-  jeton cluster init lab a=10.0.0.1:7000 b=10.0.0.2:7000 c=10.0.0.3:7000
   jeton node ricart-agrawala --config lab/a.toml --requests 2 --draw run.svg    # on a
   jeton node ricart-agrawala --config lab/b.toml --requests 2                   # on b, and so on
 

@@ -141,11 +141,9 @@ fn cost(run: &Run) -> String {
     let explained = [
         ("bits", grouped(run.bits()), "types and numbers carried"),
         ("depth", grouped(run.depth()), "the longest chain of messages"),
-        ("time", grouped(run.summary.elapsed), "simulated"),
-    ];
-    rows.extend(
-        explained.map(|(name, figure, meaning)| (name.to_owned(), figure, paint(FAINT, meaning))),
-    );
+        ];
+let time = (!run.is_real).then(|| ("time", grouped(run.summary.elapsed), "simulated"));
+    rows.extend( explained.into_iter().chain(time).map(|(name, figure, meaning)| (name.to_owned(), figure, paint(FAINT, meaning))), );
     let digits = rows.iter().map(|row| row.1.len()).max().unwrap_or(0);
     let rows =
         rows.into_iter().map(|(name, figure, note)| [name, format!("{figure:>digits$}"), note]);

@@ -57,8 +57,8 @@ fn a_real_run_takes_the_options_of_a_simulated_one() {
 fn a_wrong_algorithm_fails_for_real_too() {
     let head = "algorithm wrong\nsolves mutual-exclusion\n";
     for (body, property) in [
-        ("var x = 0\non request:\n    await x = 1\n", "deadlock-freedom"),
-        ("var x = 0\non request:\n    x := 1 / x\n", "no-runtime-error"),
+        ("var x = 0\non request:\n    await x = 1\n", "served"),
+        ("var x = 0\non request:\n    x := 1 / x\n", "no-error"),
     ] {
         let desk = Desk::with(&[("wrong.jeton", &format!("{head}{body}"))]);
         assert_eq!(replays(&desk, "wrong.jeton")["violation"]["property"], property);
@@ -183,7 +183,7 @@ fn a_member_s_file_is_private_and_never_replaced() {
     }
     for (damaged, cause) in [
         (text.replace("format = 1", "format = 2"), "format 2"),
-        (text.replacen("name = \"a\"", "name = \"z\"", 1), "no member"),
+        (text.replacen("name = \"a\"", "name = \"z\"", 1), "unknown member"),
         (text.replace("key = ", "key "), "line"),
         (text.replace("BEGIN PRIVATE", "BEGIN"), "key"),
     ] {

@@ -40,7 +40,8 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `formats` | `NetworkFile`, which reads GraphML, GML, DOT, JSON, edge lists and CSV |
-//! | `cli` (default) | `formats`, the `jeton` command, and `jeton::main` for your own algorithms |
+//! | `cluster` | On Unix, `LockClient`, which takes locks across machines |
+//! | `cli` (default) | `formats`, `cluster`, the `jeton` command, and `jeton::main` for your own algorithms |
 
 // Without the commands, what only they use is left over. The default build still finds dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -61,6 +62,8 @@ mod file;
 #[cfg(feature = "formats")]
 mod format;
 mod listing;
+#[cfg(all(unix, feature = "cluster"))]
+mod lock;
 mod memory;
 mod model;
 mod problem;
@@ -78,6 +81,8 @@ pub use cli::main;
 pub use error::Error;
 #[cfg(feature = "formats")]
 pub use format::NetworkFile;
+#[cfg(all(unix, feature = "cluster"))]
+pub use lock::{LockClient, LockGuard};
 pub use model::{
     Announcement, Channels, Context, Delay, Ids, Init, Input, LamportClock, LamportStamp, Load,
     Members, Network, Pid, PidSet, Process, Scenario, Site, VectorClock,

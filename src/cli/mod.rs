@@ -1,5 +1,7 @@
 //! The commands. Each returns an exit status, or an error that is printed here.
 
+#[cfg(unix)]
+mod agent;
 mod arguments;
 mod causality;
 mod check;
@@ -10,6 +12,8 @@ mod draw;
 mod faults;
 mod grade;
 mod list;
+#[cfg(unix)]
+mod lock;
 mod logs;
 mod network;
 mod outcome;
@@ -67,6 +71,10 @@ enum Command {
     Causality(causality::Causality),
     Network(network::Network),
     Cluster(cluster::Cluster),
+    #[cfg(unix)]
+    Agent(agent::Agent),
+    #[cfg(unix)]
+    Lock(lock::Lock),
 }
 
 /// Exit codes.
@@ -104,7 +112,13 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
     shipped.retain(|entry| algorithms.iter().all(|own| own.name() != entry.name()));
     algorithms.extend(shipped);
 
-    let status = match Cli::parse().command {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        #[cfg(unix)]
+        Err(misuse) if lock::is_misused(&misuse) => return lock::misused(&misuse),
+        Err(misuse) => misuse.exit(),
+    };
+    let status = match cli.command {
         Command::List(list) => list.execute(&algorithms),
         Command::Show(show) => show.execute(&algorithms),
         Command::Run(run) => run.execute(&algorithms),
@@ -116,6 +130,10 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
         Command::Causality(causality) => causality.execute(),
         Command::Network(network) => network.execute(),
         Command::Cluster(cluster) => cluster.execute(),
+        #[cfg(unix)]
+        Command::Agent(agent) => agent.execute(),
+        #[cfg(unix)]
+        Command::Lock(lock) => return lock.execute(),
     };
     let status = status.unwrap_or_else(|error| {
         output::error(&error);

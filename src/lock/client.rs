@@ -1,0 +1,206 @@
+//! The lock, for Rust programs and for `jeton lock`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustix::io::{FdFlags, fcntl_setfd};
+use tokio::net::UnixStream;
+
+use super::paths;
+use super::wire::{self, Absence, Files, Reply, Request, Survey, VERSION, check_name, framed};
+use crate::error::{Error, Result};
+
+const MOST_SPARE_CONNECTIONS: usize = 16;
+
+/// Takes locks across a cluster, through the `jeton agent` on this machine.
+///
+/// They are the locks of `jeton lock`. No timeout ever takes one away, and while any member is
+/// unreachable nobody acquires. A client needs a Tokio runtime. It may hold and await many names
+/// at once, and its clones share its connections.
+///
+/// ```no_run
+/// # async fn example() -> Result<(), jeton::Error> {
+/// let client = jeton::LockClient::connect("lab/a.toml").await?;
+/// let guard = client.lock("backup").await?;
+/// println!("alone, with fence {}", guard.fence());
+/// drop(guard);
+/// # Ok(()) }
+/// ```
+#[derive(Clone, Debug)]
+pub struct LockClient(Arc<Pool>);
+
+/// A connection carries one request at a time, so closing it withdraws just that request.
+#[derive(Debug)]
+struct Pool {
+    socket: PathBuf,
+    spare: Mutex<Vec<UnixStream>>,
+}
+
+/// Holds a name until it is dropped or its process ends, even if the agent stops.
+#[derive(Debug)]
+#[must_use = "dropping the guard frees the name"]
+pub struct LockGuard {
+    fence: u64,
+    held: Option<(Files, UnixStream)>,
+    client: LockClient,
+}
+
+impl LockClient {
+    /// Connects to an agent. `path` is its member's file, or its socket.
+    ///
+    /// # Errors
+    /// If the file is not a member's, or no agent lets this user connect.
+    pub async fn connect(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let socket = paths::socket_for_client(path.as_ref())?;
+        let client = Self(Arc::new(Pool { socket, spare: Mutex::default() }));
+        client.keep(client.dial().await?);
+        Ok(client)
+    }
+
+    /// Waits for `name`. Dropping the future withdraws the request, as a timeout does.
+    ///
+    /// A second request for a name waits for the first to end, even from the same client.
+    ///
+    /// # Errors
+    /// If the name is not 1 to 255 bytes without control characters, or if the agent stops or
+    /// is at one of its limits. The client stays usable, and connects again as needed.
+    pub async fn lock(&self, name: &str) -> Result<LockGuard, Error> {
+        self.acquire(name, true, |_| {}).await?.ok_or_else(|| self.confused())
+    }
+
+    /// Takes `name`, unless it is held, an earlier request awaits it, or a member is unreachable.
+    ///
+    /// # Errors
+    /// Those of [`lock`](Self::lock).
+    pub async fn try_lock(&self, name: &str) -> Result<Option<LockGuard>, Error> {
+        self.acquire(name, false, |_| {}).await
+    }
+
+    /// `stalled` hears who is unreachable, whenever that changes.
+    pub(crate) async fn acquire(
+        &self,
+        name: &str,
+        is_patient: bool,
+        mut stalled: impl FnMut(&[Absence]),
+    ) -> Result<Option<LockGuard>> {
+        check_name(name)?;
+        let request = Request::Lock { name: name.to_owned(), is_patient };
+        match self.ask(request, &mut stalled).await? {
+            (Reply::Granted { fence }, Some(files), stream) => {
+                Ok(Some(LockGuard { fence, held: Some((files, stream)), client: self.clone() }))
+            }
+            (Reply::Granted { .. }, None, _) => {
+                Err(Error::new("cannot take the lock: this process has too many open files"))
+            }
+            (Reply::Busy, _, stream) => {
+                self.keep(stream);
+                Ok(None)
+            }
+            _ => Err(self.confused()),
+        }
+    }
+
+    pub(crate) async fn survey(&self) -> Result<Survey> {
+        match self.ask(Request::Status, &mut |_| {}).await? {
+            (Reply::Status(survey), ..) => Ok(survey),
+            _ => Err(self.confused()),
+        }
+    }
+
+    async fn ask(
+        &self,
+        request: Request,
+        stalled: &mut impl FnMut(&[Absence]),
+    ) -> Result<(Reply, Option<Files>, UnixStream)> {
+        let request = framed(&(VERSION, request));
+        loop {
+            let spare = self.spare().pop();
+            let is_new = spare.is_none();
+            let stream = match spare {
+                Some(stream) => stream,
+                None => self.dial().await?,
+            };
+            match exchange(&stream, &request, stalled).await {
+                Ok((Reply::Failed(cause), _)) => {
+                    return Err(self.error(format!("the agent refuses: {cause}")));
+                }
+                Ok((reply, files)) => return Ok((reply, files, stream)),
+                Err(cause) if is_new => return Err(self.error(format!("lost the agent: {cause}"))),
+                // The agent closes idle connections, and it may have restarted.
+                Err(_) => {}
+            }
+        }
+    }
+
+    async fn dial(&self) -> Result<UnixStream> {
+        UnixStream::connect(&self.0.socket).await.map_err(|cause| {
+            self.error(format!("cannot reach the agent: {cause}")).with_help(match cause.kind() {
+                io::ErrorKind::PermissionDenied => "`jeton agent --allow-group` admits its group",
+                _ => "is `jeton agent` running for this member?",
+            })
+        })
+    }
+
+    fn spare(&self) -> MutexGuard<'_, Vec<UnixStream>> {
+        self.0.spare.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn keep(&self, stream: UnixStream) {
+        let mut spare = self.spare();
+        if spare.len() < MOST_SPARE_CONNECTIONS {
+            spare.push(stream);
+        }
+    }
+
+    fn error(&self, message: String) -> Error {
+        Error::new(message).at(self.0.socket.display())
+    }
+
+    fn confused(&self) -> Error {
+        self.error("the agent's reply does not fit the request".to_owned())
+    }
+}
+
+async fn exchange(
+    stream: &UnixStream,
+    request: &[u8],
+    stalled: &mut impl FnMut(&[Absence]),
+) -> io::Result<(Reply, Option<Files>)> {
+    match wire::send(stream, request, None).await {
+        // An agent that has closed the connection may have said why.
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {}
+        sent => sent?,
+    }
+    loop {
+        match wire::receive(stream).await? {
+            (Reply::Stalled(absent), _) => stalled(&absent),
+            (reply, files) => return Ok((reply, files.try_into().ok())),
+        }
+    }
+}
+
+impl LockGuard {
+    /// A number that rises strictly from each holder of the name to the next, across restarts.
+    pub fn fence(&self) -> u64 {
+        self.fence
+    }
+
+    /// From now on, each child of this process holds the name too.
+    pub(crate) fn bequeath(&self) -> io::Result<()> {
+        let mut files = self.held.iter().flat_map(|(files, _)| files);
+        Ok(files.try_for_each(|file| fcntl_setfd(file, FdFlags::empty()))?)
+    }
+}
+
+impl Drop for LockGuard {
+    fn drop(&mut self) {
+        if let Some((files, stream)) = self.held.take() {
+            drop(files);
+            // The byte has the agent look at the hold. If it cannot go, closing does the same.
+            if stream.try_write(&[0]).is_ok() {
+                self.client.keep(stream);
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! A lock across the members of a cluster. `docs/lock.md` has the design.
+
+mod agent;
+mod client;
+mod links;
+mod paths;
+mod protocol;
+mod sessions;
+mod state;
+mod survey;
+mod table;
+#[cfg(test)]
+mod verification;
+mod wire;
+
+pub(crate) use agent::serve;
+pub use client::{LockClient, LockGuard};
+pub(crate) use wire::{Absence, Claim, Survey, check_name};

@@ -1,0 +1,164 @@
+//! The agent's socket. Each connection has its own task, and one request at a time.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use tokio::io::{AsyncReadExt, BufReader};
+use tokio::net::{UnixListener, UnixSocket, UnixStream};
+use tokio::sync::{Semaphore, mpsc, oneshot, watch};
+use tokio::time::{sleep, timeout};
+
+use super::paths;
+use super::survey::Enquirer;
+use super::table::Waiter;
+use super::wire::{self, Absence, Files, Reply, Request, VERSION, check_name, framed};
+use crate::cluster::frame;
+use crate::error::{Error, Result};
+
+const MOST_CLIENTS: usize = 4096;
+const MOST_REQUEST_BYTES: usize = 512;
+/// A connection is closed after this long without a request, or without reading a reply.
+const IDLE_TIME: Duration = Duration::from_secs(10);
+
+static TICKETS: AtomicU64 = AtomicU64::new(0);
+
+pub(super) enum Call {
+    Lock(String, Waiter),
+    Leave(String, u64),
+    Status(Enquirer),
+}
+
+pub(super) async fn bind(path: &Path, mode: u32) -> Result<UnixListener> {
+    if UnixStream::connect(path).await.is_ok() {
+        return Err(Error::new("another program listens on this socket").at(path.display()));
+    }
+    let bind = || {
+        if paths::is_socket(path) {
+            fs::remove_file(path)?;
+        }
+        // No one can connect before `listen`, so the permissions come in time.
+        let socket = UnixSocket::new_stream()?;
+        socket.bind(path)?;
+        fs::set_permissions(path, Permissions::from_mode(mode))?;
+        socket.listen(MOST_CLIENTS as u32)
+    };
+    bind().map_err(|cause| Error::new(format!("cannot listen: {cause}")).at(path.display()))
+}
+
+pub(super) async fn accept(
+    listener: UnixListener,
+    calls: mpsc::Sender<Call>,
+    absent: watch::Receiver<Vec<Absence>>,
+) {
+    let seats = Arc::new(Semaphore::new(MOST_CLIENTS));
+    loop {
+        let Ok((stream, _)) = listener.accept().await else {
+            // Most likely there are no descriptors left.
+            sleep(Duration::from_millis(10)).await;
+            continue;
+        };
+        let Ok(seat) = seats.clone().try_acquire_owned() else {
+            let cause = format!("it has {MOST_CLIENTS} connections, which is the limit");
+            _ = rustix::io::write(&stream, &framed(&Reply::Failed(cause)));
+            continue;
+        };
+        let mut session = Session {
+            pid: stream.peer_cred().ok().and_then(|credentials| credentials.pid()),
+            stream: BufReader::with_capacity(MOST_REQUEST_BYTES, stream),
+            calls: calls.clone(),
+            absent: absent.clone(),
+        };
+        tokio::spawn(async move {
+            while session.serve().await.is_ok() {}
+            drop(seat);
+        });
+    }
+}
+
+struct Session {
+    stream: BufReader<UnixStream>,
+    pid: Option<i32>,
+    calls: mpsc::Sender<Call>,
+    absent: watch::Receiver<Vec<Absence>>,
+}
+
+impl Session {
+    /// Serves one request. An error ends the session.
+    async fn serve(&mut self) -> io::Result<()> {
+        let request = match timeout(IDLE_TIME, self.read()).await? {
+            Err(cause) if cause.kind() == io::ErrorKind::InvalidData => {
+                return self.fail(&cause.to_string()).await;
+            }
+            request => request?,
+        };
+        match request {
+            Request::Status => {
+                let (enquirer, answer) = oneshot::channel();
+                _ = self.calls.send(Call::Status(enquirer)).await;
+                self.send(&answer.await.map_err(io::Error::other)?, None).await
+            }
+            Request::Lock { name, is_patient } => {
+                if let Err(error) = check_name(&name) {
+                    return self.fail(error.message()).await;
+                }
+                let ticket = TICKETS.fetch_add(1, Ordering::Relaxed);
+                let ended = self.lock(name.clone(), ticket, is_patient).await;
+                _ = self.calls.send(Call::Leave(name, ticket)).await;
+                ended
+            }
+        }
+    }
+
+    async fn read(&mut self) -> io::Result<Request> {
+        let body = frame::read(&mut self.stream, MOST_REQUEST_BYTES).await?;
+        let version: u32 = frame::decode(&body)?;
+        if version != VERSION {
+            let cause = format!("it speaks version {VERSION}, not {version}");
+            return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
+        }
+        Ok(frame::decode::<(u32, Request)>(&body)?.1)
+    }
+
+    /// Returns when the client has done with the name.
+    async fn lock(&mut self, name: String, ticket: u64, is_patient: bool) -> io::Result<()> {
+        let (answer, mut answered) = oneshot::channel();
+        let waiter = Waiter { ticket, pid: self.pid, is_patient, answer };
+        _ = self.calls.send(Call::Lock(name, waiter)).await;
+        if !self.absent.borrow_and_update().is_empty() {
+            self.absent.mark_changed();
+        }
+        let answer = loop {
+            tokio::select! {
+                biased;
+                Ok(()) = self.absent.changed() => {
+                    let absent = self.absent.borrow_and_update().clone();
+                    self.send(&framed(&Reply::Stalled(absent)), None).await?;
+                }
+                answer = &mut answered => break answer.map_err(io::Error::other)?,
+                _ = self.stream.read_u8() => return Err(io::ErrorKind::UnexpectedEof.into()),
+            }
+        };
+        match answer {
+            Ok(Some((fence, files))) => {
+                self.send(&framed(&Reply::Granted { fence }), Some(files)).await?;
+                self.stream.read_u8().await.map(drop)
+            }
+            Ok(None) => self.send(&framed(&Reply::Busy), None).await,
+            Err(error) => self.fail(error.message()).await,
+        }
+    }
+
+    async fn send(&self, bytes: &[u8], files: Option<Files>) -> io::Result<()> {
+        timeout(IDLE_TIME, wire::send(self.stream.get_ref(), bytes, files)).await?
+    }
+
+    async fn fail(&self, cause: &str) -> io::Result<()> {
+        self.send(&framed(&Reply::Failed(cause.to_owned())), None).await?;
+        Err(io::Error::other(cause))
+    }
+}

@@ -1,0 +1,204 @@
+//! What outlives an agent: its clock, and its clients' holds. `docs/lock.md` has the format.
+
+use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::unix::fs::{DirBuilderExt, FileExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::protocol::LATEST_STAMP;
+use super::wire::{Claim, Files};
+use crate::error::{Error, Result};
+use crate::{file, text};
+
+const FORMAT: u32 = 1;
+/// The clock is saved this far ahead, so that few requests wait for the disk.
+const BLOCK: u64 = 100_000;
+/// Files of past holds that are kept for the next, since making one takes longer than a request.
+const MOST_SPARE: usize = 8;
+const MOST_RECORD_BYTES: u64 = 4096;
+
+pub(super) struct State {
+    folder: PathBuf,
+    /// The folder, locked for as long as the agent lives.
+    handle: File,
+    /// A file outside the folder, on which the agent and every holder have a shared lock.
+    witness: PathBuf,
+    _witnessed: File,
+    saved_clock: u64,
+    spare: Vec<Slot>,
+    next_slot: u64,
+}
+
+/// A file that records one hold. The holder's lock is on another opening of it.
+pub(super) struct Slot {
+    path: PathBuf,
+    file: File,
+}
+
+impl Slot {
+    /// Whether every process that had the hold has let go of it. In doubt, one has not.
+    pub(super) fn is_free(&self) -> bool {
+        self.file.try_lock().is_ok() && self.file.unlock().is_ok()
+    }
+}
+
+impl State {
+    /// Also returns the holds that have outlived the last agent.
+    pub(super) fn open(folder: &Path, witness: PathBuf) -> Result<(Self, Vec<(Claim, Slot)>)> {
+        let failed = |cause| unusable(folder, cause);
+        let make = |path: &Path| DirBuilder::new().recursive(true).mode(0o700).create(path);
+        let handle = make(folder).and_then(|()| File::open(folder)).map_err(failed)?;
+        if !lock_soon(&handle).map_err(failed)? {
+            return Err(Error::new("another agent is using this state").at(folder.display()));
+        }
+        let saved_clock = read_clock(&folder.join("state.toml"))?;
+
+        let witnessed = private().open(&witness).map_err(|cause| unusable(&witness, cause))?;
+        let holds = folder.join("holds");
+        if !holds.exists() && !lock_soon(&witnessed).map_err(failed)? {
+            return Err(Error::new(
+                "the state is gone, and a holder or an agent from it still runs",
+            )
+            .with_help(format!("end every process that has {} open", witness.display()))
+            .at(folder.display()));
+        }
+        witnessed.lock_shared().and_then(|()| make(&holds)).map_err(failed)?;
+
+        let mut state = Self {
+            folder: folder.to_owned(),
+            handle,
+            witness,
+            _witnessed: witnessed,
+            saved_clock,
+            spare: Vec::new(),
+            next_slot: 0,
+        };
+        state.save(saved_clock)?;
+        let mut survivors = Vec::new();
+        for entry in fs::read_dir(&holds).map_err(failed)? {
+            let path = entry.map_err(failed)?.path();
+            survivors.extend(survivor(&path).map_err(|cause| unusable(&path, cause))?);
+        }
+        Ok((state, survivors))
+    }
+
+    /// No stamp that an earlier agent made or saw is later.
+    pub(super) fn saved_clock(&self) -> u64 {
+        self.saved_clock
+    }
+
+    /// Once this returns, no restart brings the clock back before `clock`.
+    pub(super) fn cover(&mut self, clock: u64) -> Result<()> {
+        if clock > self.saved_clock { self.save(clock + BLOCK) } else { Ok(()) }
+    }
+
+    fn save(&mut self, clock: u64) -> Result<()> {
+        let (draft, path) = (self.folder.join("state.new"), self.folder.join("state.toml"));
+        let write = || {
+            let mut file = private().truncate(true).open(&draft)?;
+            file.write_all(format!("format = {FORMAT}\nclock = {clock}\n").as_bytes())?;
+            file.sync_all()?;
+            fs::rename(&draft, &path)?;
+            self.handle.sync_all()
+        };
+        write().map_err(|cause| unusable(&path, cause))?;
+        self.saved_clock = clock;
+        Ok(())
+    }
+
+    /// Records a hold, and locks it before any client knows of it. It need not reach the disk:
+    /// what loses the record also ends the holder.
+    pub(super) fn hold(&mut self, claim: &Claim) -> Result<(Slot, Files)> {
+        let mut hold = || -> io::Result<_> {
+            let slot = self.spare.pop().map_or_else(|| self.new_slot(), Ok)?;
+            let mut record = serde_json::to_vec(claim)?;
+            record.push(b'\n');
+            slot.file.write_all_at(&record, 0)?;
+            let (own, shared) = (File::open(&slot.path)?, File::open(&self.witness)?);
+            own.try_lock()?;
+            shared.try_lock_shared()?;
+            Ok((slot, [own.into(), shared.into()]))
+        };
+        hold().map_err(|cause| unusable(&self.folder, cause))
+    }
+
+    fn new_slot(&mut self) -> io::Result<Slot> {
+        loop {
+            self.next_slot += 1;
+            let path = self.folder.join(format!("holds/{}", self.next_slot));
+            match private().create_new(true).open(&path) {
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
+                opened => return Ok(Slot { path, file: opened? }),
+            }
+        }
+    }
+
+    pub(super) fn recycle(&mut self, slot: Slot) {
+        if self.spare.len() < MOST_SPARE {
+            self.spare.push(slot);
+        } else {
+            // A file that stays is unlocked, so it means nothing.
+            _ = fs::remove_file(slot.path);
+        }
+    }
+}
+
+fn private() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.read(true).write(true).create(true).mode(0o600);
+    options
+}
+
+fn unusable(path: &Path, cause: io::Error) -> Error {
+    Error::new(format!("cannot keep the agent's state: {cause}")).at(path.display())
+}
+
+/// Leaves a process that was just killed the time to end.
+fn lock_soon(file: &File) -> io::Result<bool> {
+    for _ in 0..50 {
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => sleep(Duration::from_millis(10)),
+            locked => return Ok(locked.map(|()| true)?),
+        }
+    }
+    Ok(false)
+}
+
+fn read_clock(path: &Path) -> Result<u64> {
+    #[derive(Deserialize)]
+    struct Saved {
+        format: u32,
+        clock: Option<toml::Value>,
+    }
+    if !path.try_exists().map_err(|cause| unusable(path, cause))? {
+        return Ok(0);
+    }
+    let damaged = |cause: &str| {
+        Error::new(format!("the state is damaged: {}", text::cut(cause.trim(), 120)))
+            .with_help("remove this file: the other members know the clock")
+            .at(path.display())
+    };
+    let Saved { format, clock } =
+        toml::from_slice(&file::read(path, 1)?).map_err(|cause| damaged(cause.message()))?;
+    if format != FORMAT {
+        let message = format!("the state is in format {format}, and this Jeton reads {FORMAT}");
+        return Err(Error::new(message).with_help("use a newer Jeton").at(path.display()));
+    }
+    let clock = clock.and_then(|clock| u64::try_from(clock.as_integer()?).ok());
+    clock.filter(|&clock| clock < LATEST_STAMP).ok_or_else(|| damaged("it has no valid clock"))
+}
+
+/// The hold in the file at `path`. If it has ended, the file is removed.
+fn survivor(path: &Path) -> io::Result<Option<(Claim, Slot)>> {
+    let slot = Slot { path: path.to_owned(), file: private().open(path)? };
+    if slot.is_free() {
+        return fs::remove_file(path).map(|()| None);
+    }
+    let mut record = String::new();
+    BufReader::new((&slot.file).take(MOST_RECORD_BYTES)).read_line(&mut record)?;
+    Ok(Some((serde_json::from_str(&record)?, slot)))
+}

@@ -1,0 +1,121 @@
+//! The checker verifies the protocol that the agents run, and catches it with a rule left out.
+
+mod host;
+
+use host::Flaw::{self, *};
+use host::Host;
+use host::Mishap::{self, *};
+
+use crate::{Algorithm, Channels, Check, Pid, Problem, Scenario, Search, Spec};
+
+const FENCE: &str = "the fence does not rise";
+
+struct Case {
+    /// What may befall each member.
+    mishaps: &'static [&'static [Mishap]],
+    /// The members with a patient client, and how often each asks.
+    requesters: &'static [u32],
+    requests: u32,
+    flaws: &'static [Flaw],
+    judges_fences: bool,
+}
+
+fn case(requesters: &'static [u32], mishaps: &'static [&'static [Mishap]]) -> Case {
+    Case { mishaps, requesters, requests: 1, flaws: &[], judges_fences: true }
+}
+
+impl Case {
+    fn with(self, flaws: &'static [Flaw]) -> Self {
+        Self { flaws, ..self }
+    }
+
+    fn check(&self) -> Check {
+        let Self { mishaps, requesters, requests, flaws, judges_fences } = *self;
+        let algorithm = Algorithm::new(Spec::new("lock", Problem::MutualExclusion), move |init| {
+            Host::new(init, mishaps[init.me().index()], flaws, judges_fences)
+        });
+        let scenario = Scenario::new(format!("complete:{}", mishaps.len()).parse().unwrap())
+            .channels(Channels::Fifo)
+            .requesters(requesters.iter().copied().map(Pid::new))
+            .requests(requests);
+        let search = Search::new().no_reduction().threads(1).max_states(1_000_000);
+        let t = std::time::Instant::now();
+        let check = algorithm.check_with(&scenario, &search).unwrap();
+        println!(
+            "{requesters:?} {mishaps:?} {flaws:?}: {} states {:?} {:?}",
+            check.states(),
+            t.elapsed(),
+            check.verdict()
+        );
+        check
+    }
+
+    #[track_caller]
+    fn holds(&self) {
+        self.check().assert_holds();
+    }
+
+    /// `what` is a property, or the words of one of the host's assertions.
+    #[track_caller]
+    fn breaks(&self, what: &str) {
+        let check = self.check();
+        let violation = check.violation().expect("the checker finds a violation");
+        assert!(violation.property() == what || violation.message().contains(what), "{violation}");
+    }
+}
+
+#[test]
+fn withdrawals_and_attempts_do_no_harm() {
+    Case { requests: 2, ..case(&[1, 2], &[&[Withdrawal, Attempt], &[]]) }.holds();
+    case(&[1, 2], &[&[Withdrawal, Attempt], &[Withdrawal, Attempt]]).holds();
+    case(&[1, 2], &[&[Withdrawal], &[], &[]]).holds();
+    case(&[1, 2], &[&[], &[], &[Attempt]]).holds();
+}
+
+#[test]
+fn broken_links_do_no_harm() {
+    Case { requests: 2, ..case(&[1, 2], &[&[Cut(2)], &[Cut(1)]]) }.holds();
+    case(&[1, 2], &[&[Cut(2), Withdrawal], &[Cut(1), Attempt]]).holds();
+    case(&[1, 2, 3], &[&[Cut(2)], &[], &[]]).holds();
+}
+
+#[test]
+fn restarts_do_no_harm() {
+    Case { requests: 2, ..case(&[1, 2], &[&[Restart], &[Restart]]) }.holds();
+    case(&[1, 2], &[&[Restart, Attempt], &[Cut(1), Withdrawal]]).holds();
+    case(&[1, 2], &[&[Cut(2), Withdrawal], &[Restart, Attempt]]).holds();
+    case(&[1, 2], &[&[], &[Restart], &[]]).holds();
+}
+
+#[test]
+fn one_member_may_lose_its_clock_but_not_all() {
+    case(&[1, 2], &[&[Amnesia], &[Restart]]).holds();
+    case(&[1, 2], &[&[Amnesia], &[Amnesia]]).breaks(FENCE);
+}
+
+#[test]
+fn each_rule_is_needed() {
+    let cases: [(&[&[Mishap]], &[Flaw], &str); _] = [
+        (&[&[Withdrawal], &[]], &[PermissionNamesNoRequest], "exclusion"),
+        (&[&[Withdrawal], &[]], &[WithdrawalForgetsTheDeferred], "served"),
+        (&[&[Attempt], &[]], &[RefusalIsIgnored], "served"),
+        (&[&[Attempt], &[Cut(1)]], &[AttemptOutlivesItsLink], "an attempt awaits a link"),
+        (&[&[Cut(2)], &[]], &[RequestIsNotRepeated], "served"),
+        (&[&[Restart], &[]], &[RestartForgetsTheHold], "exclusion"),
+        (&[&[Amnesia], &[]], &[ClocksAreNotHeard], FENCE),
+    ];
+    for (mishaps, flaws, what) in cases {
+        case(&[1, 2], mishaps).holds();
+        // A flaw that lets two in may well spoil a fence first.
+        Case { judges_fences: what == FENCE, ..case(&[1, 2], mishaps) }.with(flaws).breaks(what);
+    }
+}
+
+/// Sound clocks make up for a permission that outlives its link. That it dies there is what
+/// keeps exclusion from resting on them.
+#[test]
+fn exclusion_needs_no_clock_to_survive_a_restart() {
+    let case = || Case { judges_fences: false, ..case(&[1, 2], &[&[Amnesia], &[], &[]]) };
+    case().with(&[ClocksAreNotHeard]).holds();
+    case().with(&[ClocksAreNotHeard, PermissionOutlivesItsLink]).breaks("exclusion");
+}

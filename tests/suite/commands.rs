@@ -22,6 +22,11 @@ impl Desk {
         desk
     }
 
+    #[cfg(unix)]
+    pub fn path(&self) -> &std::path::Path {
+        self.0.path()
+    }
+
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_jeton"));
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());

@@ -1,5 +1,7 @@
 //! Tests of the library and the commands, as their users meet them.
 
+#[cfg(all(unix, feature = "cli"))]
+mod agents;
 mod catalogue;
 #[cfg(feature = "cli")]
 mod causality;
@@ -17,6 +19,10 @@ mod figures;
 #[cfg(feature = "cli")]
 mod grading;
 mod language;
+#[cfg(all(unix, feature = "cli"))]
+mod lock;
+#[cfg(all(unix, feature = "cli"))]
+mod lock_stress;
 mod problems;
 mod schedules;
 mod scripted;

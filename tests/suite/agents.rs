@@ -1,0 +1,158 @@
+//! A cluster of agents on loopback, for the tests of the lock.
+
+use std::fs::{self, File};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU16, Ordering};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use serde_json::Value;
+
+use crate::commands::{Desk, Printed};
+
+pub const MEMBERS: [&str; 3] = ["a", "b", "c"];
+const PATIENCE: Duration = Duration::from_secs(60);
+
+#[track_caller]
+pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < PATIENCE, "waited in vain until {what}");
+        sleep(Duration::from_millis(5));
+    }
+}
+
+/// Linux has all of 127/8 on loopback. With an address to itself, an agent finds its port free
+/// after a restart.
+pub fn listener() -> TcpListener {
+    static TAKEN: AtomicU16 = AtomicU16::new(0);
+    let [.., high, low] = std::process::id().to_be_bytes();
+    let own = 1 + (TAKEN.fetch_add(1, Ordering::Relaxed) % 254) as u8;
+    let bind = |host| TcpListener::bind((host, 0));
+    bind(Ipv4Addr::new(127, own, high, low)).or_else(|_| bind(Ipv4Addr::LOCALHOST)).unwrap()
+}
+
+pub fn free_address() -> SocketAddr {
+    listener().local_addr().unwrap()
+}
+
+/// A process at the head of its own group, which ends with this value.
+pub struct Job(pub Child);
+
+impl Job {
+    pub fn start(command: &mut Command) -> Self {
+        Self(command.process_group(0).spawn().unwrap())
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.0), signal).unwrap();
+    }
+
+    #[track_caller]
+    pub fn end(&mut self) -> ExitStatus {
+        until("the process ends", || self.0.try_wait().unwrap().is_some());
+        self.0.wait().unwrap()
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        // Once it has been reaped, its number may be another's.
+        if self.0.try_wait().is_ok_and(|status| status.is_none()) {
+            _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+            _ = self.0.wait();
+        }
+    }
+}
+
+pub struct Cluster {
+    agents: Vec<(String, Job)>,
+    pub desk: Arc<Desk>,
+}
+
+impl Cluster {
+    /// The files of a member at each address. No agent runs yet.
+    pub fn at(addresses: &[SocketAddr]) -> Self {
+        let desk = Desk::with(&[]);
+        let members = MEMBERS.iter().zip(addresses).map(|(name, at)| format!(" {name}={at}"));
+        assert_eq!(desk.jeton(&format!("cluster init .{}", String::from_iter(members))).code, 0);
+        Self { agents: Vec::new(), desk: desk.into() }
+    }
+
+    /// Agents that are all linked.
+    pub fn running(size: usize) -> Self {
+        let mut cluster = Self::at(&Vec::from_iter((0..size).map(|_| free_address())));
+        MEMBERS[..size].iter().for_each(|member| cluster.start(member));
+        cluster.await_links();
+        cluster
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.desk.path().join(name)
+    }
+
+    /// Empty if there is no such file yet.
+    pub fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    /// Adds a line atop a member's file.
+    pub fn configure(&self, member: &str, line: &str) {
+        let file = format!("{member}.toml");
+        self.desk.write(&file, &format!("{line}\n{}", self.desk.read(&file)));
+    }
+
+    pub fn start(&mut self, member: &str) {
+        self.start_with(member, "", &format!("{member}.sock"));
+    }
+
+    pub fn start_with(&mut self, member: &str, flags: &str, socket: &str) {
+        let log = format!("{member}.log");
+        let mut command = self.desk.command(&format!("agent --config {member}.toml {flags}"));
+        let mut agent = Job::start(command.stderr(File::create(self.path(&log)).unwrap()));
+        until("the agent listens", || {
+            assert_eq!(agent.0.try_wait().unwrap(), None, "{}", self.text(&log));
+            self.text(&log).contains("takes requests")
+        });
+        UnixStream::connect(self.path(socket)).unwrap();
+        self.agents.push((member.to_owned(), agent));
+    }
+
+    pub fn agent(&self, member: &str) -> &Job {
+        &self.agents.iter().find(|(name, _)| name == member).unwrap().1
+    }
+
+    /// With SIGKILL. It must not have ended by itself.
+    pub fn kill(&mut self, member: &str) {
+        let place = self.agents.iter().position(|(name, _)| name == member).unwrap();
+        let ended = self.agents.remove(place).1.0.try_wait().unwrap();
+        assert_eq!(ended, None, "{}", self.text(&format!("{member}.log")));
+    }
+
+    pub fn await_links(&self) {
+        for (member, _) in &self.agents {
+            until("all are linked", || self.status(member)["unreachable"][0].is_null());
+        }
+    }
+
+    pub fn status(&self, member: &str) -> Value {
+        self.desk.json(&format!("lock --config {member}.toml --status"))
+    }
+
+    pub fn lock(&self, member: &str, arguments: &str) -> Printed {
+        self.desk.jeton(&format!("lock --config {member}.toml {arguments}"))
+    }
+
+    /// In the background, with a pipe to its input and its errors in `client.log`.
+    pub fn spawn(&self, member: &str, arguments: &str) -> Job {
+        let mut command = self.desk.command(&format!("lock --config {member}.toml {arguments}"));
+        let log = File::create(self.path("client.log")).unwrap();
+        Job::start(command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log))
+    }
+}

@@ -67,7 +67,7 @@ pub(super) struct Lock {
     status: bool,
 
     /// Print the status as JSON
-    #[arg(long, conflicts_with = "name")]
+    #[arg(long, requires = "status", conflicts_with = "name")]
     json: bool,
 
     /// The lock's name
@@ -165,7 +165,7 @@ impl Lock {
         };
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).env("JETON_FENCE", guard.fence().to_string());
-        let status = guard.bequeath().and_then(|()| command.status()).map_err(|cause| {
+        let status = guard.bequeath().and_then(|_copies| command.status()).map_err(|cause| {
             Error::new(format!("cannot run `{}`: {cause}", words[0].to_string_lossy()))
         })?;
         Ok(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default()) as u8)

@@ -1,10 +1,11 @@
 //! The lock, for Rust programs and for `jeton lock`.
 
 use std::io;
+use std::os::fd::{OwnedFd, RawFd};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::io::{FdFlags, fcntl_dupfd_cloexec, fcntl_setfd};
 use tokio::net::UnixStream;
 
 use super::paths;
@@ -12,6 +13,8 @@ use super::wire::{self, Absence, Files, Reply, Request, Survey, VERSION, check_n
 use crate::error::{Error, Result};
 
 const MOST_SPARE_CONNECTIONS: usize = 16;
+/// Shell scripts take lower descriptors for their own, as in `exec 9> file`.
+const FIRST_INHERITED: RawFd = 10;
 
 /// Takes locks across a cluster, through the `jeton agent` on this machine.
 ///
@@ -186,10 +189,14 @@ impl LockGuard {
         self.fence
     }
 
-    /// From now on, each child of this process holds the name too.
-    pub(crate) fn bequeath(&self) -> io::Result<()> {
-        let mut files = self.held.iter().flat_map(|(files, _)| files);
-        Ok(files.try_for_each(|file| fcntl_setfd(file, FdFlags::empty()))?)
+    /// Copies of the hold, which each child of this process inherits while they are open.
+    pub(crate) fn bequeath(&self) -> io::Result<Vec<OwnedFd>> {
+        let copy = |file| {
+            let copy = fcntl_dupfd_cloexec(file, FIRST_INHERITED)?;
+            fcntl_setfd(&copy, FdFlags::empty())?;
+            Ok(copy)
+        };
+        self.held.iter().flat_map(|(files, _)| files).map(copy).collect()
     }
 }
 

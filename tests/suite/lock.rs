@@ -27,7 +27,9 @@ struct Holder {
 impl Cluster {
     fn hold(&self, member: &str) -> Holder {
         self.desk.write("held", "");
-        let client = self.spawn(member, "x -- sh -c 'echo $$ $JETON_FENCE > held; exec cat'");
+        // As any script may, it takes the low descriptors for itself.
+        let script = "exec 3<&0 4<&0 5<&0 6<&0 7<&0 8<&0 9<&0; echo $$ $JETON_FENCE > held";
+        let client = self.spawn(member, &format!("x -- sh -c '{script}; exec cat'"));
         until("the command runs", || self.text("held").ends_with('\n'));
         let held = self.text("held");
         let (pid, fence) = held.trim().split_once(' ').unwrap();
@@ -93,6 +95,7 @@ fn exit_codes_are_those_of_flock() {
         ("-w=-1 x true", 64, "number of seconds"),
         ("-E 256 x true", 64, "256"),
         ("-c true x true", 64, "cannot be used with"),
+        ("--json", 64, "--status"),
         ("--status x", 64, "cannot be used with"),
         ("x ./missing", 69, "cannot run `./missing`"),
     ] {
@@ -360,7 +363,7 @@ async fn a_client_past_the_limit_is_told_so() {
     if getrlimit(Resource::Nofile).current.is_some_and(|most| most < 4 * MOST_CLIENTS as u64) {
         return eprintln!("skipped: this system allows too few open files");
     }
-    let cluster = Cluster::running(1);
+    let mut cluster = Cluster::running(1);
     let client = LockClient::connect(cluster.path("a.toml")).await.unwrap();
     let mut guards = Vec::new();
     let refusal = loop {
@@ -373,8 +376,10 @@ async fn a_client_past_the_limit_is_told_so() {
     assert_eq!(guards.len(), MOST_CLIENTS, "{refusal}");
     assert!(refusal.message().contains("4096 connections, which is the limit"), "{refusal}");
 
-    // The last hold's connection is kept, and serves the next request.
-    guards.pop();
+    // A restart closes the connections, and leaves the names held.
+    cluster.kill("a");
+    cluster.start("a");
+    assert_fails(cluster.lock("a", "x true"), 66, "4096 names in use, which is the limit");
     assert!(client.try_lock("0").await.unwrap().is_none());
     guards.clear();
     let files = || fs::read_dir(cluster.path("a.state/holds")).unwrap().count();

@@ -39,14 +39,8 @@ impl Case {
             .requesters(requesters.iter().copied().map(Pid::new))
             .requests(requests);
         let search = Search::new().no_reduction().threads(1).max_states(1_000_000);
-        let t = std::time::Instant::now();
         let check = algorithm.check_with(&scenario, &search).unwrap();
-        println!(
-            "{requesters:?} {mishaps:?} {flaws:?}: {} states {:?} {:?}",
-            check.states(),
-            t.elapsed(),
-            check.verdict()
-        );
+        println!("{requesters:?} {mishaps:?} {flaws:?}: {} states", check.states());
         check
     }
 

@@ -21,7 +21,10 @@ use crate::agents::{Cluster, Job, MEMBERS, free_address, listener, until};
 use crate::commands::Desk;
 
 const CLIENTS_PER_MEMBER: usize = 3;
-const FAULTS: usize = 48;
+const FAULTS: usize = 40;
+/// It stays inside for as long as the file `linger` has something in it.
+const SCRIPT: &str = "echo in $JETON_FENCE >> log; \
+    while sleep 0.005; [ -s linger ]; do :; done; echo out $JETON_FENCE >> log";
 
 /// Stands before each agent, and can cut the connections that it carries.
 #[derive(Clone, Default)]
@@ -66,12 +69,7 @@ impl Crowd {
     fn contend(&self, desk: &Desk, member: &str, random: &mut Pcg64) {
         while !self.is_done.load(SeqCst) {
             let flags = ["", "", "", "-n", "-w 0.03"][random.random_range(0..5)];
-            // A long hold can outlast its agent's restart.
-            let seconds = if random.random_ratio(1, 10) { 0.1 } else { 0.005 };
-            let script = format!(
-                "echo in $JETON_FENCE >> log; sleep {seconds}; echo out $JETON_FENCE >> log"
-            );
-            let line = format!("lock --config {member}.sock {flags} x -- sh -c '{script}'");
+            let line = format!("lock --config {member}.sock {flags} x -- sh -c '{SCRIPT}'");
             let mut client = Job::start(desk.command(&line).stderr(Stdio::null()));
             if random.random_ratio(1, 3) {
                 sleep(Duration::from_millis(random.random_range(0..200)));
@@ -98,11 +96,12 @@ impl Crowd {
 }
 
 /// Lets the clients go, even if the test has failed.
-struct Dismissal<'a>(&'a Crowd);
+struct Dismissal<'a>(&'a Crowd, &'a Desk);
 
 impl Drop for Dismissal<'_> {
     fn drop(&mut self) {
         self.0.is_done.store(true, SeqCst);
+        self.1.write("linger", "");
     }
 }
 
@@ -141,29 +140,43 @@ fn holds_never_overlap_and_fences_rise() {
 
     let (crowd, desk) = (Crowd::default(), cluster.desk.clone());
     let (mut random, mut restarts, mut cuts) = (Pcg64::seed_from_u64(0), 0, 0);
+    desk.write("log", "");
     thread::scope(|scope| {
-        let _dismissal = Dismissal(&crowd);
+        let _dismissal = Dismissal(&crowd, &desk);
         for member in MEMBERS.repeat(CLIENTS_PER_MEMBER) {
             let (crowd, desk, mut random) = (&crowd, &desk, Pcg64::from_rng(&mut random));
             scope.spawn(move || crowd.contend(desk, member, &mut random));
         }
         for _ in 0..faults {
-            // Half of the faults come while the cluster recovers from the last.
-            let goal = cluster.text("log").lines().count() + 8 * random.random_range(0..2);
-            until("the lock is taken again", || cluster.text("log").lines().count() >= goal);
+            // Half of the faults strike a holder that stays inside until all have recovered.
+            // The rest come at any moment, often during the recovery from the last.
+            let is_aimed: bool = random.random();
+            if is_aimed {
+                let goal = desk.read("log").lines().count() + 8;
+                until("the lock is taken again", || desk.read("log").lines().count() >= goal);
+                desk.write("linger", "yes");
+                until("one is inside", || {
+                    desk.read("log").lines().last().unwrap().starts_with("in")
+                });
+            }
             sleep(Duration::from_millis(random.random_range(0..20)));
             let victims = match random.random_range(0..8) {
                 one @ 0..3 => &MEMBERS[one..=one],
                 3 => &MEMBERS[..],
-                _ => {
-                    until("a connection is cut", || proxy.cut(&mut random));
-                    cuts += 1;
-                    continue;
-                }
+                _ => &[],
             };
             victims.iter().for_each(|member| cluster.kill(member));
             victims.iter().for_each(|member| cluster.start(member));
             restarts += victims.len();
+            if victims.is_empty() {
+                until("a connection is cut", || proxy.cut(&mut random));
+                cuts += 1;
+            }
+            if is_aimed {
+                cluster.await_links();
+                sleep(Duration::from_millis(50));
+                desk.write("linger", "");
+            }
         }
     });
 

@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,10 +22,11 @@ class Sample:
     output: str
 
 
-def build_jeton() -> str:
-    """Builds the release binary, and returns its path."""
+def build_jeton(examples: Sequence[str] = ()) -> str:
+    """Builds the release binary and any examples, and returns the binary's path."""
     target = ROOT / "target"
-    subprocess.run(["cargo", "build", "--release", "--locked", "--target-dir", target], cwd=ROOT, check=True)
+    build = ["cargo", "build", "--release", "--locked", "--target-dir", str(target), "--bins"]
+    subprocess.run(build + [f"--example={name}" for name in examples], cwd=ROOT, check=True)
     return str(target / "release" / "jeton")
 
 

@@ -58,4 +58,6 @@ impl RealRun {
         if let Some(limit) = gathered.limit.filter(|_| run.summary.ending == Ending::Paused) {
             run.summary.ending = Ending::Limit(limit);
         }
-        Ok(Run { is_real: true, ..run }) } }
+        Ok(Run { is_real: true, ..run })
+    }
+}

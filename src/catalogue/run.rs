@@ -27,8 +27,8 @@ pub struct Run {
     pub(crate) summary: Summary,
     /// The declared cost of a complete run on this system.
     pub(crate) textbook: Option<Bounds>,
-/// Real processes made its schedule, so it has no simulated time.
-pub(crate) is_real: bool,
+    /// Real processes made its schedule, so it has no simulated time.
+    pub(crate) is_real: bool,
 }
 
 impl Run {
@@ -50,7 +50,10 @@ impl Run {
             algorithm: algorithm.clone(),
             job,
             followed: schedule.cloned(),
-            summary, textbook, is_real: false })
+            summary,
+            textbook,
+            is_real: false,
+        })
     }
 
     /// The verdict on all properties together. After a schedule that stops short of the end,

@@ -1,5 +1,7 @@
 //! The commands. Each returns an exit status, or an error that is printed here.
 
+#[cfg(unix)]
+mod agent;
 mod arguments;
 mod causality;
 mod check;
@@ -11,6 +13,8 @@ mod draw;
 mod faults;
 mod grade;
 mod list;
+#[cfg(unix)]
+mod lock;
 mod logs;
 mod network;
 mod node;
@@ -73,6 +77,10 @@ enum Command {
     Node(Box<node::Node>),
     #[command(name = peer::COMMAND, hide = true)]
     Peer,
+    #[cfg(unix)]
+    Agent(agent::Agent),
+    #[cfg(unix)]
+    Lock(lock::Lock),
 }
 
 /// Exit codes.
@@ -110,7 +118,13 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
     shipped.retain(|entry| algorithms.iter().all(|own| own.name() != entry.name()));
     algorithms.extend(shipped);
 
-    let status = match Cli::parse().command {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        #[cfg(unix)]
+        Err(misuse) if lock::is_misused(&misuse) => return lock::misused(&misuse),
+        Err(misuse) => misuse.exit(),
+    };
+    let status = match cli.command {
         Command::List(list) => list.execute(&algorithms),
         Command::Show(show) => show.execute(&algorithms),
         Command::Run(run) => run.execute(&algorithms),
@@ -124,6 +138,10 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
         Command::Cluster(cluster) => cluster.execute(),
         Command::Node(node) => node.execute(&algorithms),
         Command::Peer => peer::execute(&algorithms),
+        #[cfg(unix)]
+        Command::Agent(agent) => agent.execute(),
+        #[cfg(unix)]
+        Command::Lock(lock) => return lock.execute(),
     };
     let status = status.unwrap_or_else(|error| {
         output::error(&error);

@@ -1,5 +1,7 @@
 //! Tests of the library and the commands, as their users meet them.
 
+#[cfg(all(unix, feature = "cli"))]
+mod agents;
 #[cfg(feature = "cli")]
 mod background;
 mod catalogue;
@@ -19,6 +21,10 @@ mod figures;
 #[cfg(feature = "cli")]
 mod grading;
 mod language;
+#[cfg(all(unix, feature = "cli"))]
+mod lock;
+#[cfg(all(unix, feature = "cli"))]
+mod lock_stress;
 #[cfg(feature = "cli")]
 mod machines;
 mod problems;

@@ -1,5 +1,6 @@
 //! The one error type: input that Jeton cannot use.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use crate::text;
@@ -60,6 +61,16 @@ impl Error {
                 let names = known.iter().map(|name| name.as_ref());
                 error.with_help(format!("choose from {}", text::list(names, 16)))
             }
+        }
+    }
+
+    /// Refuses a file of this `kind` unless its format is the `known` one.
+    pub(crate) fn check_format(kind: &str, found: u64, known: u32) -> Result<()> {
+        let message = format!("the {kind} is in format {found}, and this Jeton reads {known}");
+        match found.cmp(&known.into()) {
+            Ordering::Equal => Ok(()),
+            Ordering::Greater => Err(Self::new(message).with_help("use a newer Jeton")),
+            Ordering::Less => Err(Self::new(message)),
         }
     }
 

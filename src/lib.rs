@@ -91,3 +91,11 @@ pub use model::{
 };
 pub use problem::{Outcome, Problem, Verdict, Violation};
 pub use trace::Schedule;
+
+/// The Rust in these pages of the manual is compiled with the other examples.
+#[cfg(all(doctest, unix, feature = "cluster"))]
+#[doc = include_str!("../docs/check.md")]
+#[doc = include_str!("../docs/language.md")]
+#[doc = include_str!("../docs/lock.md")]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;

@@ -8,6 +8,8 @@ use crate::error::{Error, Result};
 use crate::file;
 use crate::listing::Compiled;
 
+const FORMAT: u32 = 1;
+
 /// An algorithm in pseudo-code, English or French, on its way to become an [`Algorithm`].
 ///
 /// ```
@@ -65,6 +67,7 @@ impl Listing {
     /// The algorithm. An error prints every diagnostic, each with its place and a marked excerpt.
     pub fn compile(&self) -> Result<Algorithm, Error> {
         let file = self.path.as_deref().unwrap_or("listing");
+        check_format(&self.text).map_err(|error| error.at(file))?;
         let compiled = Compiled::new(
             file,
             &self.text,
@@ -89,4 +92,12 @@ impl Listing {
             ..algorithm
         })
     }
+}
+
+/// A listing may name the language's version on its first line, as `#! format 1`.
+fn check_format(text: &str) -> Result<()> {
+    let first = text.lines().next().unwrap_or_default().to_lowercase();
+    let words = first.strip_prefix("#!").and_then(|words| words.trim().strip_prefix("format"));
+    let format = words.and_then(|number| number.trim().parse().ok());
+    format.map_or(Ok(()), |format| Error::check_format("listing", format, FORMAT))
 }

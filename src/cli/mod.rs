@@ -16,6 +16,7 @@ mod list;
 #[cfg(unix)]
 mod lock;
 mod logs;
+mod manual;
 mod network;
 mod node;
 mod outcome;
@@ -31,7 +32,7 @@ mod view;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::catalogue::Algorithm;
 use crate::problem::Verdict;
@@ -48,6 +49,7 @@ Examples:
   jeton draw echo --on ring:5 -o echo.svg
   jeton causality exam.diagram
   jeton network roads.graphml
+  jeton run echo --on ring:5 --over tcp
 
 Exit codes:
   0  every property holds    2  bad usage or input
@@ -75,12 +77,15 @@ enum Command {
     Network(network::Network),
     Cluster(cluster::Cluster),
     Node(Box<node::Node>),
-    #[command(name = peer::COMMAND, hide = true)]
-    Peer,
+
     #[cfg(unix)]
     Agent(agent::Agent),
     #[cfg(unix)]
     Lock(lock::Lock),
+    Completions(manual::Completions),
+    Man(manual::Manual),
+    #[command(name = peer::COMMAND, hide = true)]
+    Peer,
 }
 
 /// Exit codes.
@@ -137,11 +142,14 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
         Command::Network(network) => network.execute(),
         Command::Cluster(cluster) => cluster.execute(),
         Command::Node(node) => node.execute(&algorithms),
-        Command::Peer => peer::execute(&algorithms),
+
         #[cfg(unix)]
         Command::Agent(agent) => agent.execute(),
         #[cfg(unix)]
         Command::Lock(lock) => return lock.execute(),
+        Command::Completions(completions) => completions.execute(Cli::command()),
+        Command::Man(man) => man.execute(Cli::command()),
+        Command::Peer => peer::execute(&algorithms),
     };
     let status = status.unwrap_or_else(|error| {
         output::error(&error);

@@ -103,10 +103,7 @@ impl Config {
                 .with_help("this should be a member's file, as `jeton cluster init` writes it")
         };
         let Versioned { format } = toml::from_str(text).map_err(malformed)?;
-        if format != FORMAT {
-            let message = format!("the file is in format {format}, and this Jeton reads {FORMAT}");
-            return Err(Error::new(message).with_help("use a newer Jeton"));
-        }
+        Error::check_format("member's file", format.into(), FORMAT)?;
         let config: Self = toml::from_str(text).map_err(malformed)?;
         if config.members.iter().all(|member| member.name != config.name) {
             return Err(Error::unknown(

@@ -184,10 +184,8 @@ fn read_clock(path: &Path) -> Result<u64> {
     };
     let Saved { format, clock } =
         toml::from_slice(&file::read(path, 1)?).map_err(|cause| damaged(cause.message()))?;
-    if format != FORMAT {
-        let message = format!("the state is in format {format}, and this Jeton reads {FORMAT}");
-        return Err(Error::new(message).with_help("use a newer Jeton").at(path.display()));
-    }
+    Error::check_format("state", format.into(), FORMAT)
+        .map_err(|error| error.at(path.display()))?;
     let clock = clock.and_then(|clock| u64::try_from(clock.as_integer()?).ok());
     clock.filter(|&clock| clock < LATEST_STAMP).ok_or_else(|| damaged("it has no valid clock"))
 }

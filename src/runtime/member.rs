@@ -196,13 +196,14 @@ impl Member<'_> {
     async fn send(&mut self, outlet: mpsc::Sender<Vec<u8>>, body: Vec<u8>) -> Result<(), End> {
         loop {
             tokio::select! {
-                biased;
-                room = outlet.reserve() => {
-                    // If the link is gone, news of that is on its way.
-                    return Ok(room.map_or((), |room| room.send(body)));
-                }
-                news = self.news.recv() => self.hear(news)?,
-            }
+                            biased;
+                            room = outlet.reserve() => {
+                                // If the link is gone, news of that is on its way.
+                                if let Ok(room) = room { room.send(body); }
+            return Ok(());
+                            }
+                            news = self.news.recv() => self.hear(news)?,
+                        }
         }
     }
 

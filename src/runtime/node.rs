@@ -37,6 +37,9 @@ pub(crate) trait Node {
     fn alarm(&self) -> Option<Instant>;
 }
 
+/// Messages, oldest first, each with its bytes.
+type Channel<M> = VecDeque<(M, Vec<u8>)>;
+
 enum Life<P> {
     Unmade,
     Unstarted(P),
@@ -52,8 +55,8 @@ pub(crate) struct Live<'a, P: Process> {
     life: Life<P>,
     /// With this process's status; only if the problem has inputs.
     judge: Option<(Box<dyn Judge>, u32)>,
-    /// By sender, oldest first, each with its bytes; none is empty.
-    inbox: BTreeMap<Pid, VecDeque<(P::Message, Vec<u8>)>>,
+    /// By sender; none is empty.
+    inbox: BTreeMap<Pid, Channel<P::Message>>,
     waiting_bytes: usize,
     arrivals: u64,
     permit: Option<Permit>,

@@ -70,9 +70,8 @@ impl Recorder {
     }
 
     fn begin(&mut self, header: &Json) -> Result<()> {
-        if let Some(format) = header["format"].as_u64().filter(|&format| format > FORMAT.into()) {
-            let message = format!("the trace is in format {format}, and this Jeton reads {FORMAT}");
-            return Err(Error::new(message).with_help("use a newer Jeton"));
+        if let Some(format) = header["format"].as_u64() {
+            Error::check_format("trace", format, FORMAT)?;
         }
         if header["network"]["processes"].is_null() {
             return Err(Error::new("this is a report, not a trace").with_help("--trace writes one"));

@@ -30,7 +30,7 @@ pub struct Background {
 
 impl Background {
     pub fn start(desk: &Desk, name: &str, line: &str) -> Self {
-        let log = desk.path(&format!("{name}.log"));
+        let log = desk.path().join(format!("{name}.log"));
         let file = File::create(&log).unwrap();
         let child = desk.command(line).stdout(file.try_clone().unwrap()).stderr(file).spawn();
         Self { child: child.unwrap(), log }

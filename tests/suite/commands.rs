@@ -22,7 +22,6 @@ impl Desk {
         desk
     }
 
-    #[cfg(unix)]
     pub fn path(&self) -> &std::path::Path {
         self.0.path()
     }
@@ -45,10 +44,6 @@ impl Desk {
         let printed = self.jeton(&format!("{line} --json"));
         serde_json::from_str(&printed.stdout)
             .unwrap_or_else(|_| panic!("{line}: {}", printed.stderr))
-    }
-
-    pub fn path(&self, name: &str) -> std::path::PathBuf {
-        self.0.path().join(name)
     }
 
     pub fn write(&self, name: &str, text: &str) {
@@ -215,28 +210,5 @@ fn a_closed_pipe_is_no_error() {
         drop(reader);
         let output = desk.command(line).stdout(writer).stderr(Stdio::piped()).output().unwrap();
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
-    }
-}
-
-#[test]
-fn every_help_has_examples() {
-    let desk = Desk::with(&[]);
-    let help = desk.jeton("--help").stdout;
-    let commands = help
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
-    let commands: Vec<_> = commands
-        .filter_map(|line| line.split_whitespace().next())
-        .filter(|&c| c != "help")
-        .collect();
-    assert!(commands.len() >= 3 && help.contains("Examples:"));
-    for command in commands {
-        assert!(
-            desk.jeton(&format!("{command} --help"))
-                .stdout
-                .contains(&format!("Examples:\n  jeton {command}"))
-        );
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use crate::commands::Desk;
 
@@ -40,10 +41,79 @@ fn each_classic_mistake_shows_as_its_comment_says() {
     }
 }
 
+/// A desk with the files that the examples take for granted.
+fn furnished() -> Desk {
+    let (desk, root) = (Desk::with(&[]), Path::new(env!("CARGO_MANIFEST_DIR")));
+    let copy = |from: &Path, to: &Path| {
+        fs::create_dir_all(desk.path().join(to).parent().unwrap()).unwrap();
+        fs::copy(root.join(from), desk.path().join(to)).unwrap();
+    };
+    for path in
+        [files("examples/mistakes", "jeton"), files("examples/schedules", "schedule")].concat()
+    {
+        copy(&path, path.strip_prefix(root).unwrap());
+    }
+    for (from, to) in [
+        ("examples/exam.diagram", "exam.diagram"),
+        ("tests/listings/ricart-agrawala.jeton", "mine.jeton"),
+        ("tests/listings/ricart-agrawala.jeton", "submissions/first.jeton"),
+        ("tests/listings/lamport-mutex.jeton", "submissions/second.jeton"),
+        ("tests/fixtures/format-1/election.trace", "run.trace"),
+        ("tests/fixtures/format-1/exclusion.schedule", "bug.schedule"),
+    ] {
+        copy(Path::new(from), Path::new(to));
+    }
+    let roads = r#"<graphml><key id="k" for="edge" attr.name="length"/><graph><node id="a"/><node id="b"/>
+        <edge source="a" target="b"><data key="k">2</data></edge></graph></graphml>"#;
+    desk.write("roads.graphml", roads);
+    desk.write("backbone.graphml", roads);
+    desk.write("flights.csv", "airline,origin,destination,miles\nAF,CDG,LYS,256\n");
+    desk.write("roads.txt", "1 Tours Blois D952 60\n2 Blois Orléans A10 62\n");
+    desk.write("server.log", "a {\"a\":1}\nstarts\n");
+    desk.write("akka.log", "[a] {\"a\":1} starts\n");
+    desk
+}
+
+/// Gives each line that calls `jeton` to a shell, where it must not be refused. One that needs a
+/// browser, other machines or the user's own folders is only parsed.
+#[cfg(unix)]
+fn try_out(desk: &Desk, lines: &str) -> usize {
+    let folder = Path::new(env!("CARGO_BIN_EXE_jeton")).parent().unwrap();
+    let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+    let calls = lines
+        .lines()
+        .filter_map(|line| line.trim().trim_start_matches("mpirun -n 8 ").strip_prefix("jeton "));
+    let attempt = |call: &str| {
+        let is_local = !["view", "node", "agent", "lock", "man", "completions"]
+            .iter()
+            .any(|command| call.starts_with(command))
+            && !call.contains("--over mpi");
+        let words = shlex::split(call)
+            .unwrap()
+            .into_iter()
+            .take_while(|word| !["--", "&", ">", "|"].contains(&word.as_str()));
+        let output = match is_local {
+            true => Command::new("sh")
+                .args(["-c", &format!("jeton {call}")])
+                .env("PATH", &path)
+                .current_dir(desk.path())
+                .output(),
+            false => desk.command("").args(words).arg("--help").output(),
+        };
+        let output = output.unwrap();
+        assert!(
+            matches!(output.status.code(), Some(0 | 1 | 3)),
+            "jeton {call}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+    };
+    calls.map(attempt).count()
+}
+
 /// Writes each `jeton` or `text` block to the file that its first line names, and runs each
-/// `console` block.
+/// `console` and `sh` block.
 fn follow(page: &str) -> usize {
-    let (desk, mut commands) = (Desk::with(&[]), 0);
+    let (desk, mut commands) = (furnished(), 0);
     for (language, block) in
         page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
     {
@@ -55,6 +125,10 @@ fn follow(page: &str) -> usize {
         }
         if let Some(name) = block.strip_prefix("# ").filter(|_| language == "text") {
             desk.write(name.lines().next().unwrap(), block);
+        }
+        #[cfg(unix)]
+        if language == "sh" {
+            commands += try_out(&desk, block);
         }
         let mut printed = String::new();
         for line in block.lines().filter(|_| language == "console") {
@@ -79,7 +153,7 @@ fn follow(page: &str) -> usize {
 #[test]
 fn the_manual_prints_what_the_commands_print() {
     let pages = files("docs", "md").into_iter().chain(files(".", "md"));
-    assert!(pages.map(|path| follow(&fs::read_to_string(path).unwrap())).sum::<usize>() >= 8);
+    assert!(pages.map(|path| follow(&fs::read_to_string(path).unwrap())).sum::<usize>() >= 40);
 }
 
 #[test]
@@ -87,5 +161,63 @@ fn the_table_of_faults_leaves_out_no_algorithm() {
     let page = include_str!("../../docs/faults.md");
     for algorithm in jeton::Algorithm::catalogue() {
         assert!(page.contains(&format!("\n  {}  ", algorithm.name())), "{algorithm:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn each_command_s_help_has_examples_that_work_and_is_in_the_man_page() {
+    let desk = furnished();
+    let (help, man) = (desk.jeton("--help").stdout, desk.jeton("man").stdout);
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let commands = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let commands: Vec<&str> = commands.filter(|command| !["", "help"].contains(command)).collect();
+    assert!(commands.len() >= 16);
+    for command in commands.into_iter().chain([""]) {
+        let help = desk.jeton(&format!("{command} --help")).stdout;
+        let examples = help.split_once("Examples:\n").unwrap().1;
+        assert!(examples.starts_with(&format!("  jeton {command}")), "{command}");
+        try_out(&furnished(), examples);
+        assert!(man.contains(&format!(".SH JETON {}", command.to_uppercase())), "{command}");
+    }
+    assert!(desk.jeton("completions bash").stdout.contains("--no-reduction"));
+}
+
+fn sources(path: PathBuf) -> Vec<PathBuf> {
+    match fs::read_dir(&path) {
+        Ok(entries) => entries.flat_map(|entry| sources(entry.unwrap().path())).collect(),
+        Err(_) => Vec::from_iter(path.exists().then_some(path)),
+    }
+}
+
+#[test]
+fn imports_go_one_way() {
+    let rows =
+        include_str!("../../docs/architecture.md").lines().filter(|row| row.starts_with("| `"));
+    let layers: Vec<Vec<&str>> = rows
+        .map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2).collect())
+        .collect();
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for (depth, modules) in layers.iter().enumerate() {
+        let files = modules.iter().flat_map(|module| {
+            sources(src.join(module)).into_iter().chain(sources(src.join(format!("{module}.rs"))))
+        });
+        let files: Vec<_> = files
+            .filter(|file| {
+                !file.strip_prefix(&src).unwrap().to_string_lossy().contains("tests")
+                    && !file.to_string_lossy().contains("verification")
+            })
+            .collect();
+        assert!(!files.is_empty(), "{modules:?}");
+        for file in files {
+            let text = fs::read_to_string(&file).unwrap();
+            for later in layers[depth + 1..].concat() {
+                assert!(!text.contains(&format!("crate::{later}::")), "{file:?} imports {later}");
+            }
+        }
     }
 }

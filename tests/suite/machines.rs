@@ -179,7 +179,10 @@ fn a_member_s_file_is_private_and_never_replaced() {
     #[cfg(unix)]
     {
         use std::os::unix::fs::PermissionsExt;
-        assert_eq!(desk.path("lab/a.toml").metadata().unwrap().permissions().mode() & 0o077, 0);
+        assert_eq!(
+            desk.path().join("lab/a.toml").metadata().unwrap().permissions().mode() & 0o077,
+            0
+        );
     }
     for (damaged, cause) in [
         (text.replace("format = 1", "format = 2"), "format 2"),

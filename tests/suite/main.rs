@@ -19,6 +19,8 @@ mod faults;
 #[cfg(feature = "cli")]
 mod figures;
 #[cfg(feature = "cli")]
+mod formats;
+#[cfg(feature = "cli")]
 mod grading;
 mod language;
 #[cfg(all(unix, feature = "cli"))]

@@ -69,14 +69,9 @@ impl Reader {
         let Some((key, values)) = words.split_first() else { return Ok(()) };
         let (key, value) = (key.to_lowercase(), values.join(" "));
         match (key.as_str(), values) {
-            ("format", _) => match whole(&value, u32::MAX.into())? {
-                known if known == u64::from(FORMAT) => {}
-                other => {
-                    let message =
-                        format!("the schedule is in format {other}, and this Jeton reads {FORMAT}");
-                    return Err(Error::new(message).with_help("use a newer Jeton"));
-                }
-            },
+            ("format", _) => {
+                Error::check_format("schedule", whole(&value, u32::MAX.into())?, FORMAT)?
+            }
             ("algorithm" | "like" | "set", _) => {
                 self.header.origin.push((key, unquoted(&value)?.into_owned()))
             }

@@ -1,26 +1,24 @@
 //! An algorithm of any process type, ready to run.
 
 use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::engines::{Engines, Factories};
 use super::{Check, Run, table};
 use crate::algorithm::{Assumption, Cost, Spec};
-use crate::check::{self, Finding, Handlers, HeadStart, Interned, Search};
+use crate::check::{HeadStart, Search};
 use crate::error::{Error, Result, bail};
 use crate::listing::Claims;
-use crate::model::limits::Watch;
+use crate::model::erased::{Erased, StandIn};
 use crate::model::message::Vocabulary;
 use crate::model::step::Factory;
-use crate::model::{Init, Pid, Process, Scenario, System, guard};
+use crate::model::{Init, Process, Scenario, System, guard};
 use crate::problem::Problem;
-#[cfg(feature = "cli")]
-use crate::runtime::{self, Gathered, Live, Node, Reports};
-use crate::simulate::{self, Job, Offer, Summary};
+use crate::simulate::{Job, Offer};
+use crate::trace::Schedule;
 use crate::trace::schedule::ScheduleWriter;
-use crate::trace::{Observer, Schedule};
 
 /// An algorithm: what it declares, and how to make its processes.
 ///
@@ -42,80 +40,6 @@ pub struct Algorithm {
     pub(super) twin: Option<&'static str>,
 }
 
-/// The engines, each compiled for one process type.
-pub(crate) trait Engines: Send + Sync {
-    fn handlers<'a>(&'a self, job: &'a Job) -> Box<dyn Handlers + 'a>;
-
-    fn sample(&self, job: &Job, runs: Range<u64>, watch: &mut Watch) -> Result<Finding>;
-
-    #[cfg(feature = "cli")]
-    fn node<'a>(&'a self, job: &'a Job, process: Pid) -> Box<dyn Node + 'a>;
-
-    #[cfg(feature = "cli")]
-    fn referee(&self, job: &Job, reports: &mut dyn Reports) -> Result<Gathered>;
-
-    fn offers(&self, job: &Job, schedule: &Schedule) -> Result<Vec<Offer>>;
-
-    fn run_on<'a>(
-        &'a self,
-        job: &'a Job,
-        schedule: &Schedule,
-        observer: &'a mut dyn Observer,
-    ) -> Result<()>;
-
-    fn run<'a>(
-        &'a self,
-        job: &'a Job,
-        schedule: Option<&Schedule>,
-        observer: Option<&'a mut dyn Observer>,
-    ) -> Result<Summary>;
-}
-
-impl<P: Process> Engines for Box<Factory<P>> {
-    fn handlers<'a>(&'a self, job: &'a Job) -> Box<dyn Handlers + 'a> {
-        Box::new(Interned::new(job, self))
-    }
-
-    fn sample(&self, job: &Job, runs: Range<u64>, watch: &mut Watch) -> Result<Finding> {
-        check::sample(job, self, runs, watch)
-    }
-
-    #[cfg(feature = "cli")]
-    fn node<'a>(&'a self, job: &'a Job, process: Pid) -> Box<dyn Node + 'a> {
-        Box::new(Live::new(job, self, process))
-    }
-
-    #[cfg(feature = "cli")]
-    fn referee(&self, job: &Job, reports: &mut dyn Reports) -> Result<Gathered> {
-        runtime::referee(job, self, reports)
-    }
-
-    fn offers(&self, job: &Job, schedule: &Schedule) -> Result<Vec<Offer>> {
-        simulate::offers(job, self, schedule)
-    }
-
-    fn run_on<'a>(
-        &'a self,
-        job: &'a Job,
-        schedule: &Schedule,
-        observer: &'a mut dyn Observer,
-    ) -> Result<()> {
-        simulate::run_on(job, self, schedule, observer)
-    }
-
-    fn run<'a>(
-        &'a self,
-        job: &'a Job,
-        schedule: Option<&Schedule>,
-        observer: Option<&'a mut dyn Observer>,
-    ) -> Result<Summary> {
-        match schedule {
-            Some(schedule) => simulate::replay(job, self, schedule, observer),
-            None => simulate::simulate(job, self, observer),
-        }
-    }
-}
-
 impl Algorithm {
     /// An algorithm whose processes are made by `factory`, which holds any parameters.
     ///
@@ -125,9 +49,14 @@ impl Algorithm {
         spec: Spec,
         factory: impl Fn(&mut Init) -> P + Send + Sync + 'static,
     ) -> Self {
+        Self::through::<P, Erased>(spec, Arc::new(factory))
+    }
+
+    /// The same, with `S` to stand in for `P` in most engines.
+    pub(super) fn through<P: Process, S: StandIn<P>>(spec: Spec, factory: Arc<Factory<P>>) -> Self {
         guard::silence_guarded_panics();
-        let factory: Box<Factory<P>> = Box::new(factory);
-        let (engines, vocabulary) = (Arc::new(factory), Vocabulary::of::<P::Message>());
+        let (engines, vocabulary) =
+            (Arc::new(Factories::<P, S>::new(factory)), Vocabulary::of::<P::Message>());
         Self { spec, engines, vocabulary, claims: None, source: None, twin: None }
     }
 

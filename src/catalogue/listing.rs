@@ -1,12 +1,15 @@
 //! Algorithms written as pseudo-code.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::Algorithm;
 use crate::algorithm::Spec;
 use crate::error::{Error, Result};
 use crate::file;
-use crate::listing::Compiled;
+use crate::listing::{Compiled, Interpreter};
+use crate::model::Process;
+use crate::model::erased::StandIn;
 
 const FORMAT: u32 = 1;
 
@@ -84,7 +87,7 @@ impl Listing {
         spec.origin.extend(self.model.iter().map(|model| ("like", model.name.clone())));
         spec.origin
             .extend(self.settings.iter().map(|(name, value)| ("set", format!("{name}={value}"))));
-        let algorithm = Algorithm::new(spec, compiled.factory());
+        let algorithm = Algorithm::through::<_, Interpreter>(spec, Arc::new(compiled.factory()));
         Ok(Algorithm {
             vocabulary: compiled.vocabulary(),
             claims: compiled.claims(),
@@ -100,4 +103,15 @@ fn check_format(text: &str) -> Result<()> {
     let words = first.strip_prefix("#!").and_then(|words| words.trim().strip_prefix("format"));
     let format = words.and_then(|number| number.trim().parse().ok());
     format.map_or(Ok(()), |format| Error::check_format("listing", format, FORMAT))
+}
+
+/// All listings are of one type already, and engines read their variables.
+impl StandIn<Interpreter> for Interpreter {
+    fn process(original: Self) -> Self {
+        original
+    }
+
+    fn message(original: <Self as Process>::Message) -> Self::Message {
+        original
+    }
 }

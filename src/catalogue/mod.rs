@@ -3,6 +3,7 @@
 mod algorithm;
 mod cases;
 mod check;
+mod engines;
 mod json;
 mod listing;
 #[cfg(feature = "cli")]

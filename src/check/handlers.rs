@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::listing::{Moment, cast};
 use crate::model::choice::Odometer;
 use crate::model::context::{Effects, Timer};
+use crate::model::erased::StandIn;
 use crate::model::limits::{Limit, Limits, Watch};
 use crate::model::message::Label;
 use crate::model::step::{self, Factory, Step, not_deterministic};
@@ -70,19 +71,27 @@ pub(crate) trait Handlers: Sync {
     fn schedule(&self, trail: &Trail<MessageId>, goal: Goal) -> Result<Schedule>;
 }
 
-pub(crate) struct Interned<'a, P: Process> {
+pub(crate) struct Interned<'a, P: Process, S> {
     job: &'a Job,
     factory: &'a Factory<P>,
+    stand_in: &'a Factory<S>,
     /// For a step with very many ways, which the search cannot interrupt.
     watch: Watch,
     variables: IndexSet<P, FxBuildHasher>,
     messages: IndexSet<P::Message, FxBuildHasher>,
 }
 
-impl<'a, P: Process> Interned<'a, P> {
-    pub(crate) fn new(job: &'a Job, factory: &'a Factory<P>) -> Self {
+impl<'a, P: Process, S> Interned<'a, P, S> {
+    pub(crate) fn new(job: &'a Job, factory: &'a Factory<P>, stand_in: &'a Factory<S>) -> Self {
         let watch = Watch::start(&Limits { progress: None, ..job.scenario.limits.clone() });
-        Self { job, factory, watch, variables: IndexSet::default(), messages: IndexSet::default() }
+        Self {
+            job,
+            factory,
+            stand_in,
+            watch,
+            variables: IndexSet::default(),
+            messages: IndexSet::default(),
+        }
     }
 
     fn site(&self, process: Pid) -> Site<'a> {
@@ -156,7 +165,7 @@ impl<'a, P: Process> Interned<'a, P> {
     }
 }
 
-impl<P: Process> Handlers for Interned<'_, P> {
+impl<P: Process, S: StandIn<P>> Handlers for Interned<'_, P, S> {
     fn create(&mut self, process: Pid) -> Result<Vec<Way>, Halt> {
         self.ways(process, |this, _, chooser| {
             step::create(this.factory, this.site(process), chooser).ok()
@@ -233,10 +242,7 @@ impl<P: Process> Handlers for Interned<'_, P> {
     }
 
     fn schedule(&self, trail: &Trail<MessageId>, goal: Goal) -> Result<Schedule> {
-        trail.map(|&message| self.messages[message as usize].clone()).schedule(
-            self.job,
-            self.factory,
-            goal,
-        )
+        let message = |&message: &MessageId| S::message(self.messages[message as usize].clone());
+        trail.map(message).schedule(self.job, self.stand_in, goal)
     }
 }

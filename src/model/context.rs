@@ -70,6 +70,17 @@ impl<M> Effects<M> {
         self.announced.clear();
         (self.timer, self.failure) = (None, None);
     }
+
+    /// The same effects, with their messages in another form.
+    pub(super) fn map<N>(self, convert: impl Fn(M) -> N) -> Effects<N> {
+        let Self { sent, announced, timer, failure, lines } = self;
+        let sent = sent.into_iter().map(|Sent { to, channel, message }| Sent {
+            to,
+            channel,
+            message: convert(message),
+        });
+        Effects { sent: sent.collect(), announced, timer, failure, lines }
+    }
 }
 
 impl<'a, M> Context<'a, M> {
@@ -80,6 +91,10 @@ impl<'a, M> Context<'a, M> {
         chooser: &'a mut dyn Chooser,
     ) -> Self {
         Self { site, effects, chooser }
+    }
+
+    pub(super) fn parts(&mut self) -> (Site<'a>, &mut Effects<M>, &mut dyn Chooser) {
+        (self.site, self.effects, self.chooser)
     }
 
     /// Sends `message` to a neighbour or, at no cost, to this process itself.

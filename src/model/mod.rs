@@ -3,6 +3,7 @@
 pub(crate) mod choice;
 mod clock;
 pub(crate) mod context;
+pub(crate) mod erased;
 pub(crate) mod faults;
 pub(crate) mod forest;
 pub(crate) mod guard;

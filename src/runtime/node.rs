@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rand::RngExt;
 
-use super::record::{self, Deed, Permit, Record};
+use super::record::{self, Decode, Deed, Permit, Record};
 use crate::check::{self, Judge};
 use crate::error::{Error, Result, bail};
 use crate::model::choice::Counting;
@@ -51,6 +51,7 @@ enum Life<P> {
 pub(crate) struct Live<'a, P: Process> {
     job: &'a Job,
     factory: &'a Factory<P>,
+    decode: Decode<P>,
     me: Pid,
     life: Life<P>,
     /// With this process's status; only if the problem has inputs.
@@ -69,12 +70,13 @@ fn room(message: &[u8]) -> usize {
 }
 
 impl<'a, P: Process> Live<'a, P> {
-    pub(crate) fn new(job: &'a Job, factory: &'a Factory<P>, me: Pid) -> Self {
+    pub(crate) fn new(job: &'a Job, factory: &'a Factory<P>, decode: Decode<P>, me: Pid) -> Self {
         let system = &job.task.system;
         let has_inputs = system.is_requester(me) || system.transfers.is_some();
         Self {
             job,
             factory,
+            decode,
             me,
             life: Life::Unmade,
             judge: has_inputs.then(|| (check::judge(&job.task), 0)),
@@ -244,7 +246,7 @@ fn encode(message: &impl serde::Serialize) -> Result<Vec<u8>> {
 
 impl<P: Process> Node for Live<'_, P> {
     fn arrive(&mut self, from: Pid, bytes: Vec<u8>) -> Result<()> {
-        let message = postcard::from_bytes(&bytes).map_err(|cause| {
+        let message = (self.decode)(&bytes).map_err(|cause| {
             Error::new(format!("cannot read a message from {}: {cause}", self.system().shown(from)))
         })?;
         self.arrivals += 1;

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::value::Value;
-use crate::model::{Announcement, Pid};
+use crate::model::{Announcement, Pid, Process};
+
+/// Reads a message of `P`.
+pub(super) type Decode<P> = fn(&[u8]) -> postcard::Result<<P as Process>::Message>;
 
 /// One step that a node has taken.
 #[derive(Serialize, Deserialize)]

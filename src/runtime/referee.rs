@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::record::{self, Deed, Permit, Record};
+use super::record::{self, Decode, Deed, Permit, Record};
 use crate::error::{Error, Result};
 use crate::model::choice::Given;
 use crate::model::limits::{Limit, Watch};
@@ -61,6 +61,7 @@ impl Observer for Witness<'_> {
 pub(crate) fn referee<P: Process>(
     job: &Job,
     factory: &Factory<P>,
+    decode: Decode<P>,
     reports: &mut dyn Reports,
 ) -> Result<Gathered> {
     let (system, mut text, latest) = (&job.task.system, Vec::new(), Cell::new((0, 0)));
@@ -69,6 +70,7 @@ pub(crate) fn referee<P: Process>(
     let mut referee = Referee {
         world: World::new(Execution::new(job, factory, Some(&mut witness))),
         reports,
+        decode,
         latest: &latest,
         watch: Watch::start(&job.scenario.limits),
         pending: system.network.processes().map(|_| VecDeque::new()).collect(),
@@ -102,6 +104,7 @@ pub(crate) fn referee<P: Process>(
 struct Referee<'a, 'r, P: Process> {
     world: World<'a, P>,
     reports: &'r mut dyn Reports,
+    decode: Decode<P>,
     latest: &'r Cell<(usize, u64)>,
     watch: Watch,
     /// Per process, the records that have come and not been followed; and how many in all.
@@ -182,7 +185,7 @@ impl<P: Process> Referee<'_, '_, P> {
             Deed::Input(position) => {
                 self.world.execution.inputs(process).get(*position).copied().map(Step::Input)
             }
-            Deed::Receive { from, message } => match postcard::from_bytes(message) {
+            Deed::Receive { from, message } => match (self.decode)(message) {
                 Ok(message) if self.world.find(*from, process, &message, 0).is_none() => {
                     return Ok(None);
                 }

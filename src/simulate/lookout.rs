@@ -17,7 +17,7 @@ pub(crate) struct Lookout<P: Process> {
 
 impl<P: Process> Lookout<P> {
     pub(crate) fn new(job: &Job) -> Self {
-        Self { is_needed: rounds::suit(job), cycle: None, began: 0, steps: 0 }
+        Self { is_needed: rounds::goes_in_rounds(job), cycle: None, began: 0, steps: 0 }
     }
 
     /// Takes in a step, with the world as it left it. Ends the run if that closes a fair cycle.

@@ -1,7 +1,6 @@
 //! One run of an algorithm: under random delays, or along a schedule.
 
 mod calendar;
-
 mod cycle;
 mod delays;
 mod execution;
@@ -21,6 +20,7 @@ pub(crate) use execution::Execution;
 pub(crate) use lookout::Lookout;
 pub(crate) use offers::{Offer, offers, run_on};
 pub(crate) use replay::replay;
+pub(crate) use rounds::{goes_in_rounds, in_rounds};
 pub(crate) use summary::{Ending, Stop, Summary};
 pub(crate) use timed::simulate;
 pub(crate) use world::World;

@@ -111,7 +111,7 @@ pub(crate) fn run_on<'a, P: Process>(
         return Ok(());
     };
     world.execution.stop_when_served();
-    if rounds::suit(job) {
+    if rounds::goes_in_rounds(job) {
         // A schedule of the steps so far says how they end.
         let _ = rounds::play(&mut world, Vec::new());
         return Ok(());

@@ -15,19 +15,26 @@ use super::world::World;
 use super::{Ending, Job, Summary, faults};
 use crate::error::{Error, Result};
 use crate::model::random::{Random, Stream};
-use crate::model::step::Step;
+use crate::model::step::{Factory, Step};
 use crate::model::{Channels, Pid, Process};
+use crate::trace::Observer;
 
 const RANDOM_ROUNDS: usize = 3;
 
 /// Crashes and restarts, each with its time, soonest first.
 type Outages<M> = Vec<(u64, Pid, Step<M>)>;
 
-pub(super) fn suit(job: &Job) -> bool {
+pub(crate) fn goes_in_rounds(job: &Job) -> bool {
     job.task.system.channels == Channels::Registers || job.task.problem.stabilises()
 }
 
-pub(super) fn simulate<P: Process>(execution: Execution<P>) -> Result<Summary> {
+pub(crate) fn in_rounds<'a, P: Process>(
+    job: &'a Job,
+    factory: &'a Factory<P>,
+    observer: Option<&'a mut dyn Observer>,
+) -> Result<Summary> {
+    job.check_bounded()?;
+    let execution = Execution::new(job, factory, observer);
     let job = execution.job;
     if job.task.system.faults.are_drawn() {
         return Err(Error::new("nothing stabilises while faults go on for ever")

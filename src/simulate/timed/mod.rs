@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::calendar::Calendar;
 use super::delays::Delays;
 use super::execution::{Execution, Postmark, Queue};
-use super::{Ending, Job, Summary, rounds};
+use super::{Ending, Job, Summary};
 use crate::error::{Error, Result};
 use crate::listing::{self, Interpreter};
 use crate::model::context::Timer;
@@ -31,9 +31,7 @@ pub(crate) fn simulate<'a, P: Process>(
     let system = &job.task.system;
     job.check_bounded()?;
     let execution = Execution::new(job, factory, observer);
-    if rounds::suit(job) {
-        return rounds::simulate(execution);
-    }
+
     let mut simulation = Simulation {
         execution,
         mishaps: Stream::Faults.seeded(job.scenario.seed),

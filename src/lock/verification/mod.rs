@@ -10,9 +10,11 @@ use crate::{Algorithm, Channels, Check, Pid, Problem, Scenario, Search, Spec};
 
 const FENCE: &str = "the fence does not rise";
 
+/// What may befall each member.
+type Mishaps = &'static [&'static [Mishap]];
+
 struct Case {
-    /// What may befall each member.
-    mishaps: &'static [&'static [Mishap]],
+    mishaps: Mishaps,
     /// The members with a patient client, and how often each asks.
     requesters: &'static [u32],
     requests: u32,
@@ -20,7 +22,7 @@ struct Case {
     judges_fences: bool,
 }
 
-fn case(requesters: &'static [u32], mishaps: &'static [&'static [Mishap]]) -> Case {
+fn case(requesters: &'static [u32], mishaps: Mishaps) -> Case {
     Case { mishaps, requesters, requests: 1, flaws: &[], judges_fences: true }
 }
 
@@ -89,7 +91,7 @@ fn one_member_may_lose_its_clock_but_not_all() {
 
 #[test]
 fn each_rule_is_needed() {
-    let cases: [(&[&[Mishap]], &[Flaw], &str); _] = [
+    let cases: [(Mishaps, &[Flaw], &str); _] = [
         (&[&[Withdrawal], &[]], &[PermissionNamesNoRequest], "exclusion"),
         (&[&[Withdrawal], &[]], &[WithdrawalForgetsTheDeferred], "served"),
         (&[&[Attempt], &[]], &[RefusalIsIgnored], "served"),

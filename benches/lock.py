@@ -18,7 +18,7 @@ from typing import Callable
 
 from measure import PEERS, ROOT, build_jeton, print_heading, print_row, sample
 
-ROUNDS = 5
+ROUNDS = 3
 SECONDS = "2"
 MEMBERS = ["a", "b", "c"]
 TMPFS = Path("/dev/shm")

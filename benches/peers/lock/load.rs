@@ -25,6 +25,7 @@ pub fn run<C: Client>() {
 
     let contend = async |me: usize| {
         let mut client = C::connect(&places[me]).await;
+        start.wait();
         for _ in 0..WARM_UP_CYCLES {
             client.cycle(|| {}).await;
         }

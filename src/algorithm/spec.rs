@@ -177,7 +177,7 @@ impl Spec {
             || assumption == Assumption::Ring && self.problem == Problem::StabilisingRing
     }
 
-    fn shapes(&self) -> impl Iterator<Item = (Shape, &'static str, &'static str)> {
+    pub(crate) fn shapes(&self) -> impl Iterator<Item = (Shape, &'static str, &'static str)> {
         let shapes = [Assumption::Complete, Assumption::Ring, Assumption::Tree].into_iter();
         shapes.filter(|&shape| self.relies_on(shape)).filter_map(Assumption::shape)
     }

@@ -36,6 +36,8 @@ pub struct Algorithm {
     pub(super) claims: Option<Claims>,
     /// The text of a listing.
     pub(crate) source: Option<Arc<str>>,
+    /// Notes on what a listing lacks.
+    pub(super) omissions: Vec<String>,
     /// The same algorithm as pseudo-code.
     pub(super) twin: Option<&'static str>,
 }
@@ -57,7 +59,15 @@ impl Algorithm {
         guard::silence_guarded_panics();
         let (engines, vocabulary) =
             (Arc::new(Factories::<P, S>::new(factory)), Vocabulary::of::<P::Message>());
-        Self { spec, engines, vocabulary, claims: None, source: None, twin: None }
+        Self {
+            spec,
+            engines,
+            vocabulary,
+            claims: None,
+            source: None,
+            omissions: Vec::new(),
+            twin: None,
+        }
     }
 
     pub(super) fn with_twin(self, listing: &'static str) -> Self {
@@ -72,6 +82,7 @@ impl Algorithm {
     /// What a reader should know about running it on `system`.
     pub(crate) fn notes(&self, system: &System) -> Vec<String> {
         let (mut notes, network) = (self.spec.notes(system), &system.network);
+        notes.extend(self.omissions.iter().cloned());
         if self.source.is_some()
             && let Some(named) = network.processes().find(|&p| network.shown(p) != p.to_string())
         {

@@ -91,6 +91,7 @@ impl Listing {
         Ok(Algorithm {
             vocabulary: compiled.vocabulary(),
             claims: compiled.claims(),
+            omissions: compiled.omissions(),
             source: Some(self.text.as_str().into()),
             ..algorithm
         })

@@ -48,12 +48,12 @@ pub(super) struct Causality {
     history: Option<String>,
 
     /// Say whether two events are ordered or concurrent
-    #[arg(long, value_name = "EVENT", num_args = 1..=2)]
+    #[arg(long, value_name = "EVENT", num_args = 1..=2, action = clap::ArgAction::Set)]
     compare: Vec<String>,
 
     /// Say whether a cut is consistent. Give the last event of each process that has one inside,
     /// or how many events of every process are inside
-    #[arg(long, value_name = "EVENTS", value_delimiter = ',')]
+    #[arg(long, value_name = "EVENTS", value_delimiter = ',', action = clap::ArgAction::Set)]
     cut: Vec<String>,
 
     /// Print one JSON object

@@ -11,12 +11,14 @@ use signal_hook::consts::SIGINT;
 use super::arguments::{self, Limiting, Reading, Setting, Sharing, agreed, count};
 use super::choice::Choice;
 use super::output::{self, Spinner};
-use super::{Status, check_report, draw, grade};
+use super::{Status, check_report, draw, grade, nearby};
 use crate::catalogue::{self, Algorithm};
 use crate::check::{Family, Search};
 use crate::error::{Error, Result, bail};
 use crate::model::Scenario;
+use crate::model::network::Shape;
 use crate::model::options::whole;
+use crate::problem::{Problem, Verdict};
 use crate::runtime::Ranks;
 use crate::trace::FORMAT;
 
@@ -133,7 +135,8 @@ impl Check {
             output::aside(&output::notes(&checked.notes));
             output::json(&checked.check)?;
         } else {
-            output::text(&check_report::report(&checked, &self.next_command(name))?)?;
+            let report = check_report::report(&checked, &self.next_command(name))?;
+            output::text(&(report + &self.advice(name, &checked.check).unwrap_or_default()))?;
         }
         Ok(checked.check.verdict().into())
     }
@@ -260,21 +263,30 @@ impl Check {
         let alone = (ranks.is_some() && is_one_job)
             .then(|| "one search is not shared: only rank 0 has worked".to_owned());
         let mut check = catalogue::Check::new(&algorithm, &scenario, &search, &head)?;
-        if self.choice.like.is_some() && self.on.is_none() && check.counterexample().is_some() {
-            // A grader who names no network wants the smallest that fails.
-            let smaller =
-                algorithm.check_with(&scenario, &search.all_networks(scenario.network.size() - 1));
-            check =
-                smaller.ok().filter(|smaller| smaller.counterexample().is_some()).unwrap_or(check);
+        if self.choice.like.is_some() && self.on.is_none() {
+            check = nearby::failure(&check, &scenario, &self.setting).unwrap_or(check);
         }
+        let is_shapeless = self.on.is_none()
+            && check.counterexample().is_some()
+            && algorithm.source.is_some()
+            && algorithm.problem() == Problem::MutualExclusion
+            && check.system().network.lacks(Shape::Complete).is_some()
+            && algorithm.spec.shapes().next().is_none();
+        let shape = is_shapeless.then(|| "the listing assumes no shape, so not all processes are neighbours; if it needs them to be, add `assumes complete`".to_owned());
         let unused = self.setting.unused(algorithm.problem());
         let steps = self
             .limiting
             .max_steps
             .filter(|_| self.random.is_none())
             .map(|_| "only --random uses --max-steps; see --max-states".to_owned());
-        let notes =
-            note.into_iter().chain(alone).chain(unused).chain(steps).chain(check.notes()).collect();
+        let notes = note
+            .into_iter()
+            .chain(alone)
+            .chain(shape)
+            .chain(unused)
+            .chain(steps)
+            .chain(check.notes())
+            .collect();
         Ok(Some(Checked { check, notes }))
     }
 
@@ -299,6 +311,22 @@ impl Check {
             }
         }
         Ok(())
+    }
+
+    /// One request each is the default, and reuses nothing that a first entry leaves behind.
+    fn advice(&self, name: &str, check: &catalogue::Check) -> Option<String> {
+        let is_shallow = check.verdict() == Verdict::Holds
+            && check.algorithm.problem() == Problem::MutualExclusion
+            && check.algorithm.source.is_some()
+            && self.setting.requests.is_none();
+        let words = [
+            vec!["check".to_owned(), name.to_owned()],
+            self.words(),
+            vec!["--requests".to_owned(), "2".to_owned()],
+        ];
+        is_shallow.then(|| {
+            format!("\nMany mistakes need a second request: {}\n", output::command(&words.concat()))
+        })
     }
 
     /// The command that replays the saved counterexample, or that saves it.

@@ -36,6 +36,9 @@ impl Choice {
                     algorithm.set(name, value).map_err(|error| error.at("--set"))
                 })
             }
+            Err(_) if Path::new(name).is_dir() => Err(Error::new("this is a folder")
+                .with_help("name its listings, as in FOLDER/*.jeton")
+                .at(name)),
             Err(_) if is_file => self.compile(algorithms, Listing::read(name)?),
             found => found,
         }

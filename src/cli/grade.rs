@@ -25,8 +25,17 @@ use crate::trace::FORMAT;
 
 /// How long past its time limit a check may take to report.
 const GRACE: Duration = Duration::from_secs(10);
-const COLUMNS: [&str; 8] =
-    ["file", "verdict", "property", "case", "min_messages", "max_messages", "outcomes", "detail"];
+const COLUMNS: [&str; 9] = [
+    "file",
+    "verdict",
+    "property",
+    "case",
+    "min_messages",
+    "max_messages",
+    "outcomes",
+    "detail",
+    "covered",
+];
 
 /// The report of `check --json` on each of `names`, with its `file`. `options` are those to pass on,
 /// which limit each to `time`.
@@ -124,22 +133,46 @@ pub(super) fn status(results: &[Json]) -> Status {
         .unwrap_or(Status::Holds)
 }
 
+/// What a grader should know about an algorithm that holds.
+fn remark(result: &Json) -> String {
+    let (messages, textbook) = (&result["messages"], &result["textbook"]);
+    let most = |bounds: &Json| bounds["max"].as_u64().unwrap_or(u64::MAX);
+    let differs = messages.is_object()
+        && (messages["min"].as_u64() < textbook["min"].as_u64() || most(messages) > most(textbook));
+    let cost = textbook["formula"]
+        .as_str()
+        .filter(|_| differs)
+        .map(|formula| format!("differs from the textbook: {formula}"));
+    let notes = result["notes"].as_array().into_iter().flatten().filter_map(Json::as_str);
+    cost.as_deref().into_iter().chain(notes).join("; ")
+}
+
 /// The text under each of [`COLUMNS`].
-fn cells(result: &Json) -> [String; 8] {
+fn cells(result: &Json) -> [String; 9] {
     let text = |value: &Json| match value {
         Json::Null => String::new(),
         Json::String(text) => printable(text).into_owned(),
         other => other.to_string(),
     };
     let (found, messages) = (&result["counterexample"], &result["messages"]);
-    let case = found["steps"]
-        .as_array()
-        .map(|steps| format!("{} on {}", text::count(steps.len(), "step"), text(&found["on"])));
+    let requests = result["requests"]
+        .as_u64()
+        .filter(|&requests| requests > 1)
+        .map(|requests| format!(", {requests} requests each"));
+    let case = found["steps"].as_array().map(|steps| {
+        format!(
+            "{} on {}{}",
+            text::count(steps.len(), "step"),
+            text(&found["on"]),
+            requests.unwrap_or_default()
+        )
+    });
     let limit = result["limit"]
         .as_str()
         .map(|limit| format!("limit: {limit}. {}", text(&result["growth"])));
     let error = result["error"].as_str().and_then(|error| error.lines().next());
-    let detail = limit.as_deref().or(error).or(found["message"].as_str()).unwrap_or_default();
+    let remark = remark(result);
+    let detail = limit.as_deref().or(error).or(found["message"].as_str()).unwrap_or(&remark);
     [
         text(&result["file"]),
         text(&result["verdict"]),
@@ -153,6 +186,7 @@ fn cells(result: &Json) -> [String; 8] {
         },
         text(&result["outcomes"]),
         printable(detail.trim_end_matches(['.', ' '])).into_owned(),
+        text(&result["covered"]),
     ]
 }
 
@@ -162,7 +196,7 @@ pub(super) fn csv(results: &[Json]) -> Result<()> {
 
 pub(super) fn table(results: &[Json]) -> Result<()> {
     let row = |result: &Json| {
-        let [file, word, property, case, least, most, _, detail] = cells(result);
+        let [file, word, property, case, least, most, _, detail, _] = cells(result);
         let messages = if least == most { least } else { format!("{least} to {most}") };
         let detail = if property.is_empty() { detail } else { format!("{property}: {case}") };
         [file, paint(verdict(result).map_or(BAD, report::style), word), messages, detail]

@@ -17,6 +17,7 @@ mod list;
 mod lock;
 mod logs;
 mod manual;
+mod nearby;
 mod network;
 mod node;
 mod outcome;

@@ -23,7 +23,7 @@ pub(crate) use program::Moment;
 pub(crate) use run::{Claims, Interpreter};
 
 use self::keywords::Language;
-use self::program::Program;
+use self::program::{Instruction, Program, Variable};
 use self::resolve::Resolved;
 use self::source::Source;
 use self::syntax::{Declaration, Tree};
@@ -39,6 +39,7 @@ pub(crate) const MOST_KIB: usize = 256;
 pub(crate) struct Compiled {
     pub(crate) spec: Spec,
     program: Arc<Program>,
+    language: Language,
 }
 
 impl Compiled {
@@ -65,13 +66,54 @@ impl Compiled {
         }
         let mut spec = Spec::new(&tree.name, resolved.problem);
         (spec.assumptions, spec.promises_done) = (resolved.assumptions, resolved.announces_done);
-        Ok(Self { spec, program: Arc::new(resolved.program) })
+        Ok(Self { spec, program: Arc::new(resolved.program), language: tree.language })
     }
 
     pub(crate) fn vocabulary(&self) -> Vocabulary {
         Vocabulary::named(
             self.program.messages.iter().map(|(kind, _)| kind.text().to_owned()).collect(),
         )
+    }
+
+    /// Notes on what the problem needs, and the listing lacks altogether.
+    pub(crate) fn omissions(&self) -> Vec<String> {
+        let (program, spell) = (&self.program, |key| self.language.spell(key));
+        let mut notes = Vec::new();
+        match self.spec.problem {
+            Problem::None if program.claims.is_empty() => notes.push(format!(
+                "to name a problem, add a line such as `{} {}`",
+                spell("solves"),
+                spell("mutual-exclusion")
+            )),
+            Problem::MutualExclusion if program.events.iter().all(|event| event.0 != "request") => {
+                notes.push(format!(
+                    "the listing has no `{} {}:`, so nothing is done when a process asks",
+                    spell("on"),
+                    spell("request")
+                ));
+            }
+            _ => {}
+        }
+        if let Some(&(needed, _)) = resolve::announcements(self.spec.problem).first()
+            && !program
+                .code
+                .iter()
+                .any(|(code, _)| matches!(code, Instruction::Announce(key, _) if *key == needed))
+        {
+            notes.push(format!(
+                "the listing never says `{} {}`, and its problem sees only announcements",
+                spell("announce"),
+                spell(needed)
+            ));
+        }
+        let is_drawn = |variable: &Variable| variable.is_chosen;
+        if self.spec.problem.stabilises() && !program.variables.iter().any(is_drawn) {
+            notes.push(format!(
+                "no variable is declared with `{}`, so only one first state is judged",
+                spell("in")
+            ));
+        }
+        notes
     }
 
     pub(crate) fn claims(&self) -> Option<Claims> {

@@ -80,9 +80,11 @@ impl Source {
     pub(super) fn error(&self, mut diagnostics: Vec<Diagnostic>) -> Error {
         diagnostics.sort();
         diagnostics.dedup_by_key(|diagnostic| diagnostic.span);
-        diagnostics.truncate(MOST_DIAGNOSTICS);
-        let details: Vec<String> =
-            diagnostics.iter().map(|diagnostic| self.render(diagnostic)).collect();
+        let more = (diagnostics.len() > MOST_DIAGNOSTICS)
+            .then(|| format!("{}: there are more errors below these", self.file));
+        let shown =
+            diagnostics.iter().take(MOST_DIAGNOSTICS).map(|diagnostic| self.render(diagnostic));
+        let details: Vec<String> = shown.chain(more).collect();
         let Diagnostic { span, message, help } = &diagnostics[0];
         Error::new(message).with_help(help).at(self.place(*span)).with_details(details)
     }

@@ -3,7 +3,7 @@
 //! The initiator is active from the outset, and any process after a delivery. An active one may
 //! make transfers, and goes idle at last.
 
-use super::rules::{subject, survivors};
+use super::rules::subject;
 use super::transfers::{Books, DELIVERED, FAITHFUL, Ledger};
 use super::{Inputs, Judgement, Outcome, Property, Rules, Task};
 use crate::model::{Announcement, Input, Pid, PidSet};
@@ -38,7 +38,8 @@ impl Detection {
     }
 
     fn has_ended(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
-        let mut active = survivors(statuses, crashed, |_| true);
+        // One that is down is idle, and one that has restarted counts.
+        let mut active: Vec<Pid> = self.system().network.processes().collect();
         active.retain(|&process| self.is_active(process, &statuses[process.index()]));
         let flaw = match self.books(statuses).in_flight(crashed) {
             _ if !active.is_empty() => subject(self.system(), &active, "is active", "are active"),

@@ -16,7 +16,7 @@ pub(super) struct MinimumTree {
 
 impl MinimumTree {
     pub(super) fn new(task: Task) -> Self {
-        Self { tree: kruskal(&task.system.network), task }
+        Self { tree: kruskal(&task.system.network, &PidSet::new()), task }
     }
 }
 
@@ -24,11 +24,17 @@ fn link(a: Pid, b: Pid) -> Link {
     (a.min(b), a.max(b))
 }
 
-fn kruskal(network: &Network) -> BTreeSet<Link> {
-    let mut links: Vec<_> = network.links().map(|(a, b, weight)| (weight, link(a, b))).collect();
-    links.sort_unstable();
-    let mut above: Vec<usize> = (0..network.size()).collect();
-    let mut joins = |(a, b): Link| {
+/// Processes, in groups that only ever merge.
+struct Groups(Vec<usize>);
+
+impl Groups {
+    fn new(network: &Network) -> Self {
+        Self((0..network.size()).collect())
+    }
+
+    /// Says whether its ends were apart.
+    fn join(&mut self, (a, b): Link) -> bool {
+        let above = &mut self.0;
         let [a, b] = [a.index(), b.index()].map(|mut member| {
             while above[member] != member {
                 above[member] = above[above[member]];
@@ -38,8 +44,32 @@ fn kruskal(network: &Network) -> BTreeSet<Link> {
         });
         above[a] = b;
         a != b
-    };
-    links.into_iter().map(|(_, link)| link).filter(|&link| joins(link)).collect()
+    }
+}
+
+fn survives((a, b): Link, crashed: &PidSet) -> bool {
+    !crashed.contains(a) && !crashed.contains(b)
+}
+
+/// The minimum forest of the processes that have not `crashed`.
+fn kruskal(network: &Network, crashed: &PidSet) -> BTreeSet<Link> {
+    let mut links: Vec<_> = network.links().map(|(a, b, weight)| (weight, link(a, b))).collect();
+    links.sort_unstable();
+    let mut groups = Groups::new(network);
+    links
+        .into_iter()
+        .map(|(_, link)| link)
+        .filter(|&link| survives(link, crashed) && groups.join(link))
+        .collect()
+}
+
+/// Two survivors with no path of `branches` between them.
+fn apart(network: &Network, branches: &BTreeSet<Link>, crashed: &PidSet) -> Option<Link> {
+    let mut groups = Groups::new(network);
+    branches.iter().for_each(|&link| _ = groups.join(link));
+    let mut survivors = network.processes().filter(|&process| !crashed.contains(process));
+    let first = survivors.next()?;
+    survivors.map(|other| (first, other)).find(|&pair| groups.join(pair))
 }
 
 fn branches(statuses: &[PidSet]) -> BTreeSet<Link> {
@@ -74,19 +104,30 @@ impl Rules for MinimumTree {
         Ok(())
     }
 
+    /// After a crash the tree may go through the crashed process, or be that of the survivors, which
+    /// holds every link of the first that they keep.
     fn in_the_end(&self, statuses: &[PidSet], crashed: &PidSet) -> Judgement {
-        let branches = branches(statuses);
-        let counts = |&&(a, b): &&Link| !crashed.contains(a) && !crashed.contains(b);
-        let spare = branches.difference(&self.tree).find(counts);
+        let (branches, network) = (branches(statuses), &self.system().network);
+        let of_survivors = (!crashed.is_empty()).then(|| kruskal(network, crashed));
+        let counts = |link: &&Link| survives(**link, crashed);
+        let spare = branches.difference(of_survivors.as_ref().unwrap_or(&self.tree)).find(counts);
         let missing = self.tree.difference(&branches).find(counts);
-        let (&(a, b), flaw) = match (spare, missing) {
-            (Some(link), _) => (link, "is a branch, but not in the minimum tree"),
-            (_, Some(link)) => (link, "is in the minimum tree, but no branch"),
-            (None, None) => return Ok(()),
+        let between = |(a, b): Link| {
+            format!("between {} and {}", self.system().shown(a), self.system().shown(b))
         };
-        let [a, b] = [a, b].map(|process| self.system().shown(process));
-        Err(MINIMUM
-            .broken(format!("Nothing more can happen, and the link between {a} and {b} {flaw}.")))
+        let flaw = match (spare, missing) {
+            (Some(&link), _) => {
+                format!("the link {} is a branch, but not in the minimum tree", between(link))
+            }
+            (_, Some(&link)) => {
+                format!("the link {} is in the minimum tree, but no branch", between(link))
+            }
+            _ => match of_survivors.and_then(|_| apart(network, &branches, crashed)) {
+                Some(pair) => format!("no branches make a path {}", between(pair)),
+                None => return Ok(()),
+            },
+        };
+        Err(MINIMUM.broken(format!("Nothing more can happen, and {flaw}.")))
     }
 
     fn is_alarming(&self, _: &PidSet) -> bool {

@@ -30,6 +30,23 @@ pub(super) struct Status {
 /// What is wrong with a tree: the property, and the end of a sentence.
 type Flaw = (Property, String);
 
+/// Each process's parent, but for a crashed one that is no survivor's ancestor.
+fn needed_parents(statuses: &[Status], crashed: &PidSet) -> Vec<Option<Pid>> {
+    let mut parents: Vec<_> = statuses.iter().map(|status| status.parent).collect();
+    if crashed.is_empty() {
+        return parents;
+    }
+    crashed.iter().for_each(|process| parents[process.index()] = None);
+    for survivor in survivors(statuses, crashed, |_| true) {
+        let mut above = parents[survivor.index()];
+        while let Some(index) = above.map(Pid::index).filter(|&index| parents[index].is_none()) {
+            above = statuses[index].parent;
+            parents[index] = above;
+        }
+    }
+    parents
+}
+
 impl Tree {
     /// A process that crashed keeps its place, and needs none.
     pub(super) fn flaw(&self, statuses: &[Status], crashed: &PidSet) -> Result<(), Flaw> {
@@ -47,7 +64,8 @@ impl Tree {
 
     fn spanning(&self, statuses: &[Status], crashed: &PidSet) -> Result<Forest, Flaw> {
         let (system, root) = (self.system(), self.system().root());
-        if let Some(parent) = statuses[root.index()].parent {
+        let parents = needed_parents(statuses, crashed);
+        if let Some(parent) = parents[root.index()] {
             let [root, parent] = [root, parent].map(|process| system.shown(process));
             return Err((
                 SPANNING,
@@ -62,7 +80,7 @@ impl Tree {
                 format!("{} no parent", subject(system, &orphans, "has", "have")),
             ));
         }
-        let forest = Forest::new(statuses.iter().map(|status| status.parent).collect());
+        let forest = Forest::new(parents);
         if let Some(cycle) = forest.cycle() {
             let cycle = subject(system, &cycle, "is its own parent", "are each other's ancestors");
             return Err((SPANNING, cycle));
@@ -75,6 +93,17 @@ impl Tree {
                 SPANNING,
                 format!("the parent of {child}, {parent}, is not its neighbour"),
             ));
+        }
+        if !crashed.is_empty() {
+            let distances = forest.distances(root, None);
+            let cut_off = survivors(&distances, crashed, Option::is_none);
+            if !cut_off.is_empty() {
+                let who = subject(system, &cut_off, "hangs", "hang");
+                return Err((
+                    SPANNING,
+                    format!("{who} from a crashed process that never joined the tree"),
+                ));
+            }
         }
         Ok(forest)
     }

@@ -123,7 +123,9 @@ impl<'a, P: Process> Live<'a, P> {
             ))
         });
         let accepted: Vec<(Pid, usize)> = accepted.collect();
-        let has_expired = self.timer.is_some_and(|expiry| expiry <= Instant::now());
+        // On registers there are no delays, and all others wait for this step.
+        let is_timeless = system.channels == Channels::Registers;
+        let has_expired = self.timer.is_some_and(|expiry| is_timeless || expiry <= Instant::now());
 
         let kinds = [due.len(), actions.len(), accepted.len(), has_expired.into()];
         let open: Vec<usize> = (0..kinds.len()).filter(|&kind| kinds[kind] > 0).collect();

@@ -1,46 +1,20 @@
 //! A cluster of agents on loopback, for the tests of the lock.
 
 use std::fs::{self, File};
-use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::net::SocketAddr;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU16, Ordering};
-use std::thread::sleep;
-use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::Value;
 
+use crate::background::{free_address, until};
 use crate::commands::{Desk, Printed};
 
 pub const MEMBERS: [&str; 3] = ["a", "b", "c"];
-const PATIENCE: Duration = Duration::from_secs(60);
-
-#[track_caller]
-pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < PATIENCE, "waited in vain until {what}");
-        sleep(Duration::from_millis(5));
-    }
-}
-
-/// Linux has all of 127/8 on loopback. With an address to itself, an agent finds its port free
-/// after a restart.
-pub fn listener() -> TcpListener {
-    static TAKEN: AtomicU16 = AtomicU16::new(0);
-    let [.., high, low] = std::process::id().to_be_bytes();
-    let own = 1 + (TAKEN.fetch_add(1, Ordering::Relaxed) % 254) as u8;
-    let bind = |host| TcpListener::bind((host, 0));
-    bind(Ipv4Addr::new(127, own, high, low)).or_else(|_| bind(Ipv4Addr::LOCALHOST)).unwrap()
-}
-
-pub fn free_address() -> SocketAddr {
-    listener().local_addr().unwrap()
-}
 
 /// A process at the head of its own group, which ends with this value.
 pub struct Job(pub Child);

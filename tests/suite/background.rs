@@ -1,25 +1,39 @@
 //! Commands that run beside a test.
 
 use std::fs::{self, File};
-use std::net::TcpListener;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::process::Child;
+use std::sync::atomic::{AtomicU16, Ordering};
+use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use crate::commands::Desk;
 
-/// Waits until `is_so`. The deadline only keeps a failure from hanging.
-pub fn soon(what: &str, mut is_so: impl FnMut() -> bool) {
+/// It only keeps a failure from hanging.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+#[track_caller]
+pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
-    while !is_so() {
-        assert!(started.elapsed() < Duration::from_secs(60), "still waiting until {what}");
-        std::thread::sleep(Duration::from_millis(5));
+    while !holds() {
+        assert!(started.elapsed() < PATIENCE, "waited in vain until {what}");
+        sleep(Duration::from_millis(5));
     }
 }
 
-pub fn free_ports<const N: usize>() -> [u16; N] {
-    let listeners = [(); N].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-    listeners.each_ref().map(|listener| listener.local_addr().unwrap().port())
+/// Linux has all of 127/8 on loopback. With an address to itself, a member finds its port free,
+/// even after a restart.
+pub fn listener() -> TcpListener {
+    static TAKEN: AtomicU16 = AtomicU16::new(0);
+    let [.., high, low] = std::process::id().to_be_bytes();
+    let own = 1 + (TAKEN.fetch_add(1, Ordering::Relaxed) % 254) as u8;
+    let bind = |host| TcpListener::bind((host, 0));
+    bind(Ipv4Addr::new(127, own, high, low)).or_else(|_| bind(Ipv4Addr::LOCALHOST)).unwrap()
+}
+
+pub fn free_address() -> SocketAddr {
+    listener().local_addr().unwrap()
 }
 
 /// Killed when dropped.
@@ -46,11 +60,11 @@ impl Background {
     }
 
     pub fn await_words(&self, words: &str) {
-        soon(&format!("`{words}` is printed"), || self.printed().contains(words));
+        until(&format!("`{words}` is printed"), || self.printed().contains(words));
     }
 
     pub fn code(&mut self) -> i32 {
-        soon("it ends", || self.child.try_wait().unwrap().is_some());
+        until("it ends", || self.child.try_wait().unwrap().is_some());
         self.child.wait().unwrap().code().unwrap()
     }
 }

@@ -194,3 +194,35 @@ fn a_circling_token_stops_a_run_at_the_last_exit() {
     let check = Listing::new(&passes_by).compile().unwrap().check(&on("ring:3")).unwrap();
     assert!(check.violation().unwrap().message().starts_with("Starvation: process 2"));
 }
+
+#[test]
+fn a_crash_excuses_no_survivor_and_blames_no_dead_process() {
+    let verdict = |text: &str, network: &str, schedule: &str| {
+        let run = listing(text).replay(&on(network), &schedule.parse().unwrap()).unwrap();
+        run.violation().map_or("holds".to_owned(), |violation| violation.property().to_owned())
+    };
+    let line = "solves spanning-tree\nvar told = false\nwhen not told:\n told := true\n announce parent(max(me - 1, 1))";
+
+    let told = "1 action 0\n3 action 0\n";
+    assert_eq!(verdict(line, "complete:3", &format!("{told}2 crash")), "spanning");
+    assert_eq!(verdict(line, "complete:3", &format!("{told}2 action 0\n2 crash")), "holds");
+    assert_eq!(verdict(line, "star:3", &format!("{told}2 action 0")), "spanning");
+    assert_eq!(verdict(line, "star:3", &format!("{told}2 action 0\n3 crash")), "holds");
+
+    let (triangle, crash) = ("1-2=1,2-3=2,1-3=5", "1 start\n2 start\n3 start\n2 crash");
+    for (branches, expected) in [("{}", "minimum"), ("{3}", "holds"), ("{2}", "holds")] {
+        let text = format!(
+            "solves minimum-spanning-tree\non start:\n for j in {branches} - {{me}}: announce branch(j)"
+        );
+        assert_eq!(verdict(&text, triangle, crash), expected, "{branches}");
+    }
+
+    let early = "solves termination-detection\nmessage Basic(v)\non transfer(v) to j: send Basic(v) to j\n\
+        on Basic(v):\n announce delivered(v)\n announce done";
+    let restart = "2 crash\n2 restart\n1 transfer 2\n1 idle\n2 receive 1";
+    assert_eq!(verdict(early, "path:2", restart), "not-early");
+
+    let boss =
+        listing("var boss = 1\ninvariant \"up\": all(p.boss in processes for p in processes)");
+    assert_eq!(broken(&boss, &on("path:2").crashes(1)).as_deref(), Some("up"));
+}

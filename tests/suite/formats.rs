@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::background::{Background, free_ports};
+use crate::background::{Background, free_address};
 use crate::commands::Desk;
 
 fn stored() -> Desk {
@@ -59,12 +59,12 @@ fn listings_hold() {
 
 #[test]
 fn members_files_make_a_cluster() {
-    let (desk, [a, b]) = (stored(), free_ports());
+    let (desk, [a, b]) = (stored(), [(); 2].map(|()| free_address().to_string()));
     let mut members = ["a", "b"].map(|name| {
         let file = format!("{name}.toml");
         desk.write(
             &file,
-            &desk.read(&file).replace(":7001", &format!(":{a}")).replace(":7002", &format!(":{b}")),
+            &desk.read(&file).replace("127.0.0.1:7001", &a).replace("127.0.0.1:7002", &b),
         );
         Background::start(&desk, name, &format!("node echo --config {file}"))
     });

@@ -84,3 +84,45 @@ fn what_show_prints_runs_the_same_in_both_languages() {
         );
     }
 }
+
+#[test]
+fn a_grader_s_default_looks_past_one_request_and_at_the_cost() {
+    let desk = Desk::with(&[("reset.jeton", &RIGHT.replace("last := 0", "clock := 0"))]);
+    assert_eq!(
+        desk.json("check reset.jeton --like ricart-agrawala --on complete:3")["verdict"],
+        "holds"
+    );
+    assert!(
+        desk.jeton("check reset.jeton").stdout.ends_with("jeton check reset.jeton --requests 2\n")
+    );
+    let found = desk.json("check reset.jeton --like ricart-agrawala");
+    assert_eq!(
+        [&found["counterexample"]["property"], &found["requests"]],
+        [&json!("exclusion"), &json!(2)]
+    );
+
+    desk.write("central.jeton", &desk.jeton("show central-mutex").stdout);
+    let row = desk.jeton("check central.jeton --like ricart-agrawala --costs --csv").stdout;
+    assert!(row.contains("holds,,,6,6,") && row.contains("differs from the textbook"), "{row}");
+
+    desk.write("guess.jeton", "algorithm guess\nsolves election\non start: announce leader(n)");
+    assert_eq!(
+        desk.json("check guess.jeton --like chang-roberts --ids ascending")["verdict"],
+        "holds"
+    );
+    assert_eq!(desk.json("check guess.jeton --like chang-roberts")["verdict"], "violated");
+}
+
+#[test]
+fn what_a_listing_lacks_altogether_is_named() {
+    for (text, note) in [
+        ("algorithme a", "`résout exclusion-mutuelle`"),
+        ("algorithm a\nsolves mutual-exclusion", "no `on request:`"),
+        ("algorithm a\nsolves election", "never says `announce leader`"),
+        ("algorithm a\nsolves mutual-exclusion\non request: announce inside", "`assumes complete`"),
+        ("algorithm a\nsolves stabilising-ring\non start: announce state(0)", "one first state"),
+    ] {
+        let report = Desk::with(&[("a.jeton", text)]).jeton("check a.jeton").stdout;
+        assert!(report.contains(note), "{report}");
+    }
+}

@@ -14,7 +14,8 @@ use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, se
 use serde_json::json;
 use tokio::time::timeout;
 
-use crate::agents::{Cluster, Job, MEMBERS, free_address, until};
+use crate::agents::{Cluster, Job, MEMBERS};
+use crate::background::{free_address, until};
 use crate::commands::Printed;
 
 /// A client whose command holds `x` until its input is closed.

@@ -17,7 +17,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use rustix::process::Signal;
 
-use crate::agents::{Cluster, Job, MEMBERS, free_address, listener, until};
+use crate::agents::{Cluster, Job, MEMBERS};
+use crate::background::{free_address, listener, until};
 use crate::commands::Desk;
 
 const CLIENTS_PER_MEMBER: usize = 3;

@@ -1,12 +1,12 @@
 //! Runs on real processes: over TCP on this machine, and as the members of a cluster.
 
 use std::io::Write;
-use std::net::TcpStream;
+use std::net::{SocketAddr, TcpStream};
 
 use jeton::Algorithm;
 use serde_json::json;
 
-use crate::background::{Background, free_ports, soon};
+use crate::background::{Background, free_address, until};
 use crate::commands::Desk;
 
 /// Every process is busy for ever.
@@ -45,6 +45,9 @@ fn a_real_run_takes_the_options_of_a_simulated_one() {
     assert_eq!(replays(&desk, "chang-roberts --ids descending")["outcome"]["leader"], "1");
     assert_eq!(replays(&desk, "echo --on grid:4x4 --channels unordered")["messages"]["total"], 66);
 
+    desk.write("slow.jeton", "algorithm slow\non start: set timer 600000\non timer: skip");
+    assert_eq!(replays(&desk, "slow.jeton --on path:2 --channels registers")["steps"], 4);
+
     let cut = desk.jeton("run ricart-agrawala --over tcp --requests 1000 --max-steps 40");
     assert_eq!(cut.code, 3, "{}", cut.stderr);
     for (options, cause) in [("--lose 0.1", "faults"), ("--on ring:257", "256 processes")] {
@@ -81,7 +84,7 @@ mod children {
             targets.filter(|target| target.to_string_lossy().starts_with("socket:")).count()
         };
         let mut children = Vec::new();
-        soon("three children are linked", || {
+        until("three children are linked", || {
             let processes = fs::read_dir("/proc").unwrap().flatten();
             let is_child = |id: &String| {
                 fs::read_to_string(format!("/proc/{id}/status"))
@@ -116,18 +119,19 @@ mod children {
         let desk = Desk::with(&[]);
         let (parent, children) = family(&desk);
         drop(parent);
-        soon("the children end", || have_ended(&children));
+        until("the children end", || have_ended(&children));
     }
 }
 
 /// Writes `lab/a.toml`, `lab/b.toml` and `lab/c.toml`, and the same members under other keys.
-fn cluster() -> (Desk, [u16; 3]) {
-    let (desk, ports @ [a, b, c]) = (Desk::with(&[]), free_ports());
+/// Returns the first one's address.
+fn cluster() -> (Desk, SocketAddr) {
+    let (desk, [a, b, c]) = (Desk::with(&[]), [(); 3].map(|()| free_address()));
     for folder in ["lab", "other"] {
-        let init = format!("cluster init {folder} a=127.0.0.1:{a} b=127.0.0.1:{b} c=127.0.0.1:{c}");
+        let init = format!("cluster init {folder} a={a} b={b} c={c}");
         assert_eq!(desk.jeton(&init).code, 0);
     }
-    (desk, ports)
+    (desk, a)
 }
 
 fn member(desk: &Desk, name: &str, options: &str) -> Background {
@@ -149,10 +153,10 @@ fn members_start_in_any_order_and_the_first_reports() {
 
 #[test]
 fn strangers_and_garbage_are_refused_and_harm_no_one() {
-    let (desk, [port, ..]) = cluster();
+    let (desk, first) = cluster();
     let mut a = member(&desk, "a", "echo");
     a.await_words("waiting for");
-    let connect = || TcpStream::connect(("127.0.0.1", port)).unwrap();
+    let connect = || TcpStream::connect(first).unwrap();
     let _silent: Vec<_> = (0..20).map(|_| connect()).collect();
     connect().write_all(b"GET / HTTP/1.1\r\n\r\n").unwrap();
     _ = connect().write_all(&[0xff; 100_000]);

@@ -119,7 +119,7 @@ impl Table {
     pub(super) fn textbook(&self, series: &Series) -> Option<String> {
         let formula = self.formula.as_ref()?;
         let is_total = series.is_per_entry() && !formula.ends_with(" an entry");
-        Some(if is_total { format!("{formula} in all") } else { formula.clone() })
+        Some(if is_total { format!("{formula} ÷ entries") } else { formula.clone() })
     }
 }
 

@@ -26,9 +26,14 @@ impl<'a> Parser<'a> {
     /// Settles the language, and returns the algorithm's name and the lines after its header.
     pub(super) fn header(&mut self, lines: &'a [Line]) -> (String, &'a [Line]) {
         let first_word = |line: &Line| self.source.slice(line.tokens[0].span).to_lowercase();
-        let speaks = |language: Language| {
-            lines.iter().filter(|line| language.own(&first_word(line)).is_some()).count()
+        let words = || {
+            lines
+                .iter()
+                .flat_map(|line| &line.tokens)
+                .map(|token| self.source.slice(token.span).to_lowercase())
         };
+        let speaks =
+            |language: Language| words().filter(|word| language.own(word).is_some()).count();
         self.language = match lines.first().map(first_word).as_deref() {
             Some("algorithme") => Language::French,
             Some("algorithm") => Language::English,
@@ -185,7 +190,7 @@ impl<'a> Parser<'a> {
         if self.kind(0) == Some(Kind::Word) && !self.text(0).starts_with(char::is_uppercase) {
             let events = text::list(EVENTS.map(|event| format!("`{}`", self.spell(event))), 6);
             let help = format!(
-                "the events are {events}; for a message, write `{}`",
+                "the events are {events}; a message begins with a capital, as in `{}`",
                 self.example(HANDLER)
             );
             let is_receipt = ["rec", "réc"].iter().any(|start| self.text(0).starts_with(start));

@@ -172,6 +172,10 @@ impl Parser<'_> {
                     self.example("use the symbols of an `enum`, without quotes; a reason is written `<assert> x = 0, \"why\"`"),
                 ));
             }
+            None if self.rest.is_empty() => {
+                let help = "add a value; to go on in the next line, put the whole in brackets";
+                return Err(start.wrong("expected a value, but the line ends", help));
+            }
             None if self.kind(0) != Some(Kind::Word)
                 || self.language.reserved(self.text(0)).is_some() =>
             {
@@ -213,6 +217,15 @@ impl Parser<'_> {
         while !self.sees(closing) && !self.rest.is_empty() {
             let is_first = parts.is_empty();
             parts.push(self.expression()?);
+            let binds = matches!(&parts[0].form, Form::Compare(_, rest) if matches!(rest[..], [(Comparison::In, _)]));
+            if shape == Shape::Set
+                && is_first
+                && (self.text(0) == "|" || binds && self.sees(":") && !self.has_bare_map())
+            {
+                let help =
+                    self.example("write it like `{j <for> j <in> <neighbours> <if> j != 1}`");
+                return Err(self.here().wrong("a set is not built with this sign", help));
+            }
             if shape == Shape::Map
                 || shape != Shape::List
                     && is_first

@@ -172,9 +172,12 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let message = format!("`{}` cannot follow here", crate::text::excerpt(self.text(0)));
-        Err(self.habit().unwrap_or_else(|| {
-            self.here().wrong(message, "put an operator before it, or start a new line")
-        }))
+        let is_typed = (0..self.rest.len()).any(|ahead| self.text(ahead) == "init");
+        let help = match is_typed {
+            true => "a variable has no type, only a first value: write it like `var clock = 0`",
+            false => "put an operator before it, or start a new line",
+        };
+        Err(self.habit().unwrap_or_else(|| self.here().wrong(message, help)))
     }
 
     /// Any word, even a reserved one.

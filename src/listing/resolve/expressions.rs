@@ -1,5 +1,7 @@
 //! Resolves the names in expressions and patterns.
 
+use itertools::Itertools;
+
 use super::{Meaning, Resolver};
 use crate::listing::keywords::Key;
 use crate::listing::program::{BuiltIn, Clause, Condition, Expression, Fact, Pattern, Place};
@@ -178,12 +180,19 @@ impl<'a> Resolver<'a> {
         name: &Name,
         fields: impl Into<Option<usize>>,
     ) -> Option<Symbol> {
+        let fields = fields.into();
         let Some(&(Meaning::Message { kind, fields: due }, _)) = self.names.get(name.text.as_str())
         else {
-            self.unknown("message", name, format!("declare it with `message {}`", name.text));
+            let letters = ('a'..='z').take(fields.unwrap_or(0)).join(", ");
+            let brackets = if letters.is_empty() { letters } else { format!("({letters})") };
+            self.unknown(
+                "message",
+                name,
+                format!("declare it with `message {}{brackets}`", name.text),
+            );
             return None;
         };
-        self.check_count(name, "field", due, fields.into().unwrap_or(due));
+        self.check_count(name, "field", due, fields.unwrap_or(due));
         Some(kind)
     }
 
@@ -288,13 +297,21 @@ impl<'a> Resolver<'a> {
                     (!matches!(fact, Fact::N | Fact::Processes | Fact::Losses))
                         .then_some(name.span),
                 );
+                self.uses.everyone += usize::from(matches!(fact, Fact::Processes));
                 return Expression::Fact(fact);
             }
             None if self.built_in(name, &[("all", ())]).is_some() => {
                 ("a function", format!("to send to everyone, write `{}`", self.spell("neighbours")))
             }
             None if self.built_in(name, &BUILT_INS).is_none() => {
-                self.unknown("name", name, format!("declare it, as in `var {} = 0`", name.text));
+                let help = match name.text.as_str() {
+                    "i" => format!("a process calls itself `{}`", self.spell("me")),
+                    text => format!(
+                        "declare it: `var {text} = 0` for a variable, or `{} {text}, …` for a symbol",
+                        self.spell("enum")
+                    ),
+                };
+                self.unknown("name", name, help);
                 return UNRESOLVED;
             }
             Some(Meaning::Routine { .. }) | None => {

@@ -4,6 +4,8 @@ mod expressions;
 mod reach;
 mod statements;
 
+pub(super) use statements::announcements;
+
 use std::collections::HashMap;
 
 use self::reach::{Role, Uses};

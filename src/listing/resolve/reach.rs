@@ -23,6 +23,8 @@ pub(super) struct Uses {
     pub(super) peeks: Vec<(Span, Option<usize>, Option<usize>)>,
     pub(super) in_transit: Vec<(Span, usize)>,
     pub(super) awaits: Vec<Span>,
+    /// How often it names `processes`, which a crash changes.
+    pub(super) everyone: usize,
 }
 
 impl Uses {
@@ -175,6 +177,7 @@ impl Resolver<'_> {
         if claim.moment == Moment::Always
             && claim.messages.is_empty()
             && !peeks_elsewhere
+            && all().map(|uses| uses.everyone).sum::<usize>() == 1
             && let Expression::BuiltIn(BuiltIn::All, arguments) = &mut claim.test.body
             && let [Expression::Comprehension(Shape::List, _, clauses)] = arguments.as_mut_slice()
             && let Some(first @ Clause::For(Pattern::Slot(0), Expression::Fact(Fact::Processes))) =

@@ -9,7 +9,7 @@ use crate::problem::Problem;
 use crate::text;
 
 /// The announcements of `problem`, each with how many values it takes.
-fn announcements(problem: Problem) -> &'static [(Key, usize)] {
+pub(in crate::listing) fn announcements(problem: Problem) -> &'static [(Key, usize)] {
     match problem {
         Problem::Broadcast => &[("informed", 0), ("done", 0)],
         Problem::SpanningTree

@@ -1,0 +1,42 @@
+//! A grader who names no network wants any failure near the default case, and the smallest.
+
+use std::time::Duration;
+
+use super::arguments::Setting;
+use crate::catalogue::Check;
+use crate::check::Search;
+use crate::model::Scenario;
+use crate::problem::{Problem, Verdict};
+
+/// For each further case. One that needs more is passed over, and no verdict claims it.
+const MOST_STATES: u64 = 200_000;
+const MOST_TIME: Duration = Duration::from_millis(1500);
+
+/// A violation on a smaller network or, if `check` found none, in what `setting` leaves open.
+pub(super) fn failure(check: &Check, scenario: &Scenario, setting: &Setting) -> Option<Check> {
+    let size = scenario.network.size();
+    let search = Search { costs: false, ..check.search.clone() };
+    let search = Search {
+        most_states: Some(search.most_states.map_or(MOST_STATES, |most| most.min(MOST_STATES))),
+        ..search
+    };
+    let mut cases = vec![(scenario.clone(), search.clone().all_networks(size - 1))];
+    match check.algorithm.problem() {
+        _ if check.verdict() != Verdict::Holds => {}
+        Problem::MutualExclusion if setting.requests.is_none() => {
+            for (requests, most) in [(2, size), (3, size), (1, size + 1)] {
+                cases
+                    .push((scenario.clone().requests(requests), search.clone().all_networks(most)));
+            }
+        }
+        Problem::Election if setting.ids.is_none() => {
+            cases.push((scenario.clone(), search.all_networks(size.min(4)).all_ids()));
+        }
+        _ => {}
+    }
+    cases.into_iter().find_map(|(scenario, search)| {
+        let mut found = check.algorithm.check_with(&scenario.max_time(MOST_TIME), &search).ok()?;
+        found.search.costs = check.search.costs;
+        found.counterexample().is_some().then_some(found)
+    })
+}

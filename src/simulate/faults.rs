@@ -75,12 +75,21 @@ impl<P: Process> Execution<'_, P> {
 
 /// Each crash and restart of a simulated run, with its time in ticks, soonest first.
 pub(super) fn outages<M>(job: &Job) -> Vec<(u64, Pid, Step<M>)> {
+    let step = |is_restart| if is_restart { Step::Restart } else { Step::Crash };
+    timetable(job)
+        .into_iter()
+        .map(|(time, process, is_restart)| (time, process, step(is_restart)))
+        .collect()
+}
+
+/// Apart from [`outages`], so that it is not compiled for each type of message.
+fn timetable(job: &Job) -> Vec<(u64, Pid, bool)> {
     let ticks =
         |time: u64| time.saturating_mul(10u64.saturating_pow(delays::tick(&job.scenario).0));
     let mut steps = Vec::new();
     for outage in &job.task.system.faults.outages {
-        steps.push((ticks(outage.crash), outage.process, Step::Crash));
-        steps.extend(outage.restart.map(|time| (ticks(time), outage.process, Step::Restart)));
+        steps.push((ticks(outage.crash), outage.process, false));
+        steps.extend(outage.restart.map(|time| (ticks(time), outage.process, true)));
     }
     steps.sort_by_key(|step| step.0);
     steps

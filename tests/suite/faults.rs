@@ -203,11 +203,11 @@ fn a_crash_excuses_no_survivor_and_blames_no_dead_process() {
     };
     let line = "solves spanning-tree\nvar told = false\nwhen not told:\n told := true\n announce parent(max(me - 1, 1))";
 
-    let told = "1 action 0\n3 action 0\n";
+    let told = "1 action 1\n3 action 1\n";
     assert_eq!(verdict(line, "complete:3", &format!("{told}2 crash")), "spanning");
-    assert_eq!(verdict(line, "complete:3", &format!("{told}2 action 0\n2 crash")), "holds");
-    assert_eq!(verdict(line, "star:3", &format!("{told}2 action 0")), "spanning");
-    assert_eq!(verdict(line, "star:3", &format!("{told}2 action 0\n3 crash")), "holds");
+    assert_eq!(verdict(line, "complete:3", &format!("{told}2 action 1\n2 crash")), "holds");
+    assert_eq!(verdict(line, "star:3", &format!("{told}2 action 1")), "spanning");
+    assert_eq!(verdict(line, "star:3", &format!("{told}2 action 1\n3 crash")), "holds");
 
     let (triangle, crash) = ("1-2=1,2-3=2,1-3=5", "1 start\n2 start\n3 start\n2 crash");
     for (branches, expected) in [("{}", "minimum"), ("{3}", "holds"), ("{2}", "holds")] {

@@ -8,6 +8,11 @@ use crate::text;
 /// Bad usage or bad input: what is wrong and, where it is known, what to do.
 ///
 /// An algorithm that misbehaves is no error: it gets a verdict.
+///
+/// ```
+/// let error = jeton::Algorithm::named("ecko").unwrap_err();
+/// assert_eq!(error.help(), Some("did you mean `echo`?"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     message: String,

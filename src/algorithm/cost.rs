@@ -21,6 +21,11 @@ use crate::text;
 /// | `D` | the most links between the initiator and any process |
 /// | `q`, `R` | the number of requesters, and the requests of each |
 /// | `t` | the transfers that the underlying computation made |
+///
+/// ```
+/// let cost = jeton::Cost::exactly("2(n − 1)").per_entry();
+/// assert_eq!(cost.to_string(), "2(n − 1) an entry");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Cost {

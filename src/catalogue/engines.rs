@@ -45,7 +45,7 @@ pub(crate) trait Engines: Send + Sync {
 }
 
 /// Only the timed simulator and the checker's handlers are compiled for `P` itself. The rest runs
-/// on `S`, which halves the time to build.
+/// on `S`, which halves the code to compile.
 pub(super) struct Factories<P, S> {
     typed: Arc<Factory<P>>,
     stand_in: Box<Factory<S>>,

@@ -19,6 +19,15 @@ use crate::trace::{History, Observer, Schedule};
 ///
 /// A run keeps no record of its steps. Its schedule and its trace are made on demand, by
 /// running it again; a handler that is not deterministic makes that an error.
+///
+/// ```
+/// use jeton::{Algorithm, Scenario};
+/// let (echo, scenario) = (Algorithm::named("echo")?, Scenario::new("ring:4".parse()?));
+/// let run = echo.run(&scenario.clone().seed(3))?;
+/// let again = echo.replay(&scenario, &run.schedule()?)?;
+/// assert_eq!(again.outcome(), run.outcome());
+/// # Ok::<(), jeton::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Run {
     pub(crate) algorithm: Algorithm,

@@ -11,6 +11,15 @@ use crate::problem::Outcome;
 const UNBOUNDED: u64 = u64::MAX;
 
 /// Exact costs over all complete runs: those that end with every request made.
+///
+/// ```
+/// use jeton::{Algorithm, Scenario, Search};
+/// let scenario = Scenario::new("complete:4".parse()?);
+/// let check = Algorithm::named("echo")?.check_with(&scenario, &Search::new().costs())?;
+/// let costs = check.costs().expect("echo holds");
+/// assert_eq!((costs.min_messages(), costs.max_messages(), costs.outcomes()), (18, Some(18), 16));
+/// # Ok::<(), jeton::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Costs {
     pub(super) least: u64,

@@ -33,13 +33,15 @@ pub(super) fn is_of(certificate: &CertificateDer, member: Pid) -> bool {
 
 impl Credentials {
     pub(super) fn issue(members: usize) -> Result<Vec<Self>> {
+        // Handshakes on this curve take a fraction of the time of those on the default.
+        let key_pair = || KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256);
         let issue = || {
             let mut params = CertificateParams::default();
             params.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
             params.distinguished_name.push(DnType::CommonName, "Jeton cluster");
-            let authority = CertifiedIssuer::self_signed(params, KeyPair::generate()?)?;
+            let authority = CertifiedIssuer::self_signed(params, key_pair()?)?;
             let member = |index| {
-                let (key, name) = (KeyPair::generate()?, name(Pid::from_index(index)));
+                let (key, name) = (key_pair()?, name(Pid::from_index(index)));
                 let certificate = CertificateParams::new([name.to_str().into_owned()])?
                     .signed_by(&key, &authority)?;
                 Ok(Self {

@@ -8,6 +8,11 @@ use serde::{Deserialize, Serialize};
 /// A process's number, from 1 to n.
 ///
 /// It is not the identifier used in elections, which a run may permute.
+///
+/// ```
+/// let second = jeton::Pid::new(2);
+/// assert_eq!((second.number(), second.index()), (2, 1));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename = "jeton::Pid")]
 pub struct Pid(NonZeroU32);

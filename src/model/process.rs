@@ -15,7 +15,7 @@ use super::{Context, Pid, PidSet, Site};
 /// A panic in a handler is a violation, reported with the schedule that leads to it.
 ///
 /// `Eq` and `Hash` must see every field, since they decide whether two states are the same.
-/// `Serialize` displays the variables. Derive them all.
+/// `Serialize` displays the variables. Derive them all, as [the crate's example](crate) does.
 pub trait Process: Clone + Eq + Hash + Debug + Serialize + Send + Sync + 'static {
     /// What the processes send each other: usually an enum, whose variants are the types
     /// that reports count.

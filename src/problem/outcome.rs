@@ -3,6 +3,14 @@
 use crate::model::Pid;
 
 /// What a run achieved, in the terms of its problem. Lists are indexed by [`Pid::index`].
+///
+/// ```
+/// use jeton::{Algorithm, Ids, Outcome, Pid, Scenario};
+/// let scenario = Scenario::new("ring:5".parse()?).ids(Ids::Descending);
+/// let run = Algorithm::named("chang-roberts")?.run(&scenario)?;
+/// assert_eq!(run.outcome(), &Outcome::Leader(Some(Pid::FIRST)));
+/// # Ok::<(), jeton::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Outcome {

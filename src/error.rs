@@ -13,7 +13,7 @@ use crate::text;
 /// let error = jeton::Algorithm::named("ecko").unwrap_err();
 /// assert_eq!(error.help(), Some("did you mean `echo`?"));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     message: String,
     help: Option<String>,
@@ -97,6 +97,13 @@ impl fmt::Display for Error {
         }
         f.write_str(&self.message)?;
         self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+/// As a person would read it, since `?` in a test or in `main` prints this.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -90,6 +90,7 @@ pub use model::{
     Members, Network, Pid, PidSet, Process, Scenario, Site, VectorClock,
 };
 pub use problem::{Outcome, Problem, Verdict, Violation};
+pub use simulate::Processes;
 pub use trace::Schedule;
 
 /// The Rust in these pages of the manual is compiled with the other examples.

@@ -16,7 +16,7 @@ use crate::model::message::Vocabulary;
 use crate::model::step::Factory;
 use crate::model::{Init, Process, Scenario, System, guard};
 use crate::problem::Problem;
-use crate::simulate::{Job, Offer};
+use crate::simulate::{Job, Offer, Predicate};
 use crate::trace::Schedule;
 use crate::trace::schedule::ScheduleWriter;
 
@@ -34,6 +34,7 @@ pub struct Algorithm {
     pub(crate) engines: Arc<dyn Engines>,
     pub(super) vocabulary: Vocabulary,
     pub(super) claims: Option<Claims>,
+    pub(super) predicates: Vec<Predicate>,
     /// The text of a listing.
     pub(crate) source: Option<Arc<str>>,
     /// Notes on what a listing lacks.
@@ -64,6 +65,7 @@ impl Algorithm {
             engines,
             vocabulary,
             claims: None,
+            predicates: Vec::new(),
             source: None,
             omissions: Vec::new(),
             twin: None,
@@ -197,12 +199,13 @@ impl Algorithm {
         let job = Job {
             origin: self.spec.origin.clone(),
             claims: self.claims.clone(),
+            predicates: self.predicates.clone(),
             task: self.spec.task(scenario)?,
             scenario: scenario.clone(),
             vocabulary: self.vocabulary.clone(),
             is_restless: false,
         };
-        if self.claims.is_some()
+        if (self.claims.is_some() || !self.predicates.is_empty())
             && let Some(name) = job
                 .properties(job.task.monitor().properties())
                 .iter()
@@ -211,7 +214,7 @@ impl Algorithm {
                 .next()
         {
             return Err(Error::new(format!("the problem already has a property called `{name}`"))
-                .with_help("give the listing's another name"));
+                .with_help("give yours another name"));
         }
         Ok(job)
     }

@@ -236,7 +236,10 @@ impl Check {
         if let Some(run) = &self.counterexample {
             let schedule =
                 run.schedule().map_or_else(|error| error.to_string(), |steps| steps.to_string());
-            panic!("{}\n{schedule}", run.violation().map(Violation::to_string).unwrap_or_default());
+            let violation = run.violation().map(Violation::to_string).unwrap_or_default();
+            panic!(
+                "{violation}\n{schedule}\nTo see it, give `jeton view` the file that `counterexample()` writes with `write_trace`."
+            );
         }
         if let Some(limit) = self.limit {
             panic!(

@@ -6,6 +6,7 @@ mod check;
 mod engines;
 mod json;
 mod listing;
+mod properties;
 #[cfg(feature = "cli")]
 mod real;
 mod run;

@@ -57,7 +57,7 @@ pub(crate) trait Handlers: Sync {
         variables: Variables,
         letters: &[(Pid, MessageId)],
     ) -> Result<Vec<usize>, Halt>;
-    /// Whether a listing's properties that are due at `moment` hold of a whole state.
+    /// Whether the algorithm's own properties that are due at `moment` hold of a whole state.
     fn claims_hold(
         &self,
         moment: Moment,
@@ -143,6 +143,9 @@ impl<'a, P: Process, S> Interned<'a, P, S> {
     }
 
     fn is_visible(&self, before: Variables, step: &Step<MessageId>, way: &Way) -> Option<bool> {
+        if self.job.predicates.iter().any(|predicate| predicate.moment == Moment::Always) {
+            return Some(way.variables != Some(before));
+        }
         let (claims, state) = (self.job.claims.as_ref()?, |variables: Variables| {
             cast(&self.variables[variables as usize])
         });
@@ -221,16 +224,17 @@ impl<P: Process, S: StandIn<P>> Handlers for Interned<'_, P, S> {
         crashed: &PidSet,
     ) -> bool {
         let process = |p: Pid| {
-            cast(&self.variables[variables[p.index()] as usize])
-                .expect("only a listing has properties of its own")
+            cast(&self.variables[variables[p.index()] as usize]).expect("only a listing has claims")
         };
         let in_transit: Vec<_> = in_transit
             .iter()
             .filter_map(|&message| cast(&self.messages[message as usize]))
             .collect();
-        self.job.claims.iter().all(|claims| {
-            claims.judge(moment, &self.job.task.system, &process, crashed, &in_transit).is_ok()
-        })
+        let typed = |p: Pid| &self.variables[variables[p.index()] as usize] as &dyn std::any::Any;
+        self.job.judge_predicates(moment, &typed, crashed).is_ok()
+            && self.job.claims.iter().all(|claims| {
+                claims.judge(moment, &self.job.task.system, &process, crashed, &in_transit).is_ok()
+            })
     }
 
     fn value(&self, variables: Variables) -> Value {

@@ -25,6 +25,10 @@ const USAGE: u8 = 64;
 const NO_INPUT: u8 = 66;
 const UNAVAILABLE: u8 = 69;
 
+const USAGES: &str = "jeton lock [OPTIONS] NAME -- COMMAND...
+       jeton lock [OPTIONS] NAME -c LINE
+       jeton lock [--config FILE] --status [--json]";
+
 const EXAMPLES: &str = "\
 Examples:
   jeton lock --config lab/a.toml backup -- rsync -a data/ store:data/
@@ -40,7 +44,7 @@ Exit codes are the command's own, or else:
 
 /// Run a command while nobody else in the cluster holds a name
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, override_usage = USAGES)]
 pub(super) struct Lock {
     /// This member's file, or its agent's socket [default: $JETON_CONFIG]
     #[arg(long, value_name = "FILE")]

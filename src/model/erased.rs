@@ -33,6 +33,11 @@ impl<P: Process> StandIn<P> for Erased {
     }
 }
 
+/// `process` as its own type, whether that was erased or not.
+pub(crate) fn original(process: &dyn Any) -> &dyn Any {
+    process.downcast_ref::<Erased>().map_or(process, |erased| &*erased.0)
+}
+
 trait AnyValue: Any + Debug + erased_serde::Serialize + Send + Sync {
     fn equals(&self, other: &dyn Any) -> bool;
     fn feed(&self, hasher: &mut dyn Hasher);

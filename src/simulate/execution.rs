@@ -11,6 +11,7 @@ use crate::listing::{self, Interpreter, Moment};
 use crate::memory;
 use crate::model::choice::{Chooser, Noting};
 use crate::model::context::Effects;
+use crate::model::erased;
 use crate::model::limits::{Limit, Watch};
 use crate::model::network::Quantity;
 use crate::model::step::{self, Factory, Step};
@@ -262,14 +263,16 @@ impl<'a, P: Process> Execution<'a, P> {
         self.judge_invariants(process)
     }
 
-    /// Judges a listing's invariants, now that `process` has been created or has taken a step.
+    /// Judges the algorithm's own invariants, now that `process` has been created or has taken a step.
     #[inline(always)]
     pub(super) fn judge_invariants(&self, process: Pid) -> Result<(), Ending> {
-        let (Some(listed), Some(claims)) = (listing::cast(self.process(process)), &self.job.claims)
-        else {
-            return Ok(());
-        };
-        claims.judge_alone(Site::new(self.system, process), listed).map_err(Ending::Violated)?;
+        match (listing::cast(self.process(process)), &self.job.claims) {
+            (Some(listed), Some(claims)) => claims
+                .judge_alone(Site::new(self.system, process), listed)
+                .map_err(Ending::Violated)?,
+            _ if self.job.predicates.is_empty() => return Ok(()),
+            _ => {}
+        }
         if self.slots.len() < self.system.network.size() {
             return Ok(());
         }
@@ -277,10 +280,14 @@ impl<'a, P: Process> Execution<'a, P> {
     }
 
     pub(super) fn judge_claims(&self, moment: Moment) -> Result<(), Violation> {
-        let process = |process| {
-            listing::cast(self.process(process)).expect("only a listing has properties of its own")
-        };
+        let process =
+            |process| listing::cast(self.process(process)).expect("only a listing has claims");
         let crashed = if moment == Moment::Always { &self.down } else { self.monitor.crashed() };
+        self.job.judge_predicates(
+            moment,
+            &|process| erased::original(self.process(process)),
+            crashed,
+        )?;
         self.transit.judge(self.job, moment, &process, crashed)
     }
 

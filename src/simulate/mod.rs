@@ -7,6 +7,7 @@ mod execution;
 mod faults;
 mod lookout;
 mod offers;
+mod predicate;
 mod replay;
 mod rounds;
 mod script;
@@ -19,17 +20,21 @@ mod world;
 pub(crate) use execution::Execution;
 pub(crate) use lookout::Lookout;
 pub(crate) use offers::{Offer, offers, run_on};
+pub(crate) use predicate::Predicate;
+pub use predicate::Processes;
 pub(crate) use replay::replay;
 pub(crate) use rounds::{goes_in_rounds, in_rounds};
 pub(crate) use summary::{Ending, Stop, Summary};
 pub(crate) use timed::simulate;
 pub(crate) use world::World;
 
+use std::any::Any;
+
 use crate::error::{Error, Result};
 use crate::listing::{Claims, Moment};
-use crate::model::Scenario;
 use crate::model::message::Vocabulary;
-use crate::problem::{Property, TERMINATION, Task};
+use crate::model::{Pid, PidSet, Scenario};
+use crate::problem::{Judgement, Property, TERMINATION, Task};
 
 /// All that a run needs besides its processes.
 #[derive(Clone, Debug)]
@@ -38,6 +43,8 @@ pub(crate) struct Job {
     pub(crate) origin: Vec<(&'static str, String)>,
     /// A listing's own properties.
     pub(crate) claims: Option<Claims>,
+    /// A Rust algorithm's.
+    pub(crate) predicates: Vec<Predicate>,
     pub(crate) task: Task,
     pub(crate) scenario: Scenario,
     pub(crate) vocabulary: Vocabulary,
@@ -46,14 +53,34 @@ pub(crate) struct Job {
 }
 
 impl Job {
-    /// The listing's own properties, then the problem's.
+    /// The algorithm's own properties, then the problem's.
     pub(crate) fn properties(&self, of_problem: Vec<Property>) -> Vec<Property> {
-        self.claims.iter().flat_map(Claims::properties).chain(of_problem).collect()
+        let typed = self.predicates.iter().map(|predicate| predicate.property);
+        self.claims.iter().flat_map(Claims::properties).chain(typed).chain(of_problem).collect()
     }
 
-    /// The first of a listing's properties about the whole system that is due at `moment`.
+    /// The first of its own properties about the whole system that is due at `moment`.
     pub(crate) fn claim(&self, moment: Moment) -> Option<Property> {
-        self.claims.as_ref()?.first(moment)
+        let typed = || {
+            self.predicates
+                .iter()
+                .find(|predicate| predicate.moment == moment)
+                .map(|predicate| predicate.property)
+        };
+        self.claims.as_ref().and_then(|claims| claims.first(moment)).or_else(typed)
+    }
+
+    /// Judges the predicates that are due at `moment`.
+    pub(crate) fn judge_predicates<'a>(
+        &self,
+        moment: Moment,
+        process: &dyn Fn(Pid) -> &'a dyn Any,
+        crashed: &PidSet,
+    ) -> Judgement {
+        let mut due = self.predicates.iter().filter(|predicate| predicate.moment == moment);
+        due.try_for_each(|predicate| {
+            predicate.judge(self.task.system.network.size(), process, crashed)
+        })
     }
 
     /// The property that any fair run breaks by never ending.

@@ -30,6 +30,7 @@ mod lock_stress;
 #[cfg(feature = "cli")]
 mod machines;
 mod problems;
+mod properties;
 mod schedules;
 mod scripted;
 mod simulator;

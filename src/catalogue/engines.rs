@@ -45,7 +45,7 @@ pub(crate) trait Engines: Send + Sync {
 }
 
 /// Only the timed simulator and the checker's handlers are compiled for `P` itself. The rest runs
-/// on `S`, which halves the code to compile.
+/// on `S`, which is compiled once for all.
 pub(super) struct Factories<P, S> {
     typed: Arc<Factory<P>>,
     stand_in: Box<Factory<S>>,
@@ -101,12 +101,14 @@ impl<P: Process, S: StandIn<P>> Engines for Factories<P, S> {
         schedule: Option<&Schedule>,
         observer: Option<&'a mut dyn Observer>,
     ) -> Result<Summary> {
-        match schedule {
-            Some(schedule) => simulate::replay(job, &*self.stand_in, schedule, observer),
-            None if simulate::goes_in_rounds(job) => {
-                simulate::in_rounds(job, &*self.stand_in, observer)
-            }
-            None => simulate::simulate(job, &*self.typed, observer),
+        if let Some(schedule) = schedule {
+            return simulate::replay(job, &*self.stand_in, schedule, observer);
+        }
+        job.check_bounded()?;
+        if simulate::goes_in_rounds(job) {
+            simulate::in_rounds(job, &*self.stand_in, observer)
+        } else {
+            simulate::simulate(job, &*self.typed, observer)
         }
     }
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::lock::{config_path, runtime};
+use super::cluster::config_path;
+use super::lock::runtime;
 use super::{Status, output};
 use crate::error::Result;
 use crate::text::printable;

@@ -1,12 +1,13 @@
 //! `jeton cluster init`: a private file for each member.
 
+use std::env;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
 use super::{Status, output};
 use crate::cluster::{Config, Member};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::text::printable;
 
 const EXAMPLES: &str = "\
@@ -48,4 +49,12 @@ impl Cluster {
         );
         Ok(Status::Holds)
     }
+}
+
+/// The member's file: the one `given`, or else that of `JETON_CONFIG`.
+pub(super) fn config_path(given: &Option<PathBuf>) -> Result<PathBuf> {
+    let inherited = || env::var_os("JETON_CONFIG").filter(|path| !path.is_empty());
+    given.clone().or_else(|| inherited().map(PathBuf::from)).ok_or_else(|| {
+        Error::new("no member's file is named").with_help("give --config FILE, or set JETON_CONFIG")
+    })
 }

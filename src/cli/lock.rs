@@ -14,11 +14,13 @@ use serde_json::{Value, json};
 use tokio::runtime::{Builder, Runtime};
 use tokio::time::timeout;
 
+use super::cluster::config_path;
 use super::output;
 use crate::draw::table;
 use crate::error::{Error, Result};
 use crate::lock::{Absence, Claim, LockClient, LockGuard, Survey, check_name};
 use crate::text::{self, printable};
+use crate::trace::FORMAT;
 
 /// From sysexits.h, as flock uses them.
 const USAGE: u8 = 64;
@@ -103,13 +105,6 @@ pub(super) fn is_misused(error: &clap::Error) -> bool {
 pub(super) fn misused(error: &clap::Error) -> ExitCode {
     _ = error.print();
     USAGE.into()
-}
-
-pub(super) fn config_path(given: &Option<PathBuf>) -> Result<PathBuf> {
-    let inherited = || env::var_os("JETON_CONFIG").filter(|path| !path.is_empty());
-    given.clone().or_else(|| inherited().map(PathBuf::from)).ok_or_else(|| {
-        Error::new("no member's file is named").with_help("give --config FILE, or set JETON_CONFIG")
-    })
 }
 
 pub(super) fn runtime() -> Result<Runtime> {
@@ -213,7 +208,7 @@ fn as_json(survey: &Survey) -> Value {
         json!({"name": name, "holder": clients.holder.map(holder), "waiters": waiters})
     });
     json!({
-        "format": 1,
+        "format": FORMAT,
         "member": survey.member,
         "locks": locks.collect_vec(),
         "unreachable": survey.unreachable,

@@ -15,11 +15,8 @@ const MOST_TIME: Duration = Duration::from_millis(1500);
 /// A violation on a smaller network or, if `check` found none, in what `setting` leaves open.
 pub(super) fn failure(check: &Check, scenario: &Scenario, setting: &Setting) -> Option<Check> {
     let size = scenario.network.size();
-    let search = Search { costs: false, ..check.search.clone() };
-    let search = Search {
-        most_states: Some(search.most_states.map_or(MOST_STATES, |most| most.min(MOST_STATES))),
-        ..search
-    };
+    let most_states = check.search.most_states.unwrap_or(u64::MAX).min(MOST_STATES);
+    let search = Search { costs: false, ..check.search.clone() }.max_states(most_states);
     let mut cases = vec![(scenario.clone(), search.clone().all_networks(size - 1))];
     match check.algorithm.problem() {
         _ if check.verdict() != Verdict::Holds => {}

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use itertools::Itertools;
 
+use super::cluster::config_path;
 use super::delivery::Delivery;
 use super::running::Running;
 use super::{Status, output};
@@ -34,9 +35,9 @@ pub(super) struct Node {
     #[arg(value_name = "ALGO")]
     algorithm: String,
 
-    /// This member's file, from `jeton cluster init`
-    #[arg(long, value_name = "FILE", env = "JETON_CONFIG")]
-    config: PathBuf,
+    /// This member's file, from `jeton cluster init` [default: $JETON_CONFIG]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
 
     #[command(flatten)]
     delivery: Delivery,
@@ -47,10 +48,10 @@ pub(super) struct Node {
 
 impl Node {
     pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
-        let config = Config::read(&self.config)?;
+        let path = config_path(&self.config)?;
+        let config = Config::read(&path)?;
         let inputs =
-            [&self.running.inputs(&self.algorithm)[..], &[("--config", Some(self.config.clone()))]]
-                .concat();
+            [&self.running.inputs(&self.algorithm)[..], &[("--config", Some(path))]].concat();
         self.delivery.check(&inputs)?;
         let mut plan = self.running.plan_or(algorithms, &self.algorithm, |algorithm| {
             network(&config, algorithm).map(Some)

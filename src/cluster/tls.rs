@@ -33,7 +33,7 @@ pub(super) fn is_of(certificate: &CertificateDer, member: Pid) -> bool {
 
 impl Credentials {
     pub(super) fn issue(members: usize) -> Result<Vec<Self>> {
-        // Handshakes on this curve take a fraction of the time of those on the default.
+        // The default curve is the larger P-384, and a run may make thousands of handshakes.
         let key_pair = || KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256);
         let issue = || {
             let mut params = CertificateParams::default();

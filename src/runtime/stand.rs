@@ -65,11 +65,9 @@ impl<'a> Stand<'a> {
                 links += 1;
                 let orders =
                     wire::attach(link, self.inlet.clone(), move |read| (member, links, read));
-                self.seats.get_mut(member.index()).into_iter().zip([orders]).for_each(
-                    |(seat, orders)| {
-                        *seat = Some(Seat { link: links, orders, port: None });
-                    },
-                );
+                if let Some(seat) = self.seats.get_mut(member.index()) {
+                    *seat = Some(Seat { link: links, orders, port: None });
+                }
             }
             match self.hear(MOMENT / 10) {
                 Some((member, Ok(Report::Listening { port }))) => {

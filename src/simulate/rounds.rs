@@ -33,15 +33,14 @@ pub(crate) fn in_rounds<'a, P: Process>(
     factory: &'a Factory<P>,
     observer: Option<&'a mut dyn Observer>,
 ) -> Result<Summary> {
-    job.check_bounded()?;
-    let execution = Execution::new(job, factory, observer);
-    let job = execution.job;
     if job.task.system.faults.are_drawn() {
         return Err(Error::new("nothing stabilises while faults go on for ever")
             .with_help("a check takes --losses and --duplicates"));
     }
-    let (mut world, mut choices) =
-        (World::new(execution), Stream::Choices.seeded(job.scenario.seed));
+    let (mut world, mut choices) = (
+        World::new(Execution::new(job, factory, observer)),
+        Stream::Choices.seeded(job.scenario.seed),
+    );
     let mut run = || {
         job.task
             .system

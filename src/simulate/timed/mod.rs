@@ -29,11 +29,8 @@ pub(crate) fn simulate<'a, P: Process>(
     observer: Option<&'a mut dyn Observer>,
 ) -> Result<Summary> {
     let system = &job.task.system;
-    job.check_bounded()?;
-    let execution = Execution::new(job, factory, observer);
-
     let mut simulation = Simulation {
-        execution,
+        execution: Execution::new(job, factory, observer),
         mishaps: Stream::Faults.seeded(job.scenario.seed),
         restarted: FxHashMap::default(),
         calendar: Calendar::new(),

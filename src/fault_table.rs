@@ -35,13 +35,18 @@ impl<'a> Row<'a> {
         search: &Search,
     ) -> Result<Self> {
         let spec = algorithm.spec();
-        let network = given.or(spec.fault_example).unwrap_or(USUAL_NETWORK);
+        let usual = if spec.relies_on(Assumption::Path) { "path:3" } else { USUAL_NETWORK };
+        let network = given.or(spec.fault_example).unwrap_or(usual);
         let (option, mut scenario) =
             (spec.fault_option.filter(|_| given.is_none()), scenario_on(network)?.transfers(1));
         option.into_iter().try_for_each(|(option, value)| scenario.set(option, value))?;
         let mut checks: [Option<Check>; 4] = Default::default();
         // Only the last column is about processes rather than channels.
-        let first = if spec.relies_on(Assumption::Registers) { COLUMNS.len() - 1 } else { 0 };
+        let first = match () {
+            () if spec.relies_on(Assumption::SharedState) => COLUMNS.len(),
+            () if spec.relies_on(Assumption::Registers) => COLUMNS.len() - 1,
+            () => 0,
+        };
         for (cell, (.., change)) in checks.iter_mut().zip(COLUMNS).skip(first) {
             *cell = Some(algorithm.check_with(&change(scenario.clone()), search)?);
         }

@@ -96,9 +96,9 @@ pub use format::NetworkFile;
 #[cfg(all(unix, feature = "cluster"))]
 pub use lock::{LockClient, LockGuard};
 pub use model::{
-    Announcement, Channels, Context, CrashLoses, Delay, Fault, Ids, Init, Input, LamportClock,
-    LamportStamp, Load, Members, Network, Pid, PidSet, Process, Proposals, Scenario, Site, Timers,
-    VectorClock,
+    Announcement, Channels, Context, CrashLoses, Daemon, Delay, Fault, Ids, Init, Input,
+    LamportClock, LamportStamp, Load, Members, Network, Pid, PidSet, Process, Proposals, Scenario,
+    Site, Timers, VectorClock,
 };
 pub use problem::{Outcome, Problem, Verdict, Violation};
 pub use trace::Schedule;

@@ -50,14 +50,16 @@ function measure() {
   const isCrowded = run.size > 12;
   const [left, top] = [
     Math.max(0, ...names) * (isCrowded ? 0.75 : 1) + unit,
-    (cycle === null ? 1.4 : 2.4) * unit,
+    (1.4 + Number(cycle !== null) + Number(Boolean(run.scene.lockstep))) * unit,
   ];
-  const columns = run.length + 1.5;
+  const columns = run.grid.firsts.length + 1.5;
   const last = run.scene.steps.findLastIndex(({ kind }) => isEvent(kind));
   const stampWidth = stamp && last >= 0 ? textWidth(stamp(last), 0.85 * unit) + 0.8 * unit : 0;
   // Columns are narrowed, down to a limit, so that a whole cycle fits in the view.
   const forCycle =
-    cycle === null ? Infinity : Math.max((width - left) / (columns - cycle + 0.5), 1.3 * unit);
+    cycle === null
+      ? Infinity
+      : Math.max((width - left) / (columns - run.grid.column(cycle) + 0.5), 1.3 * unit);
   // Columns are wide enough for an announcement not to reach the neighbouring events.
   const forResults = clamp(textWidth(longestResult, 0.85 * unit) / 2 + unit, 2.9 * unit, 5 * unit);
   const least = Math.max(
@@ -94,11 +96,13 @@ function follow(process) {
   const { column, lane, left, top, width, height } = scale;
   const { now, run } = state;
   const isInCycle = now > (run.scene.cycle_from ?? Infinity);
+  const at = run.grid.column(now);
   const showsEnd =
-    now === run.length || (isInCycle && (run.length + 1.5 - now) * column < width - left);
+    now === run.length ||
+    (isInCycle && (run.grid.firsts.length + 1.5 - at) * column < width - left);
   viewport.scrollLeft = showsEnd
     ? WIDEST
-    : keeping(viewport.scrollLeft, now * column, width - left, (width - left) / 5);
+    : keeping(viewport.scrollLeft, at * column, width - left, (width - left) / 5);
   if (process === undefined) return;
   viewport.scrollTop = keeping(viewport.scrollTop, (process + 0.5) * lane, height - top, lane / 2);
 }
@@ -147,10 +151,12 @@ function draw() {
     picked,
     cone,
     stamp,
-    x: (step) => left + (step + 0.75) * column - scrollLeft,
+    x: (step) => left + (run.grid.column(step) + 0.75) * column - scrollLeft,
     y: (process) => top + (process + 0.5) * lane - scrollTop,
-    first: Math.max(0, Math.floor(scrollLeft / column) - 1),
-    last: Math.min(run.length - 1, Math.ceil((scrollLeft + width - left) / column)),
+    ...run.grid.steps(
+      Math.floor(scrollLeft / column) - 1,
+      Math.ceil((scrollLeft + width - left) / column),
+    ),
     processes: [...run.scene.processes.keys()].slice(
       Math.floor(scrollTop / lane),
       Math.ceil((scrollTop + height - top) / lane),
@@ -182,7 +188,7 @@ export function zoomBy(factor) {
 
 export function fit() {
   const { width, left, usualColumn } = scale;
-  zoom = (width - left) / (state.run.length + 1.5) / usualColumn;
+  zoom = (width - left) / (state.run.grid.firsts.length + 1.5) / usualColumn;
   redraw();
 }
 

@@ -172,6 +172,9 @@ export const FRENCH = {
   "has delivered": "a remis",
   aborted: "a annulé",
   crashed: "en panne",
+  liar: "menteur",
+  "round {}": "ronde {}",
+  "move {}": "pas {}",
 
   // The playground.
   "Nothing broke in {} visits to states, but {}.":

@@ -48,7 +48,7 @@ export const MARKS = {
  * The thickness of each role's bar, in radii of an event. Other roles are lasting, and get no bar.
  * @type {Partial<Record<Role, number>>}
  */
-const BARS = { inside: 2.6, privileged: 2.6, active: 1.3, waiting: 1.3, crashed: 1.3 };
+const BARS = { inside: 2.6, privileged: 2.6, active: 1.3, waiting: 1.3, crashed: 1.3, liar: 1.3 };
 
 /**
  * The legend of the bars that `run` has.
@@ -124,7 +124,7 @@ export function backdrop(frame) {
     path(classes({ lifeline: true, dense: frame.lane < 1.5 * frame.unit }), lines.join("")),
     ...frame.processes.flatMap((process) => lifeline(frame, process)),
   ];
-  const present = box(frame, "present", now - 1.5, now - 0.5, height / 2, now ? height + 4 : 0);
+  const present = box(frame, "present", now - 1.499, now - 0.501, height / 2, now ? height + 4 : 0);
   // Over shading, the current step is only outlined, so that the shades keep their colours.
   if (frame.cone) parts.push(...present.map((box) => svg("g", { class: "shaded" }, [box])));
   else parts.unshift(...present);
@@ -237,6 +237,26 @@ function cycleLabel({ run, x, left, width, unit }) {
 }
 
 /**
+ * A line before each round, or each step of a daemon, with its number if there is room.
+ * @param {Frame} frame
+ */
+function rounds({ run, x, first, last, left, top, height, unit }) {
+  const { steps, lockstep } = run.scene;
+  const [parts, size] = [/** @type {SVGElement[]} */ ([]), 0.8 * unit];
+  for (let step = first, free = left; lockstep && step <= last; step++) {
+    const [number, at] = [steps[step].round, x(step - 0.499)];
+    if (!number || number === steps[step - 1]?.round || at < left) continue;
+    parts.push(path("round-line", line([at, top - 2.3 * unit], [at, height])));
+    const text = lockstep === "round" ? say`round ${number}` : say`move ${number}`;
+    const half = textWidth(text, size) / 2 + 3;
+    if (at < free) continue;
+    parts.push(label("round-label", text, size, { at: [at + half, top - 1.8 * unit] }));
+    free = at + 2 * half;
+  }
+  return parts;
+}
+
+/**
  * The step numbers above, and the names on the left.
  * @param {Frame} frame
  */
@@ -249,7 +269,8 @@ export function margins(frame) {
   for (let step = first; step <= last; step++) {
     if (x(step) - textWidth(grouped(step + 1), 0.75 * unit) / 2 < left) continue;
     const isCurrent = step === now - 1;
-    if (isCurrent || ((step + 1) % every === 0 && Math.abs(step + 1 - now) * column >= gap)) {
+    const isApart = Math.abs(x(step) - x(now - 1)) >= gap && x(step) > x(step - 1);
+    if (isCurrent || ((step + 1) % every === 0 && isApart)) {
       parts.push(
         label(classes({ tick: true, current: isCurrent }), grouped(step + 1), 0.75 * unit, {
           at: [x(step), top - 0.7 * unit],
@@ -258,6 +279,7 @@ export function margins(frame) {
     }
   }
   parts.push(svg("rect", { class: "margin", width: left, height }), ...cycleLabel(frame));
+  parts.push(...rounds(frame));
   const size = clamp(0.95 * lane, 0.65 * unit, unit * (run.size > 12 ? 0.75 : 1));
   for (const process of processes.filter((process) => process % Math.ceil(size / lane) === 0)) {
     const isCurrent = process === run.scene.steps[now - 1]?.process;

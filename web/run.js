@@ -3,6 +3,7 @@
 
 /** @import { Kind, Message, Role, Scene } from "./types.js" */
 
+import { Grid } from "./grid.js";
 import { shortened } from "./names.js";
 import { roleName } from "./shapes.js";
 import { say } from "./words.js";
@@ -23,7 +24,7 @@ const MOST_DELIVERIES = 6;
 export const isEvent = (kind) => kind !== "lose" && kind !== "duplicate";
 
 /** @param {Kind} kind */
-export const isFault = (kind) => !isEvent(kind) || kind === "crash" || kind === "restart";
+export const isFault = (kind) => !isEvent(kind) || ["crash", "restart", "lie"].includes(kind);
 
 /**
  * A value that changes at certain steps, and can be looked up at any moment of the run.
@@ -96,13 +97,16 @@ export class Run {
     );
     this.lines = scene.listing?.trimEnd().split(/\r\n?|\n/) ?? [];
     /** The heading of each action in the listing. */
-    this.actions = this.lines.filter((line) => /^(when|quand)\b/.test(line));
+    this.actions = this.lines.filter((line) => /^(when|quand|may|peut|upon|d[èe]s)\b/.test(line));
+    this.grid = new Grid(steps);
     this.hasFaults = steps.some(({ kind }) => isFault(kind));
     /** Whether the run comes from a log, where events have texts and messages have none. */
     this.isLog =
       scene.messages.every(({ text }) => !text) &&
       steps.some(({ kind }) => kind === "send" || kind === "local");
-    this.roles = processes.map(() => new Timeline(/** @type {Role} */ ("plain")));
+    this.roles = processes.map(
+      ({ is_liar }) => new Timeline(/** @type {Role} */ (is_liar ? "liar" : "plain")),
+    );
     this.parents = processes.map((_, process) => new Timeline(process));
     this.variables = processes.map(
       ({ variables }) => new Map(variables.map(([name, value]) => [name, new Timeline(value)])),
@@ -137,6 +141,7 @@ export class Run {
     /** The roles that some process takes on. */
     this.played = new Set(steps.flatMap(({ roles = [] }) => roles.map(([, role]) => role)));
     this.played.delete("plain");
+    if (processes.some(({ is_liar }) => is_liar)) this.played.add("liar");
 
     /**
      * For each step that receives, the steps that sent what it receives.

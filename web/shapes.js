@@ -70,6 +70,7 @@ export const ROLES = {
   done: regular(6, 1.15, 0),
   committed: regular(8, 1.15, 22.5),
   aborted: regular(3, 1.55, 90),
+  liar: polygon(Array(8).fill([1.45, 0.95]).flat(), 0),
   crashed: polygon(Array(4).fill([0.75, 1.4, 1.4]).flat(), 0),
 };
 

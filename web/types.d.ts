@@ -16,6 +16,8 @@ export type Kind =
   | "receive"
   | "action"
   | "timer"
+  | "round"
+  | "lie"
   | "crash"
   | "restart"
   | "lose"
@@ -36,6 +38,7 @@ export type Role =
   | "done"
   | "committed"
   | "aborted"
+  | "liar"
   | "crashed";
 
 export type Verdict = "holds" | "violated" | "incomplete";
@@ -47,12 +50,14 @@ export interface Process {
   shown: string;
   id: number | null;
   is_initiator: boolean;
+  is_liar?: boolean;
   variables: [string, string][];
 }
 
 export interface Step {
   process: number;
   kind: Kind;
+  round?: number;
   name?: string;
   text: string;
   announced?: string[];
@@ -94,6 +99,7 @@ export interface Scene {
   steps: Step[];
   messages: Message[];
   cycle_from: number | null;
+  lockstep?: "round" | "step";
   properties: Property[];
   listing: string | null;
   show?: string[];

@@ -4,6 +4,7 @@
 //! it below zero, where an unsigned one would panic in one build profile and wrap in another.
 
 pub(crate) mod broadcast;
+mod combinations;
 mod cost;
 pub(crate) mod election;
 mod fault_model;

@@ -5,9 +5,12 @@ use std::sync::Arc;
 
 use super::{Average, Cost, cost};
 use crate::error::{Error, Result};
+use crate::model::Proposals;
+use crate::model::features::Features;
 use crate::model::network::Shape;
 use crate::model::options::words;
 use crate::model::role::{self, Role};
+use crate::model::timing::Timing;
 use crate::model::{Channels, Fault, Initiators, Network, PidSet, Scenario, System};
 use crate::problem::{Declaration, Problem, Runs, Task};
 use crate::text;
@@ -35,6 +38,20 @@ pub enum Assumption {
     EventualDetector,
     /// A timer expires only when just optional steps remain. The shortest timer goes first.
     PatientTimers,
+    /// The network is a path. Other networks are refused.
+    Path,
+    /// The proposals of a consensus are 0 and 1, as they then are by default.
+    Binary,
+    /// A process knows neither its number nor its id.
+    Anonymous,
+    /// Processes go in rounds or, in shared state, all move together. Only a listing can assume this and the next three.
+    Synchronous,
+    /// There are no messages. A process reads its neighbours' variables.
+    SharedState,
+    /// In shared state, one process moves at a time.
+    CentralDaemon,
+    /// In shared state, a process that stays enabled moves at last.
+    FairDaemon,
 }
 
 words!(
@@ -48,7 +65,14 @@ words!(
     AllInitiate = "all-initiate",
     PerfectDetector = "perfect-detector",
     EventualDetector = "eventual-detector",
-    PatientTimers = "patient-timers"
+    PatientTimers = "patient-timers",
+    Path = "path",
+    Binary = "binary",
+    Anonymous = "anonymous",
+    Synchronous = "synchronous",
+    SharedState = "shared-state",
+    CentralDaemon = "central-daemon",
+    FairDaemon = "fair-daemon"
 );
 
 impl Assumption {
@@ -58,6 +82,7 @@ impl Assumption {
             Self::Complete => Some((Shape::Complete, "a complete network")),
             Self::Ring => Some((Shape::Ring, "a ring")),
             Self::Tree => Some((Shape::Tree, "a tree")),
+            Self::Path => Some((Shape::Path, "a path")),
             _ => None,
         }
     }
@@ -90,6 +115,8 @@ pub struct Spec {
     pub(crate) optional_actions: BTreeSet<u32>,
     pub(crate) timer_names: Vec<String>,
     pub(crate) recovers: bool,
+    /// What its listing uses, if it has one.
+    pub(crate) features: Option<Features>,
     /// Each kind of fault that it tolerates, with a formula for the bound if there is one.
     pub(crate) tolerances: Vec<(Fault, Option<String>)>,
     /// The liveness properties that it gives up.
@@ -101,7 +128,7 @@ pub struct Spec {
     /// Each parameter's name and formula.
     pub(crate) parameters: Vec<(String, String)>,
     /// The network to take when none is named.
-    example: Option<&'static str>,
+    pub(crate) example: Option<&'static str>,
     /// The network for its row in the table of faults, if not the usual one.
     pub(crate) fault_example: Option<&'static str>,
     /// An option that keeps that row small, with its value.
@@ -129,6 +156,7 @@ impl Spec {
             roles: Vec::new(),
             timer_names: Vec::new(),
             recovers: false,
+            features: None,
             tolerances: Vec::new(),
             waived: Vec::new(),
             sought: None,
@@ -286,7 +314,7 @@ impl Spec {
         match (self.size, self.shapes().next()) {
             (None, _) => self.usual_network().to_owned(),
             (Some(size), Some((Shape::Ring, _))) => format!("ring:{size}"),
-            (Some(size), Some((Shape::Tree, _))) => format!("path:{size}"),
+            (Some(size), Some((Shape::Tree | Shape::Path, _))) => format!("path:{size}"),
             (Some(size), _) => format!("complete:{size}"),
         }
     }
@@ -297,10 +325,13 @@ impl Spec {
         self.example.unwrap_or(match self.shapes().next() {
             Some((Shape::Complete, _)) => "complete:3",
             Some((Shape::Ring, _)) if has_transfers => "ring:3",
+            Some((Shape::Ring, _)) if self.relies_on(Assumption::SharedState) => "ring:4",
             Some((Shape::Ring, _)) => "ring:5",
+            Some((Shape::Path, _)) => "path:4",
             Some((Shape::Tree, _)) if has_transfers => "1-2,1-3",
             Some((Shape::Tree, _)) => "1-2,1-3,2-4,2-5",
             None if has_transfers
+                || self.relies_on(Assumption::SharedState)
                 || matches!(self.problem.descriptor().runs, Runs::Stabilise | Runs::Settle) =>
             {
                 "complete:3"
@@ -316,7 +347,8 @@ impl Spec {
     }
 
     pub(crate) fn shapes(&self) -> impl Iterator<Item = (Shape, &'static str)> {
-        let shapes = [Assumption::Complete, Assumption::Ring, Assumption::Tree].into_iter();
+        let shapes = [Assumption::Complete, Assumption::Ring, Assumption::Path, Assumption::Tree]
+            .into_iter();
         shapes.filter(|&shape| self.relies_on(shape)).filter_map(Assumption::shape)
     }
 
@@ -325,6 +357,12 @@ impl Spec {
         let registers = self.relies_on(Assumption::Registers).then_some(Channels::Registers);
         let mut scenario = self.with_fault_model(scenario)?;
         scenario.channels = scenario.channels.or(registers);
+        if self.timing(&scenario) == Timing::Rounds && !self.relies_on(Assumption::Fifo) {
+            scenario.channels.get_or_insert(Channels::Unordered);
+        }
+        if self.relies_on(Assumption::Binary) {
+            scenario.workload.proposals.get_or_insert(Proposals::Binary);
+        }
         if self.problem == Problem::Declared && self.declaration.is_none() {
             return Err(Error::new("only a listing can solve a declared problem"));
         }
@@ -355,6 +393,7 @@ impl Spec {
         system.action_names = self.action_names.clone();
         (system.optional_actions, system.roles) =
             (self.optional_actions.clone(), self.roles.clone());
+        self.settle_model(&scenario, &mut system)?;
         let (problem, initiators) = (self.problem_name(), system.initiators.len());
         match self.problem.descriptor().needs().initiators {
             Initiators::One if initiators > 1 => {

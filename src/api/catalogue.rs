@@ -59,10 +59,16 @@ macro_rules! row {
 }
 
 /// The problems and objects that are written in the language, each with its name.
-pub(crate) const PROBLEMS: [(&str, &str); 3] = [
+pub(crate) const PROBLEMS: [(&str, &str); 9] = [
     ("kv", include_str!("../problem/kv.jeton")),
     ("cas-register", include_str!("../problem/cas_register.jeton")),
     ("queue", include_str!("../problem/queue.jeton")),
+    ("colouring", include_str!("../problem/colouring.jeton")),
+    ("independent-set", include_str!("../problem/independent_set.jeton")),
+    ("anonymous-election", include_str!("../problem/anonymous_election.jeton")),
+    ("synchroniser", include_str!("../problem/synchroniser.jeton")),
+    ("byzantine-broadcast", include_str!("../problem/byzantine_broadcast.jeton")),
+    ("validated-consensus", include_str!("../problem/validated_consensus.jeton")),
 ];
 
 pub(super) const ENTRIES: &[Entry] = &[
@@ -230,4 +236,56 @@ pub(super) const ENTRIES: &[Entry] = &[
     row!(election::bully;
         "Garcia-Molina (1982): challenge all higher processes, and win if none answers.";
         costs(Cost::exactly("n² − 1").remark("when all start at once"))),
+    row!(tree::synchronous_bfs;
+        "Flood in rounds; the first sender is the parent.";
+        costs(Cost::exactly("2m − n + 1"))),
+    row!(consensus::floodset;
+        "Lynch (1996): tell everyone all known values for F + 1 rounds, then decide the least.";
+        costs(Cost::exactly("2n(n − 1)").remark("for one crash"))),
+    row!(symmetry::cole_vishkin;
+        "Cole and Vishkin (1986): name a bit that differs from the predecessor's, until few colours are left.";
+        costs(Cost::exactly("14m"))),
+    row!(synchroniser::alpha_synchroniser;
+        "Awerbuch (1985): begin the next pulse once every neighbour says that its messages have arrived.";
+        costs(Cost::between("4m", "12m").remark("best and worst case, for two pulses"));
+        shown_on("path:3");
+        tried_with_faults_on("complete:2")),
+    row!(stabilisation::dijkstra;
+        "Dijkstra (1974): copy your predecessor's state; process 1 instead counts on when the two are equal.";
+        shown_on("ring:4")),
+    row!(stabilisation::stabilising_colouring;
+        "If a neighbour has your colour, take the least colour that none has.";
+        shown_on("1-2,1-3,2-3,3-4")),
+    row!(stabilisation::stabilising_mis;
+        "Ikeda, Kamei and Kakugawa (2002): join if no neighbour is in the set, and leave if a lower one is.";
+        shown_on("grid:2x3")),
+    row!(stabilisation::herman;
+        "Herman (1990): each token stays or moves on a coin, and two that meet vanish.";
+        shown_on("ring:5")),
+    row!(election::itai_rodeh;
+        "Itai and Rodeh (1990): all draw a number, and the largest that only one has drawn wins.";
+        costs(Cost::at_least("n(n − 1)"));
+        shown_on("ring:3")),
+    row!(symmetry::luby;
+        "Luby (1986): all draw a priority, and whoever beats all its neighbours joins the set.";
+        costs(Cost::at_least("2m"));
+        shown_on("ring:4")),
+    row!(consensus::ben_or;
+        "Ben-Or (1983): propose a value that a majority reports, and toss a coin if none is proposed.";
+        costs(Cost::exactly("4n(n − 1)").remark("for two rounds"));
+        tried_with_faults_on("complete:2")),
+    row!(byzantine::bracha;
+        "Bracha (1987): echo the sender's value, get ready on a quorum of echoes, and deliver when enough are ready.";
+        costs(Cost::exactly("(n − 1)(2n + 1)"));
+        tried_with_faults_on("complete:2")),
+    row!(byzantine::phase_king;
+        "Berman and Garay (1989): take the majority if it is overwhelming, and otherwise obey the phase's king.";
+        costs(Cost::exactly("(⌊(n − 1)/4⌋ + 1)(n² − 1)"))),
+    row!(byzantine::eig;
+        "Pease, Shostak and Lamport (1980): relay who said what, then take majorities from the leaves of that tree up.";
+        costs(Cost::either("n(n − 1)", "2n(n − 1)").remark("for no liar, and for one"))),
+    row!(byzantine::tendermint;
+        "Buchman (2016): two votes in each round, and whoever precommits a block stays locked on it.";
+        costs(Cost::at_least("(n − 1)(2n + 1)"));
+        tried_with_faults_on("complete:2")),
 ];

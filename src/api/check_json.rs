@@ -4,12 +4,15 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::{Check, Run};
+use crate::check::Extremes;
+use crate::check::plan::time::Time;
 use crate::error::Result;
 use crate::model::faults::Fault;
 use crate::model::limits::Limit;
+use crate::problem::Verdict;
 use crate::problem::Violation;
+use crate::trace::Event;
 use crate::trace::FORMAT;
-use crate::trace::{Cause, Event};
 
 impl Check {
     pub(crate) fn json(&self) -> Result<Json> {
@@ -52,6 +55,12 @@ impl Check {
         if let Some(advice) = &findings.ladder.advice {
             report["counterexample"]["ruled_out_by"] = advice.line.clone().into();
         }
+        if let explanations @ [_, ..] = &findings.explanations()[..] {
+            report["counterexample"]["explanations"] = explanations.into();
+        }
+        if let Some(states) = findings.trap.filter(|_| self.counterexample().is_some()) {
+            report["counterexample"]["trap"] = states.into();
+        }
         if let Some(kinds) = system.faults.unlimited {
             report["faults"]["unlimited"] = kinds.to_string().into();
         }
@@ -65,12 +74,30 @@ impl Check {
         if let Some(backlog) = findings.backlog {
             report["backlog"] = backlog.into();
         }
+        if !findings.job.chances.is_empty() {
+            let chances = findings.chances().into_iter().map(|(name, chance)| {
+                let (min, max) = chance.rounded();
+                json!({ "name": name, "min": min, "max": max })
+            });
+            report["chances"] = chances.collect();
+        }
+        if let Some(daemon) = system.timing.daemon() {
+            report["daemon"] = daemon.to_string().into();
+        }
         if findings.search.costs {
             let costs = self.costs();
             report["messages"] =
                 json!(costs.map(
                     |costs| json!({ "min": costs.min_messages(), "max": costs.max_messages() })
                 ));
+            if let Some(expected) = findings.odds.messages.filter(|_| costs.is_some()) {
+                report["messages"] = extremes(expected, true);
+            }
+            report["time"] = Json::Null;
+            if let (Time::Known(time), Verdict::Holds) = (findings.time, self.verdict()) {
+                report["time"] = extremes(time, system.has_coins);
+                report["time"]["unit"] = findings.job.unit().into();
+            }
             let count = |outcomes: u128| {
                 u64::try_from(outcomes).map_or((outcomes as f64).into(), Json::from)
             };
@@ -78,6 +105,16 @@ impl Check {
             report["textbook"] = json!(findings.textbook());
         }
         Ok(report)
+    }
+}
+
+/// Values that are not expectations are whole numbers.
+fn extremes(values: Extremes, is_expected: bool) -> Json {
+    let (min, max) = values.rounded();
+    if is_expected {
+        json!({ "min": min, "max": max, "expected": true })
+    } else {
+        json!({ "min": min as u64, "max": max.map(|max| max as u64) })
     }
 }
 
@@ -102,9 +139,8 @@ fn counterexample(run: &Run) -> Result<Json> {
         .algorithm
         .text()
         .map(|_| by_step(&|_, event| event.coverage.lines.first().copied().into()));
-    let actions = by_step(&|_, event| match event.cause {
-        Cause::Action(action) => system.action_names.get(&action).cloned().into(),
-        _ => Json::Null,
+    let actions = by_step(&|_, event| {
+        event.cause.action().and_then(|action| system.action_names.get(&action).cloned()).into()
     });
     let changes = by_step(&|position, _| {
         let changes = history
@@ -120,6 +156,7 @@ fn counterexample(run: &Run) -> Result<Json> {
         "on": network.title(),
         "ids": network.processes().map(|process| system.id(process)).collect::<Json>(),
         "steps": steps,
+    "liars": system.liars.iter().map(|liar| network.name(liar)).collect::<Json>(),
         "lines": lines,
         "actions": actions,
         "changes": changes,

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::check::Mode;
 use crate::check::plan::definition::Code;
 use crate::check::random::{self, Growth};
 use crate::check::{Finding, Handlers, Interned};
@@ -85,8 +86,8 @@ pub(super) fn of_listing(factory: Box<Factory<Interpreter>>) -> Arc<dyn Engines>
 }
 
 impl<P: Automaton> Code for Compiled<P> {
-    fn handlers<'a>(&'a self, job: &'a Job) -> Box<dyn Handlers + 'a> {
-        Box::new(Interned::new(job, &*self.factory))
+    fn handlers<'a>(&'a self, job: &'a Job, mode: Mode) -> Box<dyn Handlers + 'a> {
+        Box::new(Interned::new(job, &*self.factory, mode))
     }
 
     fn sample(&self, job: &Job, runs: Range<u64>, watch: &mut Watch) -> Result<Finding> {
@@ -141,9 +142,7 @@ impl<P: Automaton> Engines for Compiled<P> {
         }
         job.check_bounded()?;
         match &self.plain_run {
-            _ if simulate::goes_in_rounds(job) => {
-                simulate::in_rounds(job, &*self.factory, observer)
-            }
+            _ if simulate::goes_in_turns(job) => simulate::in_turns(job, &*self.factory, observer),
             Some(plain_run) if observer.is_none() && job.is_plain() => plain_run(job),
             _ => simulate::simulate(job, &*self.factory, observer),
         }

@@ -39,6 +39,7 @@ impl Serialize for Run {
         map.serialize_entry("textbook", &self.textbook.as_ref().filter(|_| self.is_complete()))?;
         map.serialize_entry("bits", &self.bits())?;
         map.serialize_entry("depth", &self.depth())?;
+        map.serialize_entry("time", &json!({ "unit": self.job.unit(), "value": summary.time }))?;
         map.serialize_entry("elapsed", &summary.elapsed)?;
         map.serialize_entry("steps", &self.steps())?;
         let faults: Json = Fault::ALL.map(Fault::option).into_iter().zip(summary.faults).collect();
@@ -47,6 +48,12 @@ impl Serialize for Run {
             "crashed",
             &summary.crashed.iter().map(|p| scenario.network.name(p)).collect::<Vec<_>>(),
         )?;
+        if self.system().most_liars() > 0 {
+            map.serialize_entry(
+                "liars",
+                &Vec::from_iter(self.system().liars.iter().map(|p| scenario.network.name(p))),
+            )?;
+        }
         map.serialize_entry("cycle_from", &summary.cycle_from)?;
         map.serialize_entry("notes", &self.notes())?;
         map.serialize_entry("outcome", &OutcomeOf(self))?;

@@ -126,6 +126,7 @@ impl Source {
         }
         let mut spec = model.as_ref().map_or(&compiled.spec, |model| &model.spec).clone();
         spec.action_names = compiled.spec.action_names.clone();
+        spec.features = compiled.spec.features;
         spec.optional_actions = compiled.spec.optional_actions.clone();
         (spec.timer_names, spec.recovers) =
             (compiled.spec.timer_names.clone(), compiled.spec.recovers);
@@ -150,7 +151,8 @@ impl Source {
             code: engines.clone(),
             vocabulary: compiled.vocabulary(),
             own: compiled.own_properties().into_iter().collect(),
-            reachable: compiled.reachable(),
+            reachable: compiled.goals(false),
+            chances: compiled.goals(true),
             listing: Some(Arc::new(compiled)),
             model: model.map(Arc::new),
         };

@@ -19,6 +19,19 @@ pub(crate) struct RealRun {
 impl RealRun {
     pub(crate) fn new(algorithm: &Algorithm, scenario: &Scenario) -> Result<Self> {
         let mut job = algorithm.job(scenario)?;
+        if job.task.system.timing.daemon().is_some() {
+            return Err(Error::new(
+                "shared state cannot run on real machines: no process can read another's variables",
+            )
+            .with_help(
+                "simulate it, or send the variables, as `dijkstra-ring` does over registers",
+            ));
+        } else if job.task.system.most_liars() > 0 {
+            return Err(Error::new(
+                "a real run can have no liars, since every member runs the algorithm",
+            )
+            .with_help("leave out --liars and --lying"));
+        }
         if job.task.system.has_patient_timers() {
             // No real process can know that no message is in flight, so real timers go by the clock.
             job = algorithm.job(&scenario.clone().timers(Timers::Any))?;

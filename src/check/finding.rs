@@ -4,6 +4,8 @@ use crate::error::{Error, Result};
 use crate::model::limits::Limit;
 use crate::text::grouped;
 use crate::trace::Schedule;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 pub(crate) enum Answer {
     Holds,
@@ -31,11 +33,59 @@ pub(crate) struct Finding {
     pub(crate) cut_runs: u64,
     /// The bound on the backlog, if that bound withheld any request.
     pub(crate) backlog: Option<usize>,
+    pub(crate) odds: Odds,
+    /// With coins, the number of states among which a scheduler can keep the counterexample going.
+    pub(crate) trap: Option<usize>,
+}
+
+/// The least and the most of a measure, over all schedulers and first states. `most` may be infinite.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Extremes {
+    pub(crate) least: f64,
+    pub(crate) most: f64,
+}
+
+impl Extremes {
+    pub(crate) fn joined(self, other: Self) -> Self {
+        Self { least: self.least.min(other.least), most: self.most.max(other.most) }
+    }
+
+    /// The least and the most, to the nine digits that are sure. The most is `None` if there is no bound.
+    pub(crate) fn rounded(self) -> (f64, Option<f64>) {
+        let rounded = |value: f64| format!("{value:.8e}").parse().unwrap_or(value);
+        (rounded(self.least), self.most.is_finite().then(|| rounded(self.most)))
+    }
+}
+
+/// What a search has worked out of probabilities.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Odds {
+    /// The expected messages, if costs were asked of an algorithm with coins.
+    pub(crate) messages: Option<Extremes>,
+    /// The probability of each `chance`.
+    pub(crate) chances: Vec<Extremes>,
+}
+
+impl Odds {
+    pub(crate) fn join(&mut self, other: Self) {
+        self.messages = self.messages.into_iter().chain(other.messages).reduce(Extremes::joined);
+        let both = std::mem::take(&mut self.chances).into_iter().zip_longest(other.chances);
+        self.chances = both.map(|both| both.reduce(Extremes::joined)).collect();
+    }
 }
 
 impl Finding {
     pub(crate) fn new(answer: Answer) -> Self {
-        Self { answer, states: 0, costs: None, worst: None, cut_runs: 0, backlog: None }
+        Self {
+            answer,
+            states: 0,
+            costs: None,
+            worst: None,
+            cut_runs: 0,
+            backlog: None,
+            odds: Odds::default(),
+            trap: None,
+        }
     }
 }
 

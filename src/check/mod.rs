@@ -12,8 +12,8 @@ mod witness;
 mod work;
 
 pub use finding::Costs;
-pub(crate) use finding::Finding;
+pub(crate) use finding::{Extremes, Finding};
 pub(crate) use plan::family::Family;
 pub use plan::further_cases::Warning;
 pub use plan::options::{Effort, Search};
-pub(crate) use space::handlers::{Handlers, Interned};
+pub(crate) use space::handlers::{Handlers, Interned, Mode};

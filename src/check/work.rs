@@ -35,3 +35,17 @@ pub(super) const COMMUTATION: u64 = 150;
 pub(super) const RANDOM_STEP: u64 = 1200;
 /// Listing the possible steps of one process, which a swarm run does for all before each step.
 pub(super) const SWARM_PROCESS: u64 = 100;
+
+/// Finding which quorum rules of one process can fire, which groups the messages that it has counted.
+pub(super) const RULES: u64 = 1500;
+/// Showing a process its neighbours or judging it, after a step of a random run in lockstep.
+pub(super) const LOCKSTEP_PROCESS: u64 = 400;
+
+/// Numbering the target and the label of an edge that is stored.
+pub(super) const STORED_EDGE: u64 = 150;
+
+/// One way to go on from a point of a process's receipts in a round.
+pub(super) const RECEIPT: u64 = 150;
+
+/// One arc of a decision process, in one pass over it.
+pub(super) const ARC: u64 = 4;

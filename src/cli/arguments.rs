@@ -178,13 +178,22 @@ pub(super) struct Setting {
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     down: Option<String>,
 
+    /// Make up to K processes Byzantine: a check tries every such set, and a run draws K
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    liars: Option<String>,
+    /// Make just these processes Byzantine: names between commas
+    #[arg(long, value_name = "NAMES")]
+    lying: Option<String>,
+    /// In shared state, who moves in one step: central, distributed or synchronous [default: as the algorithm assumes]
+    #[arg(long, value_name = "KIND")]
+    daemon: Option<String>,
     /// Seeds random networks, ids, delays, choices and faults [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub(super) seed: Option<String>,
 }
 
 impl Setting {
-    fn given(&self) -> [(&'static str, &Option<String>); 24] {
+    fn given(&self) -> [(&'static str, &Option<String>); 27] {
         [
             ("channels", &self.channels),
             ("initiators", &self.initiators),
@@ -209,6 +218,9 @@ impl Setting {
             ("crashes", &self.crashes),
             ("restarts", &self.restarts),
             ("down", &self.down),
+            ("liars", &self.liars),
+            ("lying", &self.lying),
+            ("daemon", &self.daemon),
             ("seed", &self.seed),
         ]
     }

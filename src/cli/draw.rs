@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
+use super::subject::Origin;
 use super::subject::Subject;
 use super::{Status, output, supervision};
 use crate::api::{Algorithm, Run};
 use crate::causality::Events;
+use crate::draw::figure::states;
 use crate::draw::figure::{Figure, Format, Options, Stamps, StepRange};
 use crate::draw::focus;
-use crate::error::Error;
-use crate::error::{Result, cannot_write};
+use crate::error::{Error, Result, bail, cannot_write};
 use crate::model::name::composed;
 use crate::report;
 use crate::text;
@@ -28,6 +29,7 @@ Examples:
   jeton draw exam.diagram --stamps blank-vector --title '' -o exam.tex
   jeton draw exam.diagram --cut b,d -o cut.svg
   jeton draw echo --on grid:4x4 --steps 10..30 -o part.svg
+  jeton draw dijkstra --on ring:3 --states -o states.svg
   jeton draw run.trace -o run.html";
 
 /// Draw a run, a log or a typed diagram
@@ -41,6 +43,10 @@ pub(super) struct Draw {
     /// Draw the network and its outcome, in place of the space-time diagram
     #[arg(long)]
     network: bool,
+
+    /// Draw the graph of all configurations of an algorithm with shared state, and mark the legitimate ones
+    #[arg(long, conflicts_with_all = ["network", "stamps", "hide", "steps", "cut", "frames"])]
+    states: bool,
 
     /// Stamp each event, or leave blanks for an exercise
     #[arg(long, value_name = "KIND", ignore_case = true)]
@@ -124,6 +130,16 @@ impl Draw {
             |path: &Path| output::check_distinct(&inputs, &[("-o", &Some(path.into()))]);
         if !self.frames {
             check_not_input(&self.output)?;
+        }
+        if self.states {
+            let Origin::Run(name, running) = self.subject.origin(algorithms)? else {
+                bail!("--states needs an algorithm, and not the record of a run")
+            };
+            let plan = running.plan(algorithms, &name)?;
+            let mut graph =
+                plan.algorithm.definition.configurations(&plan.scenario, &options.show)?;
+            graph.title = options.title.unwrap_or(graph.title);
+            return save(&self.output, &states::document(&graph, Format::of(&self.output)?)?);
         }
         let mut scene = self.subject.loaded(algorithms, false)?.scene;
         output::aside(&report::notes(&scene.notes));

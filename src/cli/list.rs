@@ -32,14 +32,21 @@ impl List {
     pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
         if self.json {
             let algorithms: Json = algorithms.iter().map(entry).collect();
+            let [problems, objects] = [false, true]
+                .map(|are_objects| Json::from_iter(written(are_objects).map(|problem| problem.0)));
             output::json(
-                &json!({ "format": FORMAT, "algorithms": algorithms, "objects": PROBLEMS.map(|problem| problem.0) }),
+                &json!({ "format": FORMAT, "algorithms": algorithms, "problems": problems, "objects": objects }),
             )?;
         } else {
             output::text(&table(algorithms))?;
         }
         Ok(Status::Holds)
     }
+}
+
+/// The objects that are written in the language, or else the problems, each with its name.
+fn written(are_objects: bool) -> impl Iterator<Item = (&'static str, &'static str)> {
+    PROBLEMS.into_iter().filter(move |problem| problem.1.contains("\nobject ") == are_objects)
 }
 
 fn assumptions(algorithm: &Algorithm) -> Vec<String> {
@@ -61,16 +68,14 @@ fn entry(algorithm: &Algorithm) -> Json {
 fn table(algorithms: &[Algorithm]) -> String {
     let column = algorithms.iter().map(|algorithm| width(algorithm.name())).max().unwrap_or(0) + 2;
     let mut table = String::new();
-    let problems =
-        algorithms.iter().map(Algorithm::problem).unique_by(|problem| problem.descriptor().name);
-    let grouped = problems
-        .flat_map(|problem| {
-            algorithms.iter().filter(move |algorithm| algorithm.problem() == problem)
-        })
-        .cloned()
-        .collect_vec();
-    for family in grouped.chunk_by(|a, b| a.problem() == b.problem()) {
-        table += &format!("{}\n", paint(STRONG, family[0].problem()));
+    let families = algorithms.iter().into_group_map_by(|algorithm| algorithm.problem_name());
+    for problem in algorithms.iter().map(Algorithm::problem_name).unique() {
+        let family = &families[problem];
+        let is_stated = family[0].problem().descriptor().is_stated;
+        table += &format!(
+            "{}\n",
+            paint(STRONG, if is_stated { problem } else { "with properties of their own" })
+        );
         for algorithm in family {
             let (spec, assumed) = (algorithm.spec(), assumptions(algorithm).join(", "));
             let facts = [
@@ -86,10 +91,12 @@ fn table(algorithms: &[Algorithm]) -> String {
             }
         }
     }
-    table += &format!("{}\n", paint(STRONG, "objects to solve"));
-    for (name, text) in PROBLEMS {
-        let idea = text.lines().next().unwrap_or_default().trim_start_matches("# ");
-        table += &format!("  {}{idea}\n", padded(name, column));
+    for (heading, are_objects) in [("problems to solve", false), ("objects to solve", true)] {
+        table += &format!("{}\n", paint(STRONG, heading));
+        for (name, text) in written(are_objects) {
+            let idea = text.lines().next().unwrap_or_default().trim_start_matches("# ");
+            table += &format!("  {}{idea}\n", padded(name, column));
+        }
     }
     format!("{table}\n{}\n", paint(FAINT, LETTERS))
 }

@@ -11,6 +11,7 @@ use itertools::Itertools;
 use super::focus::{self, Focus};
 use super::style::{FAINT, GOOD, MESSAGE, STRONG, UNSURE, clipped, padded, paint, width};
 use crate::model::announcement::Role;
+use crate::model::timing::Timing;
 use crate::model::value::Value;
 use crate::model::{Pid, System};
 use crate::trace::{Cause, Change, Clocks, Event, History, TracedMessage};
@@ -30,6 +31,7 @@ const OUT: &str = "│";
 const WAITING: &str = "┊";
 const INSIDE: &str = "█";
 const DOWN: &str = " ";
+const LIAR: &str = "╎";
 
 struct Diagram<'a> {
     system: &'a System,
@@ -74,6 +76,18 @@ pub(crate) fn diagram(
             let mark = paint(UNSURE, "from here on, the steps repeat for ever");
             rows.push((String::new(), diagram.idle_row(), Default::default(), mark));
         }
+        if system.timing == Timing::Rounds
+            && event.time_ticks
+                > position.checked_sub(1).map_or(0, |last| history.events[last].time_ticks)
+        {
+            rows.push((
+                String::new(),
+                diagram.idle_row(),
+                Default::default(),
+                paint(STRONG, format!("round {}", event.time_ticks)),
+            ));
+            folded = 0;
+        }
         let stamps = stamped.then(|| clocks.stamp(event)).flatten().map(|stamps| {
             let counts = system.network.processes().map(|p| stamps.vector.get(&p).to_string());
             [
@@ -107,7 +121,12 @@ pub(crate) fn diagram(
         false => super::table::aligned(cells.map(|[step, row, _, _, notes]| [step, row, notes])),
     };
     let key = format!("       {WAITING} waiting   {INSIDE} inside");
-    if system.requesters.is_empty() { drawing } else { format!("{drawing}{}\n", paint(FAINT, key)) }
+    let key = if system.liars.is_empty() { key } else { format!("       {LIAR} a liar") };
+    if system.requesters.is_empty() && system.liars.is_empty() {
+        drawing
+    } else {
+        format!("{drawing}{}\n", paint(FAINT, key))
+    }
 }
 
 fn changes(history: &History, position: usize) -> &[Change] {
@@ -127,8 +146,11 @@ impl<'a> Diagram<'a> {
         let columns =
             if everyone.len() <= ALL_SHOWN { everyone.collect() } else { actors(history) };
         let size = columns.len();
-        let mut diagram =
-            Self { system, focus, pitch: 0, labelled: true, columns, lifelines: vec![OUT; size] };
+        let lifelines = columns
+            .iter()
+            .map(|&process| if system.liars.contains(process) { LIAR } else { OUT })
+            .collect();
+        let mut diagram = Self { system, focus, pitch: 0, labelled: true, columns, lifelines };
         let shown = (0..history.events.len()).filter(|&position| !diagram.folds(history, position));
         let widest_caption =
             shown.map(|position| width(&diagram.caption(&history.events[position]))).max();
@@ -164,6 +186,7 @@ impl<'a> Diagram<'a> {
                 format!("↺ {}", self.label(transfer))
             }
             Cause::Receive(transfer) => self.label(transfer),
+            Cause::Lie(_) => "lies".to_owned(),
             Cause::Lose(transfer) | Cause::Duplicate(transfer) => {
                 format!(
                     "{} {} from {}",
@@ -207,6 +230,7 @@ impl<'a> Diagram<'a> {
         let fault = match event.cause {
             Cause::Crash | Cause::Lose(_) => Some("✕"),
             Cause::Duplicate(_) => Some("+"),
+            Cause::Lie(_) => Some("◆"),
             _ => None,
         };
         let (arrow, gap) = (from.min(at)..from.max(at), self.pitch - 1);
@@ -239,7 +263,7 @@ impl<'a> Diagram<'a> {
     /// What the event did.
     fn notes(&self, event: &Event, changes: &[Change]) -> String {
         let mut notes = event.coverage.remarks(self.system, |value| self.text(value));
-        notes.extend(event.choices.iter().map(|choice| format!("chooses {}", self.text(choice))));
+        notes.extend(event.choice_remarks(|choice| self.text(choice)));
         notes.extend(event.announced.iter().map(|what| paint(GOOD, self.text(&what.value()))));
         for copies in
             event.sent.chunk_by(|a, b| a.label == b.label).filter(|_| event.cause.kind().is_event())
@@ -266,6 +290,10 @@ impl<'a> Diagram<'a> {
             Some(changes.format(", ").to_string())
                 .filter(|changes| !changes.is_empty())
                 .map(|changes| paint(FAINT, changes)),
+        );
+        notes.extend(
+            matches!(event.cause, Cause::JointAction(_))
+                .then(|| "together with the next".to_owned()),
         );
         let gets = if matches!(event.cause, Cause::Receive(_)) { "gets " } else { "" };
         match notes.join("; ") {

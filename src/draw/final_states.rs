@@ -16,7 +16,13 @@ const WIDEST_VALUE: usize = 80;
 /// The table of final states, or `None` if there is nothing to say of any process.
 pub(crate) fn final_states(system: &System, history: &History, focus: &Focus) -> Option<String> {
     const CRASHED: &str = "has crashed";
+    const LIAR: &str = "is a liar";
     let mut stages = vec![""; history.variables.len()];
+    stages
+        .iter_mut()
+        .zip(system.network.processes())
+        .filter(|(_, process)| system.liars.contains(*process))
+        .for_each(|(stage, _)| *stage = LIAR);
     for event in &history.events {
         stages[event.process.index()] = match event.role() {
             Some(Role::Inside) => "is inside",
@@ -58,6 +64,7 @@ pub(crate) fn final_states(system: &System, history: &History, focus: &Focus) ->
     for process in processes {
         let variables = history.variables[process.index()].fields().into_iter().filter(|field| {
             field.0 != "suspended at"
+                && stages[process.index()] != LIAR
                 && focus.shows(field.0)
                 && !is_idle_in_a_layer(process, field.0)
         });
@@ -80,7 +87,12 @@ pub(crate) fn final_states(system: &System, history: &History, focus: &Focus) ->
                 format!("{verb} {}", printable(&text::list(unread, 4)))
             },
         ];
-        let obstacles = history.obstacles.get(process.index()).into_iter().flatten();
+        let obstacles = history
+            .obstacles
+            .get(process.index())
+            .filter(|_| stages[process.index()] != LIAR)
+            .into_iter()
+            .flatten();
         let obstacles = obstacles.take(6).map(|obstacle| paint(UNSURE, printable(obstacle)));
         let lines = lines.into_iter().chain(obstacles).filter(|line| super::style::width(line) > 0);
         let names = std::iter::once(system.shown(process)).chain(std::iter::repeat(String::new()));

@@ -45,7 +45,8 @@ impl Grade {
             let faults: String = faults
                 .map(|(fault, count)| format!(", {}", text::count(count, fault.noun())))
                 .collect();
-            let order = (system.channels == Channels::Unordered).then_some(", unordered channels");
+            let order = (system.channels == Channels::Unordered && !system.timing.is_lockstep())
+                .then_some(", unordered channels");
             let faults = format!("{}{faults}", order.unwrap_or_default());
             let case = format!(
                 "{} on {}{requests}{faults}",
@@ -65,7 +66,12 @@ impl Grade {
             (_, Some(violation)) => {
                 let advice =
                     check.findings.ladder.advice.iter().map(|advice| advice.sentence.as_str());
-                [violation.message()].into_iter().chain(advice).join(" ")
+                let explanations = check.findings.explanations();
+                [violation.message()]
+                    .into_iter()
+                    .chain(explanations.iter().map(String::as_str))
+                    .chain(advice)
+                    .join(" ")
             }
             _ => remarks(check),
         };

@@ -10,6 +10,7 @@ use super::load::{Library, Loader};
 use super::resolve::{self, Resolved};
 use super::source::{Source, Sources};
 use super::syntax::{Tree, Unit};
+use crate::algorithm::Assumption;
 use crate::error::Result;
 
 /// What is to be analysed.
@@ -25,6 +26,8 @@ pub(super) struct Request<'a> {
     pub(super) settings: &'a [(String, String)],
     /// The problem that replaces the one which the algorithm says it solves.
     pub(super) imposed: Option<Solved>,
+    /// The assumptions that replace its own.
+    pub(super) assumptions: Option<&'a [Assumption]>,
 }
 
 impl<'a> Request<'a> {
@@ -37,6 +40,7 @@ impl<'a> Request<'a> {
             library,
             settings: &[],
             imposed: None,
+            assumptions: None,
         }
     }
 }
@@ -72,7 +76,7 @@ impl Analysis {
             loader.declared(&assembly);
         }
         let Loader { sources, mut diagnostics, undecoded, constants, .. } = loader;
-        let resolved = resolve::resolve(&sources, &assembly, &mut diagnostics);
+        let resolved = resolve::resolve(&sources, &assembly, request.assumptions, &mut diagnostics);
         let Assembly { tree, problem, .. } = assembly;
         if request.unit.or(algorithm).is_none() {
             let [algorithm, solves] = ["algorithm", "solves"].map(|key| tree.language.spell(key));

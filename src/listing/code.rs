@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::expression::{Block, Condition, Expression, Form, Pattern, Place, Statement};
 use super::program::{Definition, Program, Route};
+use super::syntax::Draw;
 
 use super::source::Span;
 use super::stack;
@@ -21,7 +22,7 @@ pub(super) enum Instruction {
     /// `x := x + E` or `x := x - E`, which need not copy `x`.
     Update(Place, Operator, Expression),
     Let(Pattern, Expression),
-    Choose(Pattern, Expression),
+    Choose(Pattern, Expression, Draw),
     Jump(usize),
     JumpUnless(Expression, usize),
     /// Records that a branch of an `if` is taken. A branch that begins with `skip` or `assert` is
@@ -209,7 +210,9 @@ impl Code {
                 _ => Instruction::Assign(*place, keys.clone(), value.clone()),
             },
             Statement::Let(pattern, value) => Instruction::Let(pattern.clone(), value.clone()),
-            Statement::Choose(pattern, from) => Instruction::Choose(pattern.clone(), from.clone()),
+            Statement::Choose(pattern, from, draw) => {
+                Instruction::Choose(pattern.clone(), from.clone(), *draw)
+            }
             Statement::Send(kind, fields, to) => {
                 Instruction::Send(*kind, fields.clone(), to.clone())
             }

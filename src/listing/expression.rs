@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::source::Span;
+use super::syntax::Draw;
 use super::syntax::{Comparison, Operator};
 use super::value::{Record, Shape, Value};
 use crate::model::announcement::AnnouncementKind;
@@ -17,7 +18,7 @@ pub(super) enum Statement {
     /// `x[k][l] := E` has the place of `x`, the keys and the value.
     Assign(Place, Vec<Expression>, Expression),
     Let(Pattern, Expression),
-    Choose(Pattern, Expression),
+    Choose(Pattern, Expression, Draw),
     /// Each condition with its block, and then the block of `else`, which may be empty.
     If(Vec<(Expression, Block)>, Block),
     /// The loop keeps its collection in `slot`, and its count of rounds in the next slot.
@@ -82,7 +83,7 @@ pub(super) enum Form {
         depth: u32,
     },
     BuiltIn(BuiltIn, Vec<Expression>),
-    /// `p.x` with the slot of `x`, or `p.id` with no slot. Only a property may have one,
+    /// `p.x` with the slot of `x`, or `p.id` with no slot. Only a property or code with shared state may have one,
     /// unless `x` is also a field and `p` turns out to be a record.
     VariableOf(Box<Expression>, Option<usize>),
     InTransit(u32),
@@ -154,7 +155,7 @@ macro_rules! parts {
             Statement::Call { arguments, .. } => (arguments.$iter().collect(), Vec::new()),
             Statement::Await(Condition { test: value, .. })
             | Statement::Let(_, value)
-            | Statement::Choose(_, value)
+            | Statement::Choose(_, value, _)
             | Statement::Announce(_, Some(value))
             | Statement::Assert(value, _)
             | Statement::ReturnValue(value)
@@ -264,6 +265,10 @@ pub(super) enum Fact {
     Fifo,
     Losses,
     Crashed,
+    Liars,
+    Round,
+    /// The condition of `await next round`, which is true once in each round. No listing can name this.
+    NextRound,
     Me,
     Id,
     Proposal,
@@ -287,12 +292,16 @@ impl Fact {
                 | Self::GhostOwners(_)
                 | Self::Losses
                 | Self::Crashed
+                | Self::Liars
         )
     }
 
     pub(super) fn is_set_of_processes(self) -> bool {
-        use Fact::{Crashed, GhostOwners, Neighbours, Processes, Role, TreeChildren};
-        matches!(self, Processes | Role(_) | GhostOwners(_) | Crashed | Neighbours | TreeChildren)
+        use Fact::{Crashed, GhostOwners, Liars, Neighbours, Processes, Role, TreeChildren};
+        matches!(
+            self,
+            Processes | Role(_) | GhostOwners(_) | Crashed | Liars | Neighbours | TreeChildren
+        )
     }
 }
 
@@ -311,7 +320,10 @@ pub(super) enum BuiltIn {
     Tail,
     Last,
     Sorted,
-    /// `p.neighbours` and `p.weight(j)`, whose first argument is `p`. Only a property may have these.
+    /// `p.neighbours`, `p.successor`, `p.predecessor` and `p.weight(j)`, whose first argument is `p`. Only a
+    /// property may have these.
     NeighboursOf,
+    SuccessorOf,
+    PredecessorOf,
     WeightOf,
 }

@@ -56,6 +56,10 @@ pub(super) const GLOSSARY: Table = &[
     ("send", "sends to a neighbour, to oneself, or to each member of a set"),
     ("to", "names the receiver, or a set of them"),
     ("choose", "makes a local that is any member: a run draws one, a check tries all"),
+    ("toss", "makes a local that is a random member; the values of a map are weights"),
+    ("chance", "reports the least and the most probability of reaching a state"),
+    ("upon", "a quorum rule, which fires once when so many senders agree on the named fields"),
+    ("next round", "after `await`, suspends the handler until the next round begins"),
     ("await", "suspends the handler until the condition holds; other handlers run meanwhile"),
     ("announce", "tells the problem, which judges announcements and never reads a variable"),
     ("assert", "is a violation if the condition is false"),
@@ -89,6 +93,8 @@ pub(super) const BUILT_INS: Table = &[
     ("suspected", "the set of the processes that the failure detector suspects"),
     ("losses", "the most messages that may be lost"),
     ("crashed", "in a property, the set of the processes that have crashed"),
+    ("liars", "in a property, the set of the Byzantine processes"),
+    ("round", "the number of the round, from 1; after `on`, the handler of each round"),
     ("in_transit", "in a property, the list of the undelivered messages of a type"),
     ("weight", "the weight of the link to a neighbour"),
     ("size", "how many members a collection has"),
@@ -123,10 +129,17 @@ pub(super) const ASSUMPTIONS: Table = &[
     ("all-initiate", "every process is an initiator"),
     ("perfect-detector", "every crash is detected, and nothing else is"),
     ("eventual-detector", "every crash is detected, after some false suspicions"),
+    ("path", "the network is a path"),
+    ("binary", "the proposals are 0 and 1"),
+    ("anonymous", "a process knows neither its number nor its id"),
+    ("synchronous", "processes go in rounds or, in shared state, all move together"),
+    ("shared-state", "there are no messages; a process reads its neighbours' variables"),
+    ("central-daemon", "in shared state, one process moves at a time"),
+    ("fair-daemon", "in shared state, a process that stays enabled moves at last"),
     ("patient-timers", "a timer expires only when nothing else is owed"),
 ];
 
-pub(super) const TOLERATED: [Key; 4] = ["crashes", "restarts", "losses", "duplicates"];
+pub(super) const TOLERATED: [Key; 5] = ["crashes", "restarts", "losses", "duplicates", "liars"];
 
 pub(super) fn keys(table: Table) -> impl Iterator<Item = Key> {
     table.iter().map(|entry| entry.0)

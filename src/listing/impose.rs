@@ -8,6 +8,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::expression::BuiltIn;
+use super::expression::Fact;
 use super::expression::{Form, Place};
 use super::program::{Definition, Function, OwnProperty, Program, Variable};
 use super::stack;
@@ -92,6 +93,7 @@ impl<'a> Linker<'a> {
                         *slot = self.variable(*slot)?
                     }
                     Form::VariableOf(_, None) => self.program.reads_id = true,
+                    Form::Fact(Fact::Round) => self.program.reads_round = true,
                     Form::BuiltIn(BuiltIn::WeightOf, _) => self.program.reads_weights = true,
                     Form::InTransit(kind) => *kind = self.message(*kind as usize)? as u32,
                     Form::Literal(Value::Symbol(symbol)) if !symbol.is_field() => {

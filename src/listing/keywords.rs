@@ -58,6 +58,10 @@ const GRAMMAR: &[(Key, &str)] = &[
     ("operation", "opération"), ("reply", "réponse"), ("shared", "partagée|partagé"),
     ("record", "enregistrement"), ("may", "peut"), ("role", "rôle|role"), ("uses", "utilise"),
     ("as", "comme"), ("propose", "proposer"), ("crash", "panne"), ("last", "dernier"),
+    ("path", "chemin"), ("binary", "binaire"), ("anonymous", "anonyme"), ("synchronous", "synchrone"),
+    ("shared-state", "état-partagé"), ("central-daemon", "démon-central"), ("fair-daemon", "démon-équitable"),
+    ("round", "ronde|tour"), ("next round", "ronde suivante|prochaine ronde|tour suivant|prochain tour"),
+    ("toss", "tirer"), ("chance", "probabilité|chance"), ("liars", "menteurs"), ("upon", "dès"),
 ];
 
 static FRENCH: LazyLock<IndexMap<Key, &str, FxBuildHasher>> = LazyLock::new(|| {

@@ -199,7 +199,8 @@ impl<'a> Loader<'a> {
 
     /// Compiles a problem or an object.
     pub(super) fn declared(&mut self, assembly: &Assembly) -> Declared {
-        let program = resolve::resolve(&self.sources, assembly, &mut self.diagnostics).program;
+        let program =
+            resolve::resolve(&self.sources, assembly, None, &mut self.diagnostics).program;
         Declared::new(
             &assembly.tree,
             program,

@@ -51,10 +51,14 @@ use self::analysis::{Analysis, Request};
 use self::assembly::Solved;
 use self::code::Code;
 use self::expression::Statement;
+use self::expression::{Fact, Form};
 use self::keywords::Language;
-use self::program::{OwnProperty, Route, Variable};
+use self::program::{OwnProperty, Route};
 use self::run::{Part, Properties, Runnable};
+use self::syntax::Draw;
+use self::walk::{Node, Walk};
 use crate::model::announcement::AnnouncementKind;
+use crate::model::features::Features;
 use crate::model::role::Group;
 
 use self::stamps::Layout;
@@ -100,9 +104,11 @@ impl Compiled {
         let imposed = model.map(|(spec, model)| {
             model.map_or(Solved::BuiltIn(spec.problem), |model| model.problem.clone())
         });
+        let assumptions = model.map(|model| &model.0.assumptions[..]);
         let model = model.and_then(|model| model.1);
         let sources = model.map(|model| model.program.sources.clone()).unwrap_or_default();
-        let request = Request { sources, imposed, ..Request::new(file, text, library) };
+        let request =
+            Request { sources, imposed, assumptions, ..Request::new(file, text, library) };
         let analyse =
             |settings| Analysis::new(Request { settings, ..request.clone() }).without_errors();
         let mut analysis = analyse(&[])?;
@@ -131,8 +137,30 @@ impl Compiled {
             .map(|tolerance| (tolerance.0, None))
             .unique()
             .collect();
-        let spec = resolved.size.into_iter().fold(spec, Spec::assumes_size);
+        let mut spec = resolved.size.into_iter().fold(spec, Spec::assumes_size);
         let mut program = resolved.program;
+        let problem_program = problem.declared().map(|declared| &declared.program);
+        let declared_inputs =
+            problem_program.iter().flat_map(|problem| &problem.inputs).map(|input| input.is_owed);
+        let inputs = Vec::from_iter(
+            problem
+                .descriptor()
+                .inputs
+                .iter()
+                .map(|input| !input.is_optional)
+                .chain(declared_inputs),
+        );
+        spec.features = Some(Features {
+            starts: program.events.iter().any(|event| event.0 == "start"),
+            tosses: program.draws(Draw::Toss),
+            chooses: program.draws(Draw::Choose),
+            has_rules: program.has_rules(),
+            has_history: program.has_shared()
+                || problem.declared().is_some_and(|declared| declared.has_history()),
+            has_inputs: !inputs.is_empty(),
+            has_owed_inputs: inputs.contains(&true),
+            starts_anywhere: program.variables.iter().any(|variable| variable.is_chosen),
+        });
         // A mismatch is only marked in an editor. It fails in a run, which shows how it is reached.
         infer::infer(&mut program);
         let (stamps, code) = (stamps::find(&mut program), Code::of(&program));
@@ -179,9 +207,13 @@ impl Compiled {
         self.program.tolerance(fault, system).map_err(Error::new)
     }
 
-    /// How many processes may be down at once in each role that says so.
-    pub(crate) fn crashes_by_role(&self, system: &System) -> Result<Vec<(Group, u64)>> {
-        let bounds = self.program.bounds(Fault::Crash, system).map_err(Error::new)?;
+    /// How many processes may be down at once, or may lie, in each role that says so.
+    pub(crate) fn bounds_by_role(
+        &self,
+        fault: Fault,
+        system: &System,
+    ) -> Result<Vec<(Group, u64)>> {
+        let bounds = self.program.bounds(fault, system).map_err(Error::new)?;
         Ok(bounds.into_iter().filter_map(|(role, most)| Some((role?, most))).collect())
     }
 
@@ -284,8 +316,9 @@ impl Compiled {
                 self.language.translated(needed, self.problem.language())
             ));
         }
-        let is_drawn = |variable: &Variable| variable.is_chosen;
-        if problem.runs == Runs::Stabilise && !program.variables.iter().any(is_drawn) {
+        if problem.runs == Runs::Stabilise
+            && !self.spec.features.is_some_and(|features| features.starts_anywhere)
+        {
             notes.push(format!(
                 "no variable is declared with `{}`, so only one first state is judged",
                 spell("in")
@@ -300,12 +333,84 @@ impl Compiled {
             .map(|all| Arc::new(all) as _)
     }
 
-    /// The condition of each `reachable`, as if it were an invariant.
-    pub(crate) fn reachable(&self) -> Vec<Arc<dyn OwnProperties>> {
+    /// The condition of each `chance`, or else of each `reachable`, as if it were an invariant.
+    pub(crate) fn goals(&self, are_chances: bool) -> Vec<Arc<dyn OwnProperties>> {
         let alone =
             |one: &OwnProperty| Properties::new(&self.program, |other| std::ptr::eq(one, other));
-        let all = self.program.properties.iter().filter(|property| property.is_reachable);
+        let all = self
+            .program
+            .properties
+            .iter()
+            .filter(|property| property.is_reachable && property.is_chance == are_chances);
         all.filter_map(alone).map(|one| Arc::new(one) as _).collect()
+    }
+
+    /// Fails unless each field of each message has a domain that liars can draw from.
+    pub(crate) fn check_domains(&self, system: &System) -> Result<()> {
+        let program = &self.program;
+        let fields = program.messages.iter().flat_map(|kind| kind.fields.iter().zip(&kind.domains));
+        let open = fields.filter(|field| field.1.is_none()).map(|(&span, _)| {
+            let help = format!(
+                "say what it can hold, as in `{} {} {{0, 1}}`",
+                program.sources.slice(span),
+                self.language.spell("in")
+            );
+            span.wrong(
+                "this field has no domain, so there is no telling what a liar may put in it",
+                help,
+            )
+        });
+        match Vec::from_iter(open) {
+            open if open.is_empty() || !system.expects_liars => Ok(()),
+            open => Err(diagnostic::error(&program.sources, &open)),
+        }
+    }
+
+    /// Whether a process sets a timer as it starts, and goes on from one expiry to the next.
+    pub(crate) fn paces_itself_by_timers(&self) -> bool {
+        let program = &self.program;
+        let does = |handler, is_it: fn(&Statement) -> bool| {
+            let nodes = Walk::new(program).reach(program.roots_of_handler(handler));
+            nodes
+                .into_iter()
+                .any(|node| matches!(node, Node::Statement(_, statement) if is_it(statement)))
+        };
+        let sets = |statement: &Statement| matches!(statement, Statement::SetTimer(..));
+        let of = |word: &'static str| {
+            program.events.iter().filter(move |event| event.0 == word).map(|event| &event.1)
+        };
+        let mut timed = of("timer").chain(program.timers.iter().flat_map(|timer| &timer.1));
+        of("start").any(|start| does(start, sets))
+            && timed.any(|handler| {
+                does(handler, sets)
+                    || program
+                        .statements()
+                        .any(|statement| matches!(statement, Statement::Await(_)))
+            })
+    }
+
+    /// Whether a handler of each kind of message can tell who sent it.
+    pub(crate) fn names_senders(&self) -> Vec<bool> {
+        self.program
+            .messages
+            .iter()
+            .map(|kind| kind.handlers.iter().any(|handler| handler.names_sender))
+            .collect()
+    }
+
+    /// Whether `proposal` is read by anything but the first values of variables.
+    pub(crate) fn keeps_reading_proposal(&self) -> bool {
+        let program = &self.program;
+        let mut roots = Vec::from_iter(
+            program.handlers().flat_map(|handler| program.roots_of_handler(handler)),
+        );
+        roots.extend(program.rules().map(|(.., rule)| Node::Expression(&rule.threshold.body)));
+        let mut reads = Walk::new(program).reach(roots).into_iter().filter_map(Node::expression);
+        reads.any(|read| matches!(read.form, Form::Fact(Fact::Proposal)))
+    }
+
+    pub(crate) fn spell(&self, key: &'static str) -> &'static str {
+        self.language.spell(key)
     }
 
     pub(crate) fn factory(&self) -> Box<Factory<Interpreter>> {

@@ -5,15 +5,21 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::expression::Place;
+use super::expression::Statement;
 use super::expression::{Block, Condition, Expression, Form, Pattern};
 use super::source::{FileId, Sources, Span};
 use super::symbol::Symbol;
+use super::syntax::Draw;
 use super::syntax::Unit;
 use super::types::Types;
 use super::value::{Record, Value};
 use crate::model::Fault;
 use crate::model::role::Group;
 use crate::problem::{Moment, Property};
+
+/// The word under which `on round` is among the events. No input can have it.
+pub(super) const ROUND: &str = "on round";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
@@ -62,6 +68,11 @@ pub(crate) struct Program {
     /// Whether the listing reads any process's id.
     pub(super) reads_id: bool,
     pub(super) reads_weights: bool,
+    pub(super) reads_round: bool,
+    /// What it assumes, or its model does, about rounds, shared state and names.
+    pub(super) has_rounds: bool,
+    pub(super) has_shared_state: bool,
+    pub(super) is_anonymous: bool,
     /// For each `assert` that gives a reason, that reason and the whole text of its failure.
     pub(super) assertions: Vec<(String, String)>,
 }
@@ -83,6 +94,36 @@ impl Program {
 
     pub(super) fn ports(&self) -> impl Iterator<Item = &Port> {
         self.inputs.iter().chain(&self.announcements)
+    }
+
+    pub(super) fn is_ghost(&self, place: Place) -> bool {
+        matches!(place, Place::Variable(slot) if self.variables[slot].is_ghost)
+    }
+
+    pub(super) fn is_lockstep(&self) -> bool {
+        self.has_rounds || self.has_shared_state
+    }
+
+    /// Each quorum rule, with its number among the actions.
+    pub(super) fn rules(&self) -> impl Iterator<Item = (u32, &Handler, &Rule)> {
+        (1..)
+            .zip(&self.actions)
+            .filter_map(|(number, handler)| Some((number, handler, handler.rule.as_deref()?)))
+    }
+
+    pub(super) fn has_rules(&self) -> bool {
+        self.rules().next().is_some()
+    }
+
+    /// The domain of each field that has one.
+    pub(super) fn domains(&self) -> impl Iterator<Item = &Function> {
+        self.messages.iter().flat_map(|kind| kind.domains.iter().flatten())
+    }
+
+    /// Whether some statement makes a draw of this kind.
+    pub(super) fn draws(&self, kind: Draw) -> bool {
+        self.statements()
+            .any(|statement| matches!(statement, Statement::Choose(_, _, draw) if *draw == kind))
     }
 
     pub(super) fn has_shared(&self) -> bool {
@@ -139,6 +180,8 @@ pub(super) struct MessageKind {
     pub(super) span: Span,
     /// Where each field is declared.
     pub(super) fields: Vec<Span>,
+    /// The values that each field can hold, if it says. This is empty for a message between layers.
+    pub(super) domains: Vec<Option<Function>>,
     /// The handlers, in the order in which they are tried.
     pub(super) handlers: Vec<Handler>,
     pub(super) route: Route,
@@ -230,6 +273,19 @@ pub(super) struct Handler {
     pub(super) role: Option<Group>,
     /// The number of its layer, if that is one of several under one name, and otherwise 0.
     pub(super) layer: i64,
+    pub(super) rule: Option<Box<Rule>>,
+}
+
+/// What makes an action a quorum rule. The parameters of its handler are the fields on which the senders must agree.
+#[derive(Clone, Debug)]
+pub(super) struct Rule {
+    /// The kind of message that it counts.
+    pub(super) kind: u32,
+    pub(super) threshold: Function,
+    /// The position of each field that is named. The others are written `_`.
+    pub(super) named: Vec<usize>,
+    /// The name after `as`.
+    pub(super) quorum: Option<Pattern>,
 }
 
 #[derive(Clone, Debug)]
@@ -250,6 +306,8 @@ pub(super) struct OwnProperty {
     pub(super) process: Option<Pattern>,
     /// Whether its test need only be true in some state of some run.
     pub(super) is_reachable: bool,
+    /// Whether the probability of that is reported, and nothing is demanded.
+    pub(super) is_chance: bool,
     /// The variables that it reads, and the kinds of message that it looks for in transit.
     pub(super) variables: BTreeSet<usize>,
     pub(super) messages: BTreeSet<usize>,

@@ -60,7 +60,8 @@ pub(super) enum Declaration {
     Show(Vec<Name>),
     Timers(Vec<Name>),
     Enum(Vec<Name>),
-    Message(Name, Vec<Name>),
+    /// Each field may have its domain.
+    Message(Name, Vec<(Name, Option<Expression>)>),
     Constant(Name, Expression),
     /// A variable `is_chosen` if it is declared with `in`, and so starts at any member of `value`.
     Variable {
@@ -182,6 +183,14 @@ pub(super) enum Trigger {
         when: Option<Expression>,
         after: Option<Expression>,
     },
+    /// `upon threshold Name(fields) as quorum when condition`.
+    Rule {
+        threshold: Expression,
+        name: Name,
+        fields: Vec<Pattern>,
+        quorum: Option<Name>,
+        when: Option<Expression>,
+    },
     /// An action, which begins with `when` if it `is_owed`, and otherwise with `may`.
     Action {
         name: Option<Name>,
@@ -197,17 +206,25 @@ pub(super) enum Pattern {
 
 pub(super) type Block = Vec<(Span, Statement)>;
 
+/// What picks a member of a collection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Draw {
+    Choose,
+    Toss,
+}
+
 pub(super) enum Statement {
     /// A name, the keys or indices under it, and the value.
     Assign(Name, Vec<Expression>, Expression),
     Let(Pattern, Expression),
-    Choose(Pattern, Expression),
+    Choose(Pattern, Expression, Draw),
     /// Each condition with its block, and the block of `else`.
     If(Vec<(Expression, Block)>, Option<Block>),
     For(Pattern, Expression, Block),
     While(Expression, Block),
     Send(Name, Vec<Expression>, Expression),
     Await(Expression),
+    AwaitRound,
     Announce(Name, Vec<Expression>),
     Assert(Expression, Option<String>),
     Call(Name, Vec<Expression>),

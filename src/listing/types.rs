@@ -181,6 +181,12 @@ impl Type {
         Self::bounded(self.scalars | other.scalars, collections.collect())
     }
 
+    /// Whether it is known that its values, or some of their parts, may be processes.
+    pub(super) fn holds_processes(&self) -> bool {
+        let mut parts = self.collections.iter().flat_map(|collection| &collection.parts);
+        self.scalars().contains(&Scalar::Process) || parts.any(Self::holds_processes)
+    }
+
     /// Where its values hold integers that can only be processes.
     pub(super) fn processes(&self) -> Processes {
         let integers = Scalar::INTEGERS.into_iter().filter(|&scalar| self.may_be(scalar));

@@ -78,6 +78,7 @@ pub(crate) enum Role {
     Committed,
     Aborted,
     Crashed,
+    Liar,
 }
 
 /// All that the language, traces and pictures need to know about one variant of [`Announcement`].

@@ -12,11 +12,25 @@ use super::message::{Label, Vocabulary};
 use super::panics::catching_panics;
 use super::stamps::Renaming;
 use super::step::Step;
+use super::term::Term;
 use super::value::Value;
 use super::{Context, Pid, Process, Site};
 
 /// Makes a process of an algorithm.
 pub(crate) type Factory<P> = dyn Fn(Site, &mut dyn Chooser) -> Result<P, Failure> + Send + Sync;
+
+/// Some messages that agree as a quorum rule demands, from enough senders.
+pub(crate) struct Quorum {
+    /// The number of the rule among the actions.
+    pub(crate) action: u32,
+    pub(crate) threshold: usize,
+    /// The positions of the messages among those counted.
+    pub(crate) members: Vec<usize>,
+    /// The values on which they agree.
+    pub(crate) key: Term,
+    /// Whether the rule sees which messages they are.
+    pub(crate) is_bound: bool,
+}
 
 /// A process as the engines see it: a state machine whose failures are values.
 ///
@@ -89,6 +103,43 @@ pub(crate) trait Automaton: Clone + Eq + Hash + Send + Sync + 'static {
 
     /// The same process without the stamps that it will overwrite before it reads them.
     fn without_dead_stamps(&self) -> Self {
+        self.clone()
+    }
+
+    /// In shared state, lets the next step read the variables of these `neighbours`, which are in ascending order.
+    fn seeing<'a>(&self, _neighbours: impl Iterator<Item = (Pid, &'a Self)>) -> Self {
+        self.clone()
+    }
+
+    /// In rounds, whether no later round would change the process if no message came. If it reads the number of
+    /// the round, each of the `optional` steps must also do the same in all later rounds.
+    fn rests(&self, _site: Site, _optional: &dyn Fn() -> Vec<Step<Self::Message>>) -> bool {
+        true
+    }
+
+    /// In rounds, whether each type of message can no longer change what the process does. The list may be short.
+    fn ignored<'a>(&self, _site: Site<'a>) -> &'a [bool] {
+        &[]
+    }
+
+    /// Every message that a liar may send.
+    fn lies(&self, _site: Site) -> Vec<Self::Message> {
+        Vec::new()
+    }
+
+    /// Whether the process only counts this message, for its quorum rules.
+    fn counts(&self, _site: Site, _message: &Self::Message) -> bool {
+        false
+    }
+
+    /// The quorums among the `counted` messages, each of which has its sender.
+    fn quorums(&self, _site: Site, _counted: &[(Pid, &Self::Message)]) -> Vec<Quorum> {
+        Vec::new()
+    }
+
+    /// The same process, with no message counted. It remembers that a rule has fired only if that rule's action
+    /// `is_remembered`.
+    fn without_counts(&self, _is_remembered: &dyn Fn(u32) -> bool) -> Self {
         self.clone()
     }
 

@@ -55,9 +55,10 @@ impl Channel<'_> {
         self.system.channels == Channels::Registers && self.from != self.to
     }
 
-    /// Whether it can lose and duplicate. A register cannot, nor can a channel to oneself.
+    /// Whether it can lose and duplicate. A register cannot, nor can a channel to oneself. A liar
+    /// needs no help to omit or repeat a message.
     pub(crate) fn can_fail(self) -> bool {
-        self.from != self.to && !self.is_register()
+        self.from != self.to && !self.is_register() && !self.system.liars.contains(self.from)
     }
 
     /// How many of its messages, from the oldest on, may be delivered next.
@@ -68,6 +69,7 @@ impl Channel<'_> {
     pub(crate) fn posting(self, is_receiver_down: bool) -> Posting {
         match () {
             () if self.is_register() => Posting::Overwrites,
+            () if is_receiver_down && self.system.liars.contains(self.to) => Posting::Lost,
             () if is_receiver_down && !self.outlasts_crash() => Posting::Lost,
             () => Posting::Queued,
         }
@@ -88,9 +90,9 @@ impl Channel<'_> {
     }
 
     /// Whether properties can see this channel's messages. They see none for a receiver that is `down`,
-    /// except in a register, even though such a message may arrive after a restart.
+    /// except in a register, even though such a message may arrive after a restart. They see no lie.
     pub(crate) fn is_seen(self, down: &PidSet) -> bool {
-        !down.contains(self.to) || self.is_register()
+        (!down.contains(self.to) || self.is_register()) && !self.system.liars.contains(self.from)
     }
 
     /// The steps by which `fault` can strike its `messages`: one for each, oldest first.

@@ -26,6 +26,28 @@ pub(crate) trait Options {
     fn count(&self) -> usize;
     fn value(&self, position: usize) -> Value;
     fn values(&self) -> Box<dyn Iterator<Item = Value> + '_>;
+
+    fn odds(&self) -> Odds<'_> {
+        Odds::Adversary
+    }
+}
+
+/// What settles a choice.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Odds<'a> {
+    Adversary,
+    /// A coin, whose sides are equally likely.
+    Even,
+    /// A coin with these weights. All are above zero, and their sum fits.
+    Weighted(&'a [u64]),
+}
+
+/// One choice as it was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Fork {
+    pub(crate) position: u32,
+    /// For a toss, the weight of this side and that of all sides.
+    pub(crate) odds: Option<(u64, u64)>,
 }
 
 struct Offered<I> {
@@ -64,19 +86,35 @@ where
 
 impl Chooser for Random {
     fn pick(&mut self, options: &dyn Options) -> usize {
-        self.random_range(0..options.count() as u64) as usize
+        let Odds::Weighted(weights) = options.odds() else {
+            return self.random_range(0..options.count() as u64) as usize;
+        };
+        let mut drawn = self.random_range(0..weights.iter().sum::<u64>());
+        weights
+            .iter()
+            .take_while(|&&weight| drawn.checked_sub(weight).map(|rest| drawn = rest).is_some())
+            .count()
     }
 }
 
 /// Records what another chooser picks.
 pub(crate) struct Noting<'a> {
-    pub(crate) chooser: &'a mut dyn Chooser,
+    chooser: &'a mut dyn Chooser,
     pub(crate) chosen: Vec<Value>,
+    /// The positions in `chosen` of the tosses.
+    pub(crate) tossed: Vec<usize>,
+}
+
+impl<'a> Noting<'a> {
+    pub(crate) fn new(chooser: &'a mut dyn Chooser) -> Self {
+        Self { chooser, chosen: Vec::new(), tossed: Vec::new() }
+    }
 }
 
 impl Chooser for Noting<'_> {
     fn pick(&mut self, options: &dyn Options) -> usize {
         let position = self.chooser.pick(options);
+        self.tossed.extend((options.odds() != Odds::Adversary).then_some(self.chosen.len()));
         self.chosen.push(options.value(position));
         position
     }
@@ -84,6 +122,21 @@ impl Chooser for Noting<'_> {
     fn is_overrun(&self) -> bool {
         self.chooser.is_overrun()
     }
+}
+
+/// Each choice in words, such as `tosses 1`. `tossed` are the positions of the tosses among those `chosen`.
+pub(crate) fn remarks(
+    chosen: &[Value],
+    tossed: &[usize],
+    shown: impl Fn(&Value) -> String,
+) -> impl Iterator<Item = String> {
+    chosen.iter().enumerate().map(move |(position, value)| {
+        format!(
+            "{} {}",
+            if tossed.contains(&position) { "tosses" } else { "chooses" },
+            shown(value)
+        )
+    })
 }
 
 /// Picks these positions in turn, or the last option if one is too large. After them, picks the first.
@@ -112,8 +165,8 @@ const MAX_CHOICES: usize = 1000;
 /// Counts through every combination of a handler's choices, the last choice turning fastest.
 #[derive(Default)]
 pub(crate) struct Odometer {
-    /// For each choice, the position of the option taken and the number of options.
-    pub(crate) digits: Vec<(u32, usize)>,
+    /// Each choice, with its number of options.
+    pub(crate) digits: Vec<(Fork, usize)>,
     pub(crate) used: usize,
     /// Whether the same earlier choices led to a different number of options than before.
     pub(crate) is_inconsistent: bool,
@@ -130,8 +183,8 @@ impl Odometer {
     /// Turns to the next combination, if there is one.
     pub(crate) fn advance(&mut self) -> bool {
         while let Some((taken, options)) = self.digits.pop() {
-            if taken as usize + 1 < options {
-                self.digits.push((taken + 1, options));
+            if taken.position as usize + 1 < options {
+                self.digits.push((Fork { position: taken.position + 1, ..taken }, options));
                 return true;
             }
         }
@@ -146,12 +199,18 @@ impl Chooser for Odometer {
             return 0;
         }
         if self.used == self.digits.len() {
-            self.digits.push((0, options.count()));
+            self.digits.push((Fork { position: 0, odds: None }, options.count()));
         }
-        let (taken, expected) = self.digits[self.used];
+        let (taken, expected) = &mut self.digits[self.used];
         self.used += 1;
-        self.is_inconsistent |= expected != options.count();
-        (taken as usize).min(options.count() - 1)
+        self.is_inconsistent |= *expected != options.count();
+        let position = (taken.position as usize).min(options.count() - 1);
+        taken.odds = match options.odds() {
+            Odds::Adversary => None,
+            Odds::Even => Some((1, options.count() as u64)),
+            Odds::Weighted(weights) => Some((weights[position], weights.iter().sum())),
+        };
+        position
     }
 
     fn is_overrun(&self) -> bool {

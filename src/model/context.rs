@@ -55,6 +55,8 @@ pub(crate) struct Coverage {
     pub(crate) is_postponed: bool,
     /// The messages kept by `after` that it resumed, each with its sender if the handler names one.
     pub(crate) resumed: Vec<(Value, Option<Pid>)>,
+    /// The positions of the tosses among its choices.
+    pub(crate) tossed: Vec<usize>,
 }
 
 impl Coverage {

@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::PidSet;
 use super::options::{whole, words};
 use super::{Network, Pid, name};
 use crate::error::{Error, Result, bail};
@@ -22,6 +23,8 @@ pub enum Fault {
     Crash,
     /// A process that has crashed is made anew.
     Restart,
+    /// A process is Byzantine: it runs no code, and may send anything.
+    Liar,
 }
 
 words!(
@@ -30,7 +33,8 @@ words!(
     Lose = "lose",
     Duplicate = "duplicate",
     Crash = "crash",
-    Restart = "restart"
+    Restart = "restart",
+    Liar = "liar"
 );
 
 /// For each kind of fault, the option that sets its budget and its noun in a report.
@@ -39,13 +43,15 @@ const ROWS: ByFault<(&str, &str)> = [
     ("duplicates", "duplicate"),
     ("crashes", "crash"),
     ("restarts", "restart"),
+    ("liars", "liar"),
 ];
 
 /// One value for each kind of fault, in the order of [`Fault::ALL`].
-pub(crate) type ByFault<T> = [T; 4];
+pub(crate) type ByFault<T> = [T; 5];
 
 impl Fault {
-    pub(crate) const ALL: ByFault<Self> = [Self::Lose, Self::Duplicate, Self::Crash, Self::Restart];
+    pub(crate) const ALL: ByFault<Self> =
+        [Self::Lose, Self::Duplicate, Self::Crash, Self::Restart, Self::Liar];
 
     pub(crate) fn option(self) -> &'static str {
         ROWS[self as usize].0
@@ -156,6 +162,8 @@ pub(crate) struct Faults {
     pub(crate) most_down: Option<u8>,
     /// The most false suspicions of an eventual detector, if that is not the default.
     pub(crate) suspicions: Option<u8>,
+    /// The processes that lie, if they are named. Otherwise a check tries every set, and a run draws one.
+    pub(crate) lying: Option<PidSet>,
 }
 
 impl Faults {
@@ -172,7 +180,9 @@ impl Faults {
 
     /// Whether a check may inject any fault.
     pub(crate) fn are_checked(&self) -> bool {
-        !self.budget.is_empty() || self.unlimited.is_some()
+        !self.budget.is_empty()
+            || self.unlimited.is_some()
+            || self.lying.as_ref().is_some_and(|liars| !liars.is_empty())
     }
 
     pub(crate) fn loses_in_flight(&self) -> bool {
@@ -199,15 +209,26 @@ impl Faults {
     /// A kind of fault that has a budget but no chance or time, so that a simulated run never has it.
     pub(crate) fn unspent_in_a_run(&self) -> Option<Fault> {
         let simulated = Self { budget: Budget::default(), ..self.clone() }.budgeted().budget;
-        self.budget.entries().map(|(fault, _)| fault).find(|&fault| simulated[fault] == 0)
+        self.budget
+            .entries()
+            .map(|(fault, _)| fault)
+            .find(|&fault| simulated[fault] == 0 && fault != Fault::Liar)
     }
 
     /// These faults as a check takes them: each kind that a run may have gets a budget of at least 1.
     pub(crate) fn budgeted(&self) -> Self {
         let restarts = self.outages.iter().any(|outage| outage.restart.is_some());
-        let met = [self.lose > 0.0, self.duplicate > 0.0, !self.outages.is_empty(), restarts];
+        let met =
+            [self.lose > 0.0, self.duplicate > 0.0, !self.outages.is_empty(), restarts, false];
         let budget = Budget(std::array::from_fn(|kind| self.budget.0[kind].max(met[kind].into())));
-        Self { budget, lose: 0.0, duplicate: 0.0, outages: Vec::new(), ..*self }
+        Self {
+            budget,
+            lose: 0.0,
+            duplicate: 0.0,
+            outages: Vec::new(),
+            lying: self.lying.clone(),
+            ..*self
+        }
     }
 
     /// The most messages that may be lost; `None` if there is no bound.

@@ -30,15 +30,19 @@ pub(crate) struct Lifecycle {
 
 impl Lifecycle {
     pub(crate) fn new(system: &System, process: Pid) -> Self {
-        let phase =
-            if system.initiators.contains(process) { Phase::Unstarted } else { Phase::Running };
+        let phase = match () {
+            // A liar runs no code, and nothing is demanded of it.
+            () if system.liars.contains(process) => Phase::Down,
+            () if system.has_starts && system.initiators.contains(process) => Phase::Unstarted,
+            () => Phase::Running,
+        };
         let after_restart = if system.recovers { Phase::Recovering } else { phase };
         Self {
             phase,
             after_restart,
             may_crash_unstarted: system.faults.loses_in_flight(),
             may_crash: system.may_suffer(process, Fault::Crash),
-            may_restart: system.may_suffer(process, Fault::Restart),
+            may_restart: system.may_suffer(process, Fault::Restart) && phase != Phase::Down,
             timers: 0,
         }
     }
@@ -86,11 +90,15 @@ impl Lifecycle {
             | Step::Receive { .. }
             | Step::Action(_)
             | Step::OptionalAction(_)
+            | Step::JointAction(_)
+            | Step::Round
+            | Step::Misled { .. }
+            | Step::Quorum { .. }
             | Step::Suspect { .. }
             | Step::Trust(_) => self.is_running(),
             Step::Crash => self.is_running() || self.may_crash_unstarted && self.is_unstarted(),
             Step::Timer(timer) => self.has_timer(*timer),
-            Step::Restart => self.is_down(),
+            Step::Restart | Step::Lie { .. } => self.is_down(),
             // These happen to a channel, whatever its receiver is doing.
             Step::Lose(_) | Step::Duplicate(_) => true,
         }

@@ -231,6 +231,10 @@ impl Watch {
         self
     }
 
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.limits.host.now() - self.started + self.spent_before
+    }
+
     /// Counts work, and fails once it is past its limit.
     pub(crate) fn charge(&mut self, work: u64) -> Result<(), Limit> {
         self.work = self.work.saturating_add(work);

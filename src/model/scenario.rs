@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::faults::{CrashLoses, Fault, Faults, Outage, Unlimited};
 use super::limits::Limits;
 use super::options::whole;
+use super::timing::Daemon;
 use super::workload::{self, Proposals, WorkloadOptions};
 use super::{Channels, Delay, Ids, Load, Network, Pid, PidSet, Timers};
 use crate::error::{Error, Result, bail};
@@ -39,6 +40,8 @@ pub struct Scenario {
     pub(crate) faults: Faults,
     /// `None` stands for the algorithm's default.
     pub(crate) timers: Option<Timers>,
+    /// `None` stands for the algorithm's default.
+    pub(crate) daemon: Option<Daemon>,
     pub(crate) seed: u64,
     pub(crate) delay: Delay,
     pub(crate) limits: Limits,
@@ -47,11 +50,11 @@ pub struct Scenario {
 impl Scenario {
     /// The options that [`Scenario::set`] knows.
     #[rustfmt::skip]
-    pub(crate) const OPTIONS: [&str; 28] = [
+    pub(crate) const OPTIONS: [&str; 31] = [
         "channels", "initiators", "ids", "requests", "requesters", "load", "transfers", "seed",
         "delay", "lose", "duplicate", "crash", "losses", "duplicates", "crashes", "restarts",
         "down", "faults", "crash-loses", "suspicions", "timers", "proposals", "votes", "broadcasts",
-        "senders", "operations", "writers", "inputs",
+        "senders", "operations", "writers", "inputs", "daemon", "liars", "lying",
     ];
 
     /// This network, with every option at its default.
@@ -68,6 +71,7 @@ impl Scenario {
             workload: WorkloadOptions::default(),
             faults: Faults::default(),
             timers: None,
+            daemon: None,
             seed: 0,
             delay: Delay::default(),
             limits: Limits::default(),
@@ -166,6 +170,22 @@ impl Scenario {
     /// When timers may expire; by default as the algorithm assumes.
     pub fn timers(self, timers: Timers) -> Self {
         Self { timers: Some(timers), ..self }
+    }
+
+    /// For an algorithm with shared state, which processes move together; by default as the algorithm assumes.
+    pub fn daemon(self, daemon: Daemon) -> Self {
+        Self { daemon: Some(daemon), ..self }
+    }
+
+    /// In a check, makes any set of up to this many processes Byzantine. A run draws this many.
+    pub fn liars(self, most: u8) -> Self {
+        self.allow(Fault::Liar, most)
+    }
+
+    /// Makes just these processes Byzantine.
+    pub fn lying(mut self, liars: impl IntoIterator<Item = Pid>) -> Self {
+        self.faults.lying = Some(liars.into_iter().collect());
+        self
     }
 
     /// What a crash does to the messages that its process has sent. By default they may be lost.
@@ -290,6 +310,14 @@ impl Scenario {
             "writers" => self.workload.writers = Some(self.processes(value)?),
             "inputs" => self.workload.inputs = Some(whole(value, u32::MAX.into())? as u32),
             "timers" => self.timers = Some(value.parse()?),
+            "daemon" => self.daemon = Some(value.parse()?),
+            "lying"
+                if value.trim().eq_ignore_ascii_case("none")
+                    && self.network.process(value.trim()).is_err() =>
+            {
+                self.faults.lying = Some(PidSet::new())
+            }
+            "lying" => self.faults.lying = Some(self.processes(value)?),
             "seed" => self.seed = whole(value, u64::MAX)?,
             "delay" => self.delay = value.parse()?,
             _ if self.faults.set(option, value, &self.network)? => {}

@@ -17,6 +17,25 @@ pub(crate) enum Step<M> {
     Action(u32),
     /// An action that fairness does not owe.
     OptionalAction(u32),
+    /// In shared state, an action that is taken at the same instant as the next step of the run.
+    JointAction(u32),
+    /// The first step of a process in a round, unless that is its start.
+    Round,
+    /// A liar sends this message.
+    Lie {
+        to: Pid,
+        message: M,
+    },
+    /// A lie together with its receipt. Only a search takes the two as one step.
+    Misled {
+        from: Pid,
+        message: M,
+    },
+    /// A quorum rule fires on messages that a search has not delivered. The search has numbered the quorum.
+    Quorum {
+        number: u32,
+        is_owed: bool,
+    },
     Timer(TimerId),
     /// The first step after a restart, in place of the start, if the algorithm has a recovery handler.
     Recover,
@@ -57,7 +76,7 @@ impl<M> Envelope<M> {
         match fault {
             Fault::Lose => Some(Step::Lose(self)),
             Fault::Duplicate => Some(Step::Duplicate(self)),
-            Fault::Crash | Fault::Restart => None,
+            Fault::Crash | Fault::Restart | Fault::Liar => None,
         }
     }
 
@@ -77,7 +96,8 @@ impl<M> Step<M> {
         match self {
             Self::Input(input) => input.kind().is_optional,
             Self::Suspect { is_false, .. } => *is_false,
-            Self::OptionalAction(_) => true,
+            Self::OptionalAction(_) | Self::Lie { .. } | Self::Misled { .. } => true,
+            Self::Quorum { is_owed, .. } => !is_owed,
             _ => self.fault().is_some(),
         }
     }
@@ -131,6 +151,13 @@ impl<M> Step<M> {
             }
             Self::Action(action) => Step::Action(*action),
             Self::OptionalAction(action) => Step::OptionalAction(*action),
+            Self::JointAction(action) => Step::JointAction(*action),
+            Self::Round => Step::Round,
+            Self::Lie { to, message } => Step::Lie { to: *to, message: convert(message) },
+            Self::Misled { from, message } => {
+                Step::Misled { from: *from, message: convert(message) }
+            }
+            &Self::Quorum { number, is_owed } => Step::Quorum { number, is_owed },
             Self::Timer(timer) => Step::Timer(*timer),
             Self::Recover => Step::Recover,
             &Self::Suspect { other, is_false } => Step::Suspect { other, is_false },

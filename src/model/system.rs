@@ -18,11 +18,13 @@ use super::role::Role;
 use super::step::Step;
 use super::term::Term;
 use super::timer::TimerId;
+use super::timing::Timing;
 use super::value::Value;
 use super::workload::{Demand, Workload};
 use super::{Channels, Fault, Ids, Input, Load, Network, Pid, PidSet, Scenario, Timers, name};
 use crate::error::{Error, Result, bail};
 use crate::text;
+use itertools::Itertools;
 
 /// Transfers are bounded because each process's status lists all of its own.
 const MAX_TRANSFERS: u32 = 1000;
@@ -43,6 +45,15 @@ pub(crate) struct System {
     pub(crate) workload: Workload,
     pub(crate) faults: Faults,
     pub(crate) detector: Option<Detector>,
+    pub(crate) timing: Timing,
+    /// Whether the initiators take a start step. In shared state they do only if there is a handler for it.
+    pub(crate) has_starts: bool,
+    /// Whether the algorithm tosses coins.
+    pub(crate) has_coins: bool,
+    /// The Byzantine processes.
+    pub(crate) liars: PidSet,
+    /// Whether the algorithm is meant to stand liars, even if this system has none.
+    pub(crate) expects_liars: bool,
     /// `None` stands for [`Timers::Any`], where neither the algorithm nor the scenario says anything.
     pub(crate) timers: Option<Timers>,
     /// Whether the algorithm has a handler for a restart.
@@ -148,6 +159,11 @@ impl System {
             )?,
             faults: faults.clone(),
             detector: None,
+            timing: Timing::default(),
+            has_starts: true,
+            has_coins: false,
+            liars: PidSet::new(),
+            expects_liars: false,
             timers: scenario.timers,
             recovers: false,
             timer_names: Vec::new(),
@@ -208,6 +224,25 @@ impl System {
         })
     }
 
+    /// The most liars. The messages of such a system must keep to their domains.
+    pub(crate) fn most_liars(&self) -> usize {
+        self.liars.len().max(self.faults.budget[Fault::Liar].into())
+    }
+
+    /// The channels, or what takes their place, in a few words.
+    pub(crate) fn medium(&self) -> String {
+        match self.timing {
+            Timing::Asynchronous => self.channels.described().to_owned(),
+            Timing::Rounds if self.channels == Channels::Fifo => {
+                "synchronous rounds, FIFO channels".to_owned()
+            }
+            Timing::Rounds => "synchronous rounds".to_owned(),
+            Timing::SharedState { daemon, is_fair } => {
+                format!("shared state, a {}{daemon} daemon", if is_fair { "fair " } else { "" })
+            }
+        }
+    }
+
     /// Whether the roles let `fault` strike `process` in a check.
     pub(crate) fn may_suffer(&self, process: Pid, fault: Fault) -> bool {
         let mut victims = self.roles.iter().filter(|role| role.faults.contains(&fault)).peekable();
@@ -261,6 +296,12 @@ impl System {
             Workload::Proposals(Some(values)) => values[process.index()].into(),
             _ => self.id(process),
         }
+    }
+
+    /// The value that all but the liars propose, if they agree.
+    pub(crate) fn unanimous_proposal(&self) -> Option<u64> {
+        let correct = self.network.processes().filter(|&process| !self.liars.contains(process));
+        correct.map(|process| self.proposal(process)).all_equal_value().ok()
     }
 
     /// Whether any process may get inputs other than requests and releases.
@@ -391,7 +432,14 @@ impl System {
         if let Some(Detector::Eventual { suspicions }) = self.detector {
             options.push(("suspicions", suspicions.to_string()));
         }
+        options.extend(self.timing.daemon().map(|daemon| ("daemon", daemon.to_string())));
         options.extend(self.faults.options(|process| self.word(process)));
+        let liars = if self.liars.is_empty() {
+            "none".to_owned()
+        } else {
+            list(self.liars.iter().collect())
+        };
+        options.extend((self.most_liars() > 0).then_some(("lying", liars)));
         options
     }
 }

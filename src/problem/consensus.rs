@@ -10,6 +10,8 @@ const AGREEMENT: Property =
 const UNIFORM_AGREEMENT: Property =
     Property::safety("agreement", "no two processes decide differently, even if one crashes");
 const VALIDITY: Property = Property::safety("validity", "what is decided was proposed");
+const VALIDITY_WITH_LIARS: Property =
+    Property::safety("validity", "if all but the liars propose one value, no other is decided");
 pub(super) const INTEGRITY: Property =
     Property::safety("integrity", "no process changes its mind, though it may repeat its decision");
 pub(super) const DECIDED: Property = Property::liveness("decided", "every correct process decides");
@@ -64,7 +66,7 @@ impl BuiltIn for Consensus {
     fn properties(task: &Task) -> Vec<Property> {
         vec![
             if task.problem.is_uniform { UNIFORM_AGREEMENT } else { AGREEMENT },
-            VALIDITY,
+            if task.system.expects_liars { VALIDITY_WITH_LIARS } else { VALIDITY },
             INTEGRITY,
             DECIDED,
         ]
@@ -90,7 +92,16 @@ impl Rules for Consensus {
             }
             _ => system.owner(value).is_some(),
         };
-        if !is_proposed {
+        if let Some(proposed) = system
+            .unanimous_proposal()
+            .filter(|&proposed| proposed != value && system.expects_liars)
+        {
+            return Err(VALIDITY.broken(format!(
+                "Process {} decided {value}, though all but the liars proposed {proposed}.",
+                name()
+            )));
+        }
+        if !is_proposed && !system.expects_liars {
             return Err(VALIDITY
                 .broken(format!("Process {} decided {value}, which nobody proposed.", name())));
         }
@@ -121,7 +132,7 @@ impl Rules for Consensus {
     }
 
     fn is_achieved(&self, statuses: &[Status], _: &PidSet) -> bool {
-        statuses.iter().all(Option::is_some)
+        survivors(statuses, &self.system().liars, Option::is_none).is_empty()
     }
 
     fn may_violate(&self, status: &Status) -> bool {

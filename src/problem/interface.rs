@@ -52,6 +52,9 @@ pub(crate) struct PathPoint<'a> {
 pub(crate) trait Monitor {
     /// Judges the state before the first step.
     fn begin(&self) -> Judgement;
+
+    /// In lockstep, judges the state after a round or a step of the daemon. The states within one are not judged.
+    fn end_step(&mut self) -> Judgement;
     fn inputs(&self, process: Pid) -> Inputs;
     /// Why `process` cannot get this input now, such as "cannot request: it is inside".
     fn why_not(&self, process: Pid, input: &InputKind, to: Option<Pid>) -> String;

@@ -15,7 +15,10 @@ use super::{
 use crate::model::term::Term;
 use crate::model::{Announcement, Fault, Input, Pid, PidSet};
 
-const APPROVED_SLOTS: usize = 1 << 12;
+/// The size of the cache of safe statuses, which is a power of two. More processes have more combinations.
+fn approved_slots(processes: usize) -> usize {
+    1 << (2 * processes).clamp(12, 16)
+}
 
 /// Packs the statuses into one nonzero word, or returns `None` if they do not fit.
 fn packed(statuses: &[StatusId]) -> Option<u64> {
@@ -28,6 +31,9 @@ fn packed(statuses: &[StatusId]) -> Option<u64> {
 pub(crate) fn new(rules: impl Rules) -> Box<dyn Judge> {
     Box::new(Numbered {
         notes_receipts: rules.task().may_go_unheard(),
+        approved: (0..approved_slots(rules.system().network.size()))
+            .map(|_| AtomicU64::new(0))
+            .collect(),
         rules,
         trials: Trials::new(),
         evaluations: 0,
@@ -35,7 +41,6 @@ pub(crate) fn new(rules: impl Rules) -> Box<dyn Judge> {
         statuses: [Default::default()].into_iter().collect(),
         histories: [Default::default()].into_iter().collect(),
         observations: IndexSet::default(),
-        approved: (0..APPROVED_SLOTS).map(|_| AtomicU64::new(0)).collect(),
     })
 }
 
@@ -79,7 +84,7 @@ impl<R: Rules> Numbered<R> {
 
     fn crashed(&self, statuses: &[StatusId]) -> PidSet {
         let down = statuses.iter().positions(|&status| self.standing(status).is_down);
-        down.map(Pid::from_index).collect()
+        down.map(Pid::from_index).chain(&self.rules.system().liars).collect()
     }
 
     fn gather(&self, statuses: &[StatusId]) -> SmallVec<[R::Status; 8]> {
@@ -204,8 +209,8 @@ impl<R: Rules> Judge for Numbered<R> {
 
     fn approves(&self, statuses: &[StatusId], history: HistoryId, in_the_end: bool) -> bool {
         let slot = |word: u64| {
-            &self.approved
-                [(word.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize % APPROVED_SLOTS]
+            &self.approved[(word.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize
+                & (self.approved.len() - 1)]
         };
         let word = packed(statuses).filter(|_| !in_the_end);
         if word.is_some_and(|word| slot(word).load(Ordering::Relaxed) == word) {

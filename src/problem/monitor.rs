@@ -19,14 +19,18 @@ pub(super) struct Statuses<R: Rules> {
     tally: R::Tally,
     history: R::History,
     ghosts: Option<Term>,
+    /// The processes that are down, with the liars.
     pub(super) crashed: PidSet,
+    /// In lockstep, whether any status has changed since the state was last judged.
+    has_changed: bool,
 }
 
 impl<R: Rules> Statuses<R> {
     pub(super) fn new(rules: R) -> Self {
         let statuses = memory::filled(R::Status::default(), rules.system().network.size());
-        let (tally, history, ghosts, crashed) = Default::default();
-        Self { rules, statuses, tally, history, ghosts, crashed }
+        let ((tally, history, ghosts), crashed) =
+            (Default::default(), rules.system().liars.clone());
+        Self { rules, statuses, tally, history, ghosts, crashed, has_changed: true }
     }
 
     /// Takes in a crash or a restart, which `crashed` already reflects.
@@ -52,7 +56,19 @@ impl<R: Rules> Statuses<R> {
 impl<R: Rules> Monitor for Statuses<R> {
     fn begin(&self) -> Judgement {
         // A problem in Rust holds at first, and a large run is spared the scan.
-        if self.rules.task().declaration.is_some() { self.judge_state() } else { Ok(()) }
+        if self.rules.task().declaration.is_some() && !self.rules.system().timing.is_lockstep() {
+            self.judge_state()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn end_step(&mut self) -> Judgement {
+        if !std::mem::take(&mut self.has_changed) {
+            return Ok(());
+        }
+        self.rules.recount(&mut self.tally, &self.statuses, &self.crashed);
+        self.judge_state()
     }
 
     fn why_not(&self, process: Pid, input: &InputKind, to: Option<Pid>) -> String {
@@ -73,7 +89,14 @@ impl<R: Rules> Monitor for Statuses<R> {
     }
 
     fn observe(&mut self, step: Observed, point: PathPoint) -> Judgement {
-        let Self { rules, statuses, tally, history, ghosts, crashed } = self;
+        let Self { rules, statuses, tally, history, ghosts, crashed, has_changed } = self;
+        if rules.system().timing.is_lockstep() {
+            *has_changed = true;
+            rules.fold(step, &mut statuses[step.process.index()])?;
+            return rules
+                .record(history, step)
+                .and_then(|()| rules.task().update_ghosts(ghosts, step));
+        }
         let judgement = rules
             .observe(step, tally, statuses, crashed)
             .and_then(|()| rules.record(history, step))
@@ -93,6 +116,7 @@ impl<R: Rules> Monitor for Statuses<R> {
 
     fn crash(&mut self, process: Pid) -> Judgement {
         self.crashed.insert(process);
+        self.has_changed = true;
         self.strike(process, Fault::Crash).and_then(|()| self.begin())
     }
 

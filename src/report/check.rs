@@ -2,7 +2,8 @@
 
 use super::{ladder, wording};
 use crate::api::{Check, Run};
-use crate::check::Costs;
+use crate::check::Extremes;
+use crate::check::plan::time::Time;
 use crate::draw::diagram::{self, diagram};
 use crate::draw::focus::Focus;
 use crate::draw::style::{BAD, FAINT, STRONG, UNSURE, paint};
@@ -25,12 +26,19 @@ pub(crate) fn report(check: &Check, notes: &[String], next: &str, focus: &Focus)
     sections
         .extend(ladder::scope(&check.findings.ladder).filter(|_| check.counterexample().is_none()));
     sections.extend(ladder::warnings(&check.findings.ladder));
-    sections.extend(check.costs().map(|costs| exact_costs(check, costs)));
+    sections.extend(exact_costs(check));
+    sections.extend(chances(check));
     sections.extend(check.violation().map(|violation| {
         let next = check.counterexample().map(|_| format!("{next}\n")).unwrap_or_default();
         let advice =
             check.findings.ladder.advice.as_ref().map(|advice| format!("{}\n", advice.sentence));
-        format!("{}\n{next}{}", paint(BAD, violation.message()), advice.unwrap_or_default())
+        let explanations: String =
+            check.findings.explanations().iter().map(|sentence| format!("{sentence}\n")).collect();
+        format!(
+            "{}\n{explanations}{next}{}",
+            paint(BAD, violation.message()),
+            advice.unwrap_or_default()
+        )
     }));
     Ok(sections.join("\n"))
 }
@@ -40,11 +48,7 @@ fn heading(check: &Check) -> String {
     let subject = match check.findings.search.family {
         Some(family) => {
             let title = paint(STRONG, printable(&format!("{name} on {}", family.title())));
-            format!(
-                "{title}: {}, {}",
-                count(check.findings.networks, "network"),
-                system.channels.described()
-            )
+            format!("{title}: {}, {}", count(check.findings.networks, "network"), system.medium())
         }
         None => wording::subject(name, system),
     };
@@ -135,17 +139,58 @@ fn counterexample(check: &Check, run: &Run, focus: &Focus) -> Result<Vec<String>
         .collect())
 }
 
-fn exact_costs(check: &Check, costs: Costs) -> String {
-    let beside = check.findings.textbook().map(|bounds| {
-        wording::textbook(&bounds, bounds.cover(costs.min_messages(), costs.max_messages()))
-    });
-    let formula = || check.algorithm.cost().map(|cost| format!("textbook: {}", cost.with_remark()));
-    let kind = check.findings.job.task.problem.outcomes;
-    let scope = if check.findings.cases > 1 { ", at most, in one case" } else { "" };
-    let rows = [
-        ["messages".to_owned(), costs.messages(), beside.or_else(formula).unwrap_or_default()],
-        ["outcomes".to_owned(), grouped(costs.outcomes()), paint(FAINT, format!("{kind}{scope}"))],
-    ];
-    let rows = rows.into_iter().take(if kind.is_empty() { 1 } else { 2 });
-    format!("{}\n{}", paint(STRONG, "Cost over all complete runs"), table::aligned(rows))
+fn exact_costs(check: &Check) -> Option<String> {
+    let (findings, mut rows) = (&check.findings, Vec::new());
+    let costs = check.costs().filter(|_| findings.system().timing.daemon().is_none());
+    if let Some(costs) = costs {
+        let beside = findings.textbook().map(|bounds| {
+            wording::textbook(&bounds, bounds.cover(costs.min_messages(), costs.max_messages()))
+        });
+        let formula =
+            || check.algorithm.cost().map(|cost| format!("textbook: {}", cost.with_remark()));
+        let messages = findings.odds.messages.map_or_else(|| costs.messages(), range);
+        rows.push(["messages".to_owned(), messages, beside.or_else(formula).unwrap_or_default()]);
+    }
+    if let (Time::Known(time), Verdict::Holds) = (findings.time, check.verdict()) {
+        rows.push([
+            findings.job.unit().to_owned(),
+            range(time),
+            paint(FAINT, wording::time(&findings.job)),
+        ]);
+    }
+    let kind = findings.job.task.problem.outcomes;
+    if let Some(costs) = check.costs().filter(|_| !kind.is_empty()) {
+        let scope = if findings.cases > 1 { ", at most, in one case" } else { "" };
+        rows.push([
+            "outcomes".to_owned(),
+            grouped(costs.outcomes()),
+            paint(FAINT, format!("{kind}{scope}")),
+        ]);
+    }
+    let title = match () {
+        () if findings.system().has_coins => {
+            "Expected cost, from the best scheduler and first state to the worst"
+        }
+        () if findings.job.stabilises() => "Cost over all runs, from any first state",
+        () => "Cost over all complete runs",
+    };
+    (!rows.is_empty()).then(|| format!("{}\n{}", paint(STRONG, title), table::aligned(rows)))
+}
+
+fn chances(check: &Check) -> Option<String> {
+    let rows = check
+        .findings
+        .chances()
+        .into_iter()
+        .map(|(name, chance)| [printable(&name).into_owned(), range(chance)]);
+    let title = paint(STRONG, "Chances, from the least that a scheduler can make them to the most");
+    (rows.len() > 0).then(|| format!("{title}\n{}", table::aligned(rows)))
+}
+
+fn range(values: Extremes) -> String {
+    match values.rounded() {
+        (least, Some(most)) if least == most => grouped(most),
+        (least, Some(most)) => format!("{} to {}", grouped(least), grouped(most)),
+        (least, None) => format!("{} or more, without bound", grouped(least)),
+    }
 }

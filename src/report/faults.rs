@@ -11,7 +11,7 @@ use crate::problem::{Verdict, Violation};
 use crate::text::printable;
 
 const KEY: &str = "A name is a property that some schedule breaks; `jeton check` shows how.
-? is a check that came to a limit, and - a fault that registers cannot have.";
+? is a check that came to a limit, and - a fault that registers or shared state cannot have.";
 
 pub(crate) fn entry(row: &Row) -> Json {
     let cell = |check: &Check| json!({ "verdict": check.verdict(), "property": check.violation().map(Violation::property) });

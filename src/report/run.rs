@@ -1,10 +1,12 @@
 //! The report of a run, for a person.
 
 use super::outcome::outcome;
+use super::wording;
 use super::wording::{properties, stopped, style, subject, textbook};
 use crate::api::Run;
 use crate::draw::style::{BAD, FAINT, STRONG, UNSURE, paint};
 use crate::draw::table;
+use crate::model::PidSet;
 
 use crate::problem::Verdict;
 use crate::simulate::Ending;
@@ -35,6 +37,9 @@ fn verdicts(run: &Run) -> String {
             " so far. The schedule stops before the end, so only safety is judged.".to_owned()
         }
         Ending::Served => " in this run, which stops once every request is served".to_owned(),
+        Ending::Settled => {
+            " in this run, which stops once it has stayed legitimate for a while".to_owned()
+        }
         Ending::Cycling => " in this run, whose last steps repeat for ever".to_owned(),
         _ => " in this run".to_owned(),
     };
@@ -54,9 +59,9 @@ fn verdicts(run: &Run) -> String {
 fn faults(run: &Run) -> Option<String> {
     let faults: Vec<String> =
         run.summary.faults().map(|(fault, times)| count(times, fault.noun())).collect();
-    let crashed = &run.summary.crashed;
-    let excused = (!crashed.is_empty())
-        .then(|| format!("; nothing is demanded of {}", run.system().shown_all(crashed)));
+    let excused = PidSet::from_iter(run.summary.crashed.iter().chain(&run.system().liars));
+    let excused = (!excused.is_empty())
+        .then(|| format!("; nothing is demanded of {}", run.system().shown_all(&excused)));
     (!faults.is_empty()).then(|| {
         format!(
             "{} {}{}\n",
@@ -82,11 +87,22 @@ fn cost(run: &Run) -> String {
         ("bits", grouped(run.bits()), "types and numbers carried"),
         ("depth", grouped(run.depth()), "the longest chain of messages"),
     ];
-    let time = (!run.is_real).then(|| ("time", grouped(run.summary.elapsed), "simulated"));
+    let timing = run.system().timing;
+    let time = run
+        .summary
+        .time
+        .filter(|_| run.job.unit() != "depth")
+        .map(|time| (run.job.unit(), grouped(time), wording::time(&run.job)));
+    let elapsed = (!run.is_real && !timing.is_lockstep())
+        .then(|| ("time", grouped(run.summary.elapsed), "simulated"));
+    let has_messages = timing.daemon().is_none();
+    rows.retain(|_| has_messages);
     rows.extend(
         explained
             .into_iter()
+            .filter(|_| has_messages)
             .chain(time)
+            .chain(elapsed)
             .map(|(name, figure, meaning)| (name.to_owned(), figure, paint(FAINT, meaning))),
     );
     let digits = rows.iter().map(|row| row.1.len()).max().unwrap_or(0);

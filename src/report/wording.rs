@@ -7,7 +7,9 @@ use crate::draw::style::{BAD, FAINT, GOOD, STRONG, UNSURE, paint};
 use crate::draw::table;
 use crate::model::System;
 use crate::model::limits::Limit;
+use crate::model::timing::Timing;
 use crate::problem::{Property, Verdict};
+use crate::simulate::Job;
 use crate::text::{self, count, grouped};
 
 /// A line for each note.
@@ -29,7 +31,7 @@ pub(crate) fn sentence(note: &str) -> String {
 pub(crate) fn subject(algorithm: &str, system: &System) -> String {
     let network = &system.network;
     let title = format!("{algorithm} on {}", text::excerpt(network.title()));
-    let channels = system.channels.described();
+    let channels = system.medium();
     let (processes, links) =
         (count(network.size(), "process"), count(network.link_count(), "link"));
     format!("{}: {processes}, {links}, {channels}", paint(STRONG, text::printable(&title)))
@@ -89,4 +91,17 @@ pub(crate) fn textbook(
     };
     let remark = remark.map(|remark| format!(" ({remark})")).unwrap_or_default();
     format!("{lead} {formula}, here {here}{remark}")
+}
+
+/// What time measures in `job`, in a few words.
+pub(crate) fn time(job: &Job) -> &'static str {
+    match job.task.system.timing {
+        Timing::Asynchronous if job.stabilises() => {
+            "that change a variable, until it is legitimate for good"
+        }
+        _ if job.stabilises() => "until it is legitimate for good",
+        Timing::Rounds => "up to the last in which a message is received",
+        Timing::SharedState { .. } => "of the daemon, until nothing is enabled",
+        Timing::Asynchronous => "the longest chain of messages",
+    }
 }

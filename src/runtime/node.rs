@@ -17,6 +17,7 @@ use crate::model::lifecycle::Lifecycle;
 use crate::model::random::{Random, Stream};
 use crate::model::step::Step;
 use crate::model::timer::{Timer, TimerId};
+use crate::model::timing::Timing;
 use crate::model::{Announcement, Channels, Input, Load, Pid, Site, System};
 use crate::problem::{Judge, Observed};
 use crate::simulate::Job;
@@ -98,21 +99,26 @@ impl<'a, P: Automaton> LocalNode<'a, P> {
     }
 
     fn lacks_permit(&self) -> bool {
-        self.system().channels == Channels::Registers
-            && self.permit.is_none_or(|permit| permit.arrivals > self.arrivals)
+        let system = self.system();
+        (system.channels == Channels::Registers || system.timing == Timing::Rounds)
+            && self.permit.as_ref().is_none_or(|permit| permit.arrivals > self.arrivals)
     }
 
     /// Picks one of the possible steps at random, so that none is put off for ever.
     fn pick(&mut self) -> Option<(StepKind, Step<P::Message>)> {
         let process = self.process.as_ref()?;
+        let begins_round = self.permit.take_if(|permit| permit.begins_round).is_some();
         if self.lifecycle.is_unstarted() {
             return Some((StepKind::Start, Step::Start));
+        }
+        if begins_round {
+            return Some((StepKind::Round, Step::Round));
         }
         let (system, site) = (self.system(), Site::new(self.system(), self.me));
         let inputs = self.judge.as_ref().map(|(judge, status)| judge.inputs(self.me, *status));
         let inputs = inputs.unwrap_or_default();
         let may_request =
-            system.load != Load::Sequential || self.permit.is_some_and(|p| p.may_request);
+            system.load != Load::Sequential || self.permit.as_ref().is_some_and(|p| p.may_request);
         // As in a simulation, a process makes all its transfers before it goes idle.
         let is_due = |&position: &usize| match inputs[position] {
             Input::Request => may_request,
@@ -123,6 +129,11 @@ impl<'a, P: Automaton> LocalNode<'a, P> {
         let actions = process.enabled_actions(site).ok()?;
         let accepted: Vec<(Pid, usize)> = (self.inbox.deliverable(system, self.me))
             .filter(|&(from, _, (message, _))| process.can_receive(site, from, message))
+            // A link keeps its order, so the messages of this round come before those of the next.
+            .filter(|(from, ..)| {
+                system.timing != Timing::Rounds
+                    || self.permit.iter().any(|permit| permit.due.contains(from))
+            })
             .map(|(from, position, _)| (from, position))
             .dedup_by(|older, newer| older.0 == newer.0)
             .collect();
@@ -148,6 +159,11 @@ impl<'a, P: Automaton> LocalNode<'a, P> {
     fn take_out(&mut self, (from, position): (Pid, usize)) -> (StepKind, Step<P::Message>) {
         let (channel, step) =
             (self.system().channel(from, self.me), Step::Receive { from, message: () });
+        if let Some(Permit { due, .. }) = &mut self.permit
+            && let Some(at) = due.iter().position(|&sender| sender == from)
+        {
+            due.swap_remove(at);
+        }
         let removed = self.inbox.handle((channel, position), &step, Clone::clone);
         self.waiting_bytes -= removed.as_ref().map_or(0, |(_, bytes)| accounted_bytes(bytes));
         let kept = || self.inbox.sent_by(from).nth(position).cloned();

@@ -32,16 +32,21 @@ pub(super) enum StepKind {
     Action(u32),
     Timer,
     NamedTimer(u8),
+    Round,
 }
 
 /// The referee's permission to take one step that a node cannot decide on alone. A request needs
 /// one when requesters take turns. On registers every step does, since a read must see the latest
-/// write.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+/// write. In rounds, each of the two parts of a round does.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Permit {
     /// How many messages the node must have received in all, before it takes a step on registers.
     pub(super) arrivals: u64,
     pub(super) may_request: bool,
+    /// Whether the node is to begin a round.
+    pub(super) begins_round: bool,
+    /// Otherwise, the sender of each message that it is to receive in this round.
+    pub(super) due: Vec<Pid>,
 }
 
 /// The FNV-1a hash. Unlike the standard library's hashes, it is the same in every build.

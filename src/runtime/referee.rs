@@ -88,6 +88,7 @@ pub(crate) fn referee<P: Automaton>(
         addressed: vec![0; system.network.size()],
         permitted: None,
         next_in_line: 0,
+        granted: (0, true),
         cycle_detector: CycleDetector::new(job),
         served_at: None,
     };
@@ -127,6 +128,8 @@ struct Referee<'a, 'r, P: Automaton> {
     permitted: Option<Pid>,
     /// On registers, the index of the next process to be offered the permit.
     next_in_line: usize,
+    /// In rounds, the latest round whose permits have been given, and whether those were for its second part.
+    granted: (u64, bool),
     cycle_detector: CycleDetector<P>,
     /// The number of steps after which every request was served.
     served_at: Option<usize>,
@@ -140,7 +143,7 @@ impl<P: Automaton> Referee<'_, '_, P> {
                 self.wait()?;
             }
             let record = self.pop(process);
-            self.world.execution.create(process, &mut Given(&record.choices))?;
+            self.world.create(process, &mut Given(&record.choices))?;
         }
         processes.clone().try_for_each(|process| self.world.possible(process).map(drop))?;
         self.world.execution.run.stop_when_served();
@@ -151,6 +154,10 @@ impl<P: Automaton> Referee<'_, '_, P> {
                     self.take(process, step)?;
                     ready.extend(self.world.addressed.iter().chain([&process]));
                 }
+            }
+            // In a round, a step of one process can let any other go on.
+            if self.world.round().is_some() {
+                self.busy.extend(self.world.execution.run.system.network.processes());
             }
             while let Some(&last) = self.busy.last()
                 && self.world.possible(last)?.is_empty()
@@ -196,6 +203,7 @@ impl<P: Automaton> Referee<'_, '_, P> {
         let step = match &record.step_kind {
             StepKind::Create => None,
             StepKind::Start => Some(Step::Start),
+            StepKind::Round => Some(Step::Round),
             StepKind::Input(position) => {
                 self.world.execution.run.inputs(process).get(*position).copied().map(Step::Input)
             }
@@ -253,8 +261,34 @@ impl<P: Automaton> Referee<'_, '_, P> {
         Ok(self.cycle_detector.observe(process, &step, &self.world)?)
     }
 
+    /// Lets all processes receive once all have begun the round, and begin the next once nothing else is left to do.
+    fn grant_round(&mut self, round @ (number, is_receiving): (u64, bool)) {
+        let processes = self.world.execution.run.system.network.processes();
+        if is_receiving && self.granted == (number, false) {
+            for to in processes.clone() {
+                let due = self.world.due(to).map(|(from, _)| from).collect();
+                self.reports.permit(to, Permit { due, ..Permit::default() });
+            }
+            self.granted = round;
+        }
+        let has_input = |process| !self.world.execution.run.inputs(process).is_empty();
+        if self.granted == (number, true)
+            && self.world.is_between()
+            && (number == 0 || !processes.clone().any(has_input))
+        {
+            processes.for_each(|to| {
+                self.reports.permit(to, Permit { begins_round: true, ..Permit::default() })
+            });
+            self.granted = (number + 1, false);
+        }
+    }
+
     /// Gives out the permit, if no process holds it and one needs it.
     fn grant(&mut self) -> Result<(), Ending> {
+        if let Some(round) = self.world.round() {
+            self.grant_round(round);
+            return Ok(());
+        }
         let (execution, size) = (&self.world.execution, self.pending.len());
         let may_request = |process| execution.run.inputs(process).contains(&Input::Request);
         if self.permitted.is_some() {
@@ -273,7 +307,11 @@ impl<P: Automaton> Referee<'_, '_, P> {
         if let Some(to) = self.permitted {
             self.reports.permit(
                 to,
-                Permit { arrivals: self.addressed[to.index()], may_request: may_request(to) },
+                Permit {
+                    arrivals: self.addressed[to.index()],
+                    may_request: may_request(to),
+                    ..Permit::default()
+                },
             );
         }
         Ok(())

@@ -15,7 +15,7 @@ use crate::cluster::{Link, frame};
 use crate::model::Pid;
 
 /// The version of these frames. Members refuse each other unless they have the same.
-pub(crate) const REVISION: u32 = 2;
+pub(crate) const REVISION: u32 = 3;
 /// The kinds of link. A member has one to each neighbour, and one to the referee.
 pub(super) const NEIGHBOUR_LINK: u8 = 0;
 pub(super) const REFEREE_LINK: u8 = 1;

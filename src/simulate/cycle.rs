@@ -29,6 +29,10 @@ pub(super) struct Cycle<P: Automaton> {
     steps: u64,
     has_input: bool,
     has_fault: bool,
+    /// Whether it began between two rounds, or two steps of the daemon.
+    is_whole: bool,
+    /// Whether there are liars, and some state of the cycle owes nothing. The run then ends if they stop.
+    has_rested: bool,
     /// The violation of a condition that must eventually stay true, if it is false anywhere on the cycle.
     unsettled: Option<Violation>,
 }
@@ -44,6 +48,8 @@ struct State<P: Automaton> {
     /// A hash of the statuses. They must recur too, if the problem judges them throughout a cycle.
     statuses: Option<u64>,
     ghosts: Option<Term>,
+    is_between: bool,
+    lies_told: Vec<(Pid, Pid, usize)>,
 }
 
 impl<P: Automaton> State<P> {
@@ -61,6 +67,8 @@ impl<P: Automaton> State<P> {
             lifecycles: execution.run.lifecycles.clone(),
             detections: execution.run.detections.clone(),
             ghosts: execution.run.monitor.ghosts().cloned(),
+            is_between: world.is_between(),
+            lies_told: world.lies_told(),
             statuses: execution
                 .run
                 .job
@@ -86,6 +94,8 @@ impl<P: Automaton> State<P> {
             detections: self.detections.clone(),
             statuses: self.statuses,
             ghosts: self.ghosts.clone(),
+            is_between: self.is_between,
+            lies_told: self.lies_told.clone(),
         }
     }
 
@@ -101,15 +111,22 @@ impl<P: Automaton> State<P> {
 
 impl<P: Automaton> Cycle<P> {
     pub(super) fn begin(world: &World<P>) -> Result<Self, Ending> {
-        let waiting = world.execution.run.monitor.promises();
+        let (waiting, timing) =
+            (world.execution.run.monitor.promises(), world.execution.run.system.timing);
         let mut cycle = Self {
             beginning: State::of(world),
-            neglected: world.owed()?,
+            neglected: if timing.is_lockstep() && !timing.has_fair_daemon() {
+                Vec::new()
+            } else {
+                world.owed()?
+            },
             waiting,
             unanswered: (0..world.execution.pending.len()).collect(),
             steps: 0,
             has_input: false,
             has_fault: false,
+            is_whole: world.is_between(),
+            has_rested: false,
             unsettled: None,
         };
         cycle.keep_waiting(world);
@@ -127,24 +144,18 @@ impl<P: Automaton> Cycle<P> {
         let system = world.execution.run.system;
         let serves = |step: &Step<P::Message>, owed: &Step<P::Message>| match (step, owed) {
             (Step::Input(a), Step::Input(b)) => system.owed_for(*a) == system.owed_for(*b),
-            _ => step == owed,
+            // A daemon owes a process that it moves, whatever its action.
+            _ => step == owed || system.timing.is_lockstep(),
         };
         self.neglected.retain(|(owner, owed)| *owner != process || !serves(step, owed));
-        // A step can disable only its process's steps, reads of registers it writes, and patient timers.
-        let is_patient = system.has_patient_timers();
-        let timed = self.neglected.iter().map(|owed| owed.0).take_while(|_| is_patient);
-        for affected in
-            timed.chain(world.addressed.iter().copied()).chain([process]).collect::<BTreeSet<_>>()
-        {
-            let possible = world.possible(affected)?;
-            self.neglected.retain(|(owner, owed)| {
-                *owner != affected || possible.iter().any(|step| serves(step, owed))
-            });
-        }
-        self.keep_waiting(world);
         self.steps += 1;
-        let steps = self.steps;
-        self.judge_settled(world, || format!("{} into the cycle", text::count(steps, "step")));
+        if world.is_between() {
+            self.excuse_disabled(process, world, serves)?;
+            self.keep_waiting(world);
+            let steps = self.steps;
+            self.judge_settled(world, || format!("{} into the cycle", text::count(steps, "step")));
+        }
+        self.has_rested |= !system.liars.is_empty() && world.owed()?.is_empty();
         // A process that stays down loses all that is sent to it, and that is no further fault.
         let is_unreceivable =
             matches!(step, Step::Lose(_)) && world.execution.run.down.contains(process);
@@ -152,6 +163,28 @@ impl<P: Automaton> Cycle<P> {
         // A declared problem counts its inputs in its statuses, which must recur.
         self.has_input |=
             matches!(step, Step::Input(input) if !matches!(input, Input::Declared(_)));
+        Ok(())
+    }
+
+    /// Strikes out the neglected steps that a step of `process` has disabled.
+    fn excuse_disabled(
+        &mut self,
+        process: Pid,
+        world: &World<P>,
+        serves: impl Fn(&Step<P::Message>, &Step<P::Message>) -> bool,
+    ) -> Result<(), Ending> {
+        // A step can disable only its process's steps, reads of what it writes, and patient timers.
+        let system = world.execution.run.system;
+        let reaches_all = system.has_patient_timers() || system.timing.is_lockstep();
+        let others = self.neglected.iter().map(|owed| owed.0).take_while(|_| reaches_all);
+        for affected in
+            others.chain(world.addressed.iter().copied()).chain([process]).collect::<BTreeSet<_>>()
+        {
+            let possible = world.possible(affected)?;
+            self.neglected.retain(|(owner, owed)| {
+                *owner != affected || possible.iter().any(|step| serves(step, owed))
+            });
+        }
         Ok(())
     }
 
@@ -165,7 +198,14 @@ impl<P: Automaton> Cycle<P> {
     }
 
     pub(super) fn is_fair(&self) -> bool {
-        self.neglected.is_empty()
+        self.neglected.is_empty() && self.is_whole
+    }
+
+    /// Whether a run that repeats it for ever breaks no property.
+    pub(super) fn is_benign(&self, world: &World<P>) -> bool {
+        world.execution.run.job.broken_if_endless().is_none()
+            && self.unsettled.is_none()
+            && self.waiting.len() + self.unanswered.len() == 0
     }
 
     /// Whether the world is as it was when the cycle began.
@@ -197,6 +237,9 @@ impl<P: Automaton> Cycle<P> {
         if self.steps == 0 {
             bail!("the cycle has no step");
         }
+        if !self.is_whole {
+            bail!("a cycle begins between two rounds, or two steps of the daemon");
+        }
         if self.has_fault {
             bail!("a cycle has no faults, since nothing can be promised if they never stop");
         }
@@ -217,11 +260,13 @@ impl<P: Automaton> Cycle<P> {
             );
         }
         let steps = text::count(self.steps, "step");
-        let endless = world.execution.run.job.broken_if_endless().map(|property| {
-            property.broken(format!(
-                "The run never ends: a cycle of {steps} can repeat for ever, fairly."
-            ))
-        });
+        let endless = world.execution.run.job.broken_if_endless().filter(|_| !self.has_rested).map(
+            |property| {
+                property.broken(format!(
+                    "The run never ends: a cycle of {steps} can repeat for ever, fairly."
+                ))
+            },
+        );
         let starved =
             self.waiting.first().map(|&promise| world.execution.run.monitor.broken(promise));
         let unanswered =

@@ -4,7 +4,7 @@
 //! each time the run has doubled in length.
 
 use super::cycle::Cycle;
-use super::{Ending, Job, World, rounds};
+use super::{Ending, Job, World, turns};
 use crate::model::Pid;
 use crate::model::automaton::Automaton;
 use crate::model::step::Step;
@@ -18,7 +18,7 @@ pub(crate) struct CycleDetector<P: Automaton> {
 
 impl<P: Automaton> CycleDetector<P> {
     pub(crate) fn new(job: &Job) -> Self {
-        Self { is_needed: rounds::goes_in_rounds(job), cycle: None, began: 0, steps: 0 }
+        Self { is_needed: turns::goes_in_turns(job), cycle: None, began: 0, steps: 0 }
     }
 
     /// Records a step, after which the state is `world`. Ends the run if the step closes a fair cycle.
@@ -31,9 +31,14 @@ impl<P: Automaton> CycleDetector<P> {
         self.steps += 1;
         match &mut self.cycle {
             _ if !self.is_needed => {}
-            Some(cycle) if self.steps <= 2 * self.began && !matches!(step, Step::Input(_)) => {
+            Some(cycle)
+                if (self.steps <= 2 * self.began || !world.is_between())
+                    && !matches!(step, Step::Input(_)) =>
+            {
                 cycle.observe(process, step, world)?;
-                if cycle.is_fair() && cycle.is_closed(world) {
+                // With coins, a cycle that breaks a property may only be bad luck.
+                let counts = !world.execution.run.system.has_coins || cycle.is_benign(world);
+                if world.is_between() && counts && cycle.is_fair() && cycle.is_closed(world) {
                     return Err(Ending::Cycling);
                 }
             }

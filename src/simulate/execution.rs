@@ -14,6 +14,7 @@ use crate::model::step::Step;
 use crate::model::{Pid, Site};
 use crate::problem::{GlobalState, Judgement, Moment, Observed, Response, UNHEARD};
 use crate::trace::Observer;
+use std::cell::OnceCell;
 
 /// What is known of an event's causal past.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,6 +47,8 @@ pub(crate) struct Execution<'a, P: Automaton> {
     pub(super) pending: Vec<bool>,
     /// The interpreter's units of work, over all steps.
     pub(crate) work: u64,
+    /// Every message that a liar may send, once that has been asked.
+    pub(super) alphabet: OnceCell<Vec<P::Message>>,
 }
 
 impl<'a, P: Automaton> Execution<'a, P> {
@@ -62,6 +65,7 @@ impl<'a, P: Automaton> Execution<'a, P> {
             effects: Effects::default(),
             pending: Vec::new(),
             work: 0,
+            alphabet: OnceCell::new(),
         }
     }
 
@@ -130,6 +134,9 @@ impl<'a, P: Automaton> Execution<'a, P> {
         if !P::PLAIN_RUNS_ONLY && step.fault().is_some() {
             return self.take_fault(process, &step, header, chooser);
         }
+        if !P::PLAIN_RUNS_ONLY && matches!(step, Step::Lie { .. }) {
+            return self.take_lie(process, step);
+        }
         let (slot, mut input) = (&mut self.slots[process.index()], None);
         match step {
             Step::Receive { from, .. } => {
@@ -192,13 +199,31 @@ impl<'a, P: Automaton> Execution<'a, P> {
         let all_exist = self.slots.len() == self.run.system.network.size();
         alone
             .and_then(|()| {
-                if all_exist {
+                if all_exist && !self.run.system.timing.is_lockstep() {
                     self.judge_own(Moment::Always).and_then(|()| self.track_responses())
                 } else {
                     Ok(())
                 }
             })
             .map_err(Ending::Violated)
+    }
+
+    /// In lockstep, judges the state after a round or a step of the daemon.
+    pub(super) fn judge_whole(&mut self) -> Result<(), Ending> {
+        let judged = self.run.monitor.end_step().and_then(|()| self.judge_own(Moment::Always));
+        judged.and_then(|()| self.track_responses()).map_err(Ending::Violated)
+    }
+
+    /// Takes note of the state after so many rounds or steps. If it is not legitimate, at least one more is needed.
+    pub(super) fn note_legitimacy(&mut self, clock: u64) {
+        if !self.is_legitimate() {
+            self.run.time = Some(clock + 1);
+        }
+    }
+
+    /// Whether all that must come to stay true is true now.
+    pub(super) fn is_legitimate(&self) -> bool {
+        self.run.monitor.eventually("").is_ok() && self.judge_own(Moment::Eventually).is_ok()
     }
 
     fn track_responses(&mut self) -> Judgement {

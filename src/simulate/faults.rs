@@ -22,7 +22,7 @@ impl<P: Automaton> Execution<'_, P> {
     ) -> Result<(), Ending> {
         let (fault, cause) =
             (step.fault().expect("it is a fault"), self.cause(process, step, header));
-        let (run, mut noting) = (&mut self.run, Noting { chooser, chosen: Vec::new() });
+        let (run, mut noting) = (&mut self.run, Noting::new(chooser));
         let before = run.lifecycle(process);
         run.begin(process, &step.map(|_| ()));
         run.faults[fault as usize] += 1;
@@ -33,6 +33,7 @@ impl<P: Automaton> Execution<'_, P> {
                 run.discard(1);
                 run.transit.remove(header.serial, Fate::Lost);
             }
+            Fault::Liar => unreachable!("liars are there from the start"),
             Fault::Duplicate => {
                 run.sent += 1;
                 if run.is_tracked {

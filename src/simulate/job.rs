@@ -6,8 +6,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
+use crate::model::Channels;
+use crate::model::features::Features;
 use crate::model::message::Vocabulary;
 use crate::model::stamps::Stamps;
+use crate::model::timing::Timing;
 use crate::model::{Scenario, Site};
 use crate::problem::{
     GlobalState, Judgement, Moment, OwnProperties, Property, Response, TERMINATION, Task, Violation,
@@ -18,6 +21,8 @@ pub(crate) struct Job {
     /// The header lines by which a schedule finds the algorithm again.
     pub(crate) origin: Vec<(&'static str, String)>,
     pub(crate) own: Vec<Arc<dyn OwnProperties>>,
+    /// The condition of each `chance`, as if it were an invariant.
+    pub(crate) chances: Vec<Arc<dyn OwnProperties>>,
     /// The algorithm's own properties, then the problem's.
     pub(crate) properties: Vec<Property>,
     pub(crate) task: Task,
@@ -26,6 +31,9 @@ pub(crate) struct Job {
     pub(crate) stamps: Stamps,
     /// Whether messages are known to go on for ever, so that a run stops once every request is served.
     pub(crate) never_quiesces: bool,
+    /// For a listing, whether a handler of each kind of message can tell who sent it.
+    pub(crate) names_senders: Vec<bool>,
+    pub(crate) features: Features,
 }
 
 impl Job {
@@ -63,7 +71,8 @@ impl Job {
     }
 
     pub(crate) fn judge_alone(&self, site: Site, process: &dyn Any) -> Judgement {
-        self.own.iter().try_for_each(|own| own.judge_alone(site, process))
+        let mut own = self.own.iter().filter(|_| !site.system.liars.contains(site.me()));
+        own.try_for_each(|own| own.judge_alone(site, process))
     }
 
     /// The property, if any, that a fair run breaks by never ending.
@@ -72,6 +81,41 @@ impl Job {
         property
             .or(self.task.must_end.then_some(TERMINATION))
             .filter(|_| !self.task.system.is_unbounded())
+    }
+
+    /// Whether time runs until the system is legitimate for good, and not until the run ends.
+    pub(crate) fn stabilises(&self) -> bool {
+        let (task, has_own) = (&self.task, self.first_own(Moment::Eventually).is_some());
+        let of_problem = task.judges_cycles()
+            && task.declaration.as_ref().is_none_or(|problem| problem.judges_the_end());
+        task.stabilises()
+            || match task.system.timing {
+                Timing::SharedState { .. } => has_own || of_problem,
+                Timing::Rounds => has_own && self.features.starts_anywhere,
+                Timing::Asynchronous => {
+                    has_own
+                        && self.features.starts_anywhere
+                        && task.system.channels == Channels::Registers
+                }
+            }
+    }
+
+    /// What its time is counted in.
+    pub(crate) fn unit(&self) -> &'static str {
+        match self.task.system.timing {
+            Timing::Rounds => "rounds",
+            Timing::Asynchronous if !self.stabilises() => "depth",
+            _ => "steps",
+        }
+    }
+
+    /// Whether any property or `chance` of the algorithm's own reads variables or messages.
+    pub(crate) fn is_watched(&self) -> bool {
+        !self.own.is_empty() || !self.chances.is_empty()
+    }
+
+    pub(crate) fn reads_channels(&self) -> bool {
+        self.own.iter().chain(&self.chances).any(|own| own.reads_channels())
     }
 
     /// Refuses unbounded requests, which only a check or a schedule can have.

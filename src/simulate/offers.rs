@@ -4,9 +4,10 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use serde::Serialize;
 
 use super::world::World;
-use super::{Ending, Job, replay, rounds};
+use super::{Ending, Job, replay, turns};
 use crate::error::Result;
 use crate::model::automaton::{Automaton, Factory};
+use crate::model::choice;
 use crate::model::choice::{Noting, Odometer};
 use crate::model::context::Effects;
 use crate::model::faults::Fault;
@@ -15,6 +16,7 @@ use crate::model::step::Step;
 use crate::model::{Pid, Site};
 use crate::trace::recording::Kind;
 use crate::trace::schedule::BEFORE_START;
+use crate::trace::schedule::WITH_NEXT;
 use crate::trace::{Cause, Observer, Schedule, TracedMessage};
 
 /// One step is offered with at most this many combinations of its choices.
@@ -41,7 +43,10 @@ pub(crate) struct Offer {
 impl Offer {
     pub(crate) fn is_fault(&self) -> bool {
         self.is_mistaken
-            || matches!(self.kind, Kind::Lose | Kind::Duplicate | Kind::Crash | Kind::Restart)
+            || matches!(
+                self.kind,
+                Kind::Lie | Kind::Lose | Kind::Duplicate | Kind::Crash | Kind::Restart
+            )
     }
 }
 
@@ -97,13 +102,21 @@ fn offers_for<P: Automaton>(
     let copy = copy.map(|_| format!(", copy {}", older_copies + 1)).unwrap_or_default();
     let is_early =
         matches!(step, Step::Crash) && world.execution.run.lifecycle(process).is_unstarted();
-    let when = if is_early { BEFORE_START } else { "" };
+    let is_joint = matches!(step, Step::JointAction(_));
+    let when = if is_early {
+        BEFORE_START
+    } else if is_joint {
+        WITH_NEXT
+    } else {
+        ""
+    };
     let (mut odometer, mut offers) = (Odometer::default(), Vec::new());
     loop {
         let mut state = world.execution.process(process).clone();
-        let mut noting = Noting { chooser: odometer.rewound(), chosen: Vec::new() };
+        let mut noting = Noting::new(odometer.rewound());
         let site = Site::new(system, process);
         match step.fault() {
+            _ if matches!(step, Step::Lie { .. }) => {}
             None => state.take(site, step.clone(), &mut Effects::default(), &mut noting),
             Some(Fault::Restart) => {
                 drop(state.restarted(world.execution.factory, site, &mut noting))
@@ -111,11 +124,13 @@ fn offers_for<P: Automaton>(
             Some(_) => {}
         }
         let shown = |value: &crate::model::value::Value| value.text(&|p| system.shown(p));
-        let choices = noting.chosen.iter().map(|choice| format!(", chooses {}", shown(choice)));
+        let choices = choice::remarks(&noting.chosen, &noting.tossed, shown)
+            .map(|remark| format!(", {remark}"));
+        let together = if is_joint { ", together with the next" } else { "" };
         let offer = offers.push_mut(Offer {
             process: process.index(),
             kind: cause.kind(),
-            text: cause.text(system, shown) + &copy + &choices.collect::<String>(),
+            text: cause.text(system, shown) + &copy + &choices.collect::<String>() + together,
             line: cause.line(system, process, Some(older_copies), &noting.chosen) + when,
             message: cause.message().map(|transfer| transfer.serial),
             is_mistaken: matches!(step, Step::Suspect { is_false: true, .. }),
@@ -140,9 +155,9 @@ pub(crate) fn run_on<'a, P: Automaton>(
         return Ok(());
     };
     world.execution.run.stop_when_served();
-    if rounds::goes_in_rounds(job) {
+    if turns::goes_in_turns(job) {
         // The ending is ignored, since a replay of the recorded schedule will find it again.
-        let _ = rounds::play(&mut world, Vec::new());
+        let _ = turns::play(&mut world, Vec::new());
         return Ok(());
     }
     let mut random = Stream::Delays.seeded(job.scenario.seed);

@@ -82,7 +82,7 @@ impl<'a, P: Automaton> Replay<'a, P> {
         for process in system.network.processes() {
             let (number, choices) = inits.remove(&process).unwrap_or_default();
             let mut script = Script::new(system, &choices);
-            let created = self.world.execution.create(process, &mut script);
+            let created = self.world.create(process, &mut script);
             script.finish(created).map_err(|stop| stop.at(schedule, number))?;
         }
         for process in system.network.processes() {
@@ -125,17 +125,24 @@ impl<'a, P: Automaton> Replay<'a, P> {
             }
             Line::Step(written) => {
                 let process = written.process;
-                let needs_start = !matches!(
-                    written.verb,
-                    Verb::Start
-                        | Verb::Recover
-                        | Verb::Channel { fault: Some(_), .. }
-                        | Verb::Crash { before_start: true }
-                );
+                let needs_start = self.world.round().is_none()
+                    && !matches!(
+                        written.verb,
+                        Verb::Start
+                            | Verb::Recover
+                            | Verb::Channel { fault: Some(_), .. }
+                            | Verb::Crash { before_start: true }
+                    );
                 let first = self.world.execution.run.lifecycle(process).first_step::<()>();
                 if let Some(first) = first.filter(|_| needs_start) {
                     let verb = if first == Step::Start { Verb::Start } else { Verb::Recover };
-                    self.take(WrittenStep { process, verb, choices: Vec::new(), ..written })?;
+                    self.take(WrittenStep {
+                        process,
+                        verb,
+                        choices: Vec::new(),
+                        is_joint: false,
+                        ..written
+                    })?;
                 }
                 self.take(written)
             }
@@ -144,6 +151,18 @@ impl<'a, P: Automaton> Replay<'a, P> {
 
     fn take(&mut self, written: WrittenStep) -> Result<(), Stop> {
         let (step, position) = self.resolve(written.process, written.verb)?;
+        let step = if let (Step::Action(action), true) = (&step, written.is_joint) {
+            Step::JointAction(*action)
+        } else {
+            step
+        };
+        if let Some(objection) = self.world.objection(written.process, &step) {
+            let process = self.job.task.system.shown(written.process);
+            return Err(Error::new(format!(
+                "process {process} cannot take this step: {objection}"
+            ))
+            .into());
+        }
         let now = self.world.execution.run.time_ticks;
         let time = written.time_ticks.map_or(now.saturating_add(1), |time| time.max(now));
         let mut script = Script::new(self.world.execution.run.system, &written.choices);
@@ -162,6 +181,18 @@ impl<'a, P: Automaton> Replay<'a, P> {
         let cause = match verb {
             Verb::Init => {
                 "has taken its first values already: `init` lines come before all steps".into()
+            }
+            Verb::Lie { to, message } => return Ok((self.lie(process, to, message)?, 0)),
+            _ if system.liars.contains(process) => "is a liar, so it only lies".into(),
+            Verb::Declared(word)
+                if self.world.round().is_some()
+                    && word.eq_ignore_ascii_case("round")
+                    && !lifecycle.is_down() =>
+            {
+                return Ok((lifecycle.first_step().unwrap_or(Step::Round), 0));
+            }
+            Verb::Crash { .. } if self.world.round().is_some() && !lifecycle.is_down() => {
+                return Ok((Step::Crash, 0));
             }
             Verb::Restart if lifecycle.is_down() => return Ok((Step::Restart, 0)),
             Verb::Restart => "cannot restart: it has not crashed".into(),
@@ -266,6 +297,28 @@ impl<'a, P: Automaton> Replay<'a, P> {
         Err(Error::new(format!("process {} {cause}", system.shown(process))).into())
     }
 
+    /// The step by which `liar` sends `to` the message that `text` means.
+    fn lie(&self, liar: Pid, to: Pid, text: &str) -> Result<Step<P::Message>> {
+        let (system, execution) = (&self.job.task.system, &self.world.execution);
+        let [from, receiver] = [liar, to].map(|process| system.shown(process));
+        if !system.liars.contains(liar) {
+            return Err(Error::new(format!("process {from} is no liar"))
+                .with_help(format!("add `#! lying {}`", system.word(liar))));
+        } else if system.network.channel(liar, to).is_none() {
+            bail!("process {from} cannot lie to {receiver}: they are not neighbours");
+        }
+        let wanted = squeezed(text, &system.network);
+        let found = execution
+            .alphabet()
+            .iter()
+            .find(|lie| squeezed(&self.label(lie), &system.network) == wanted);
+        found.map(|message| Step::Lie { to, message: message.clone() }).ok_or_else(|| {
+            let known = text::list(execution.alphabet().iter().map(|lie| self.label(lie)), 8);
+            Error::new(format!("process {from} cannot send `{}`", text::excerpt(text)))
+                .with_help(format!("a liar can send {known}"))
+        })
+    }
+
     /// The input of a declared problem that `text` means, such as `put(1, 2)`.
     fn declared_input(&self, process: Pid, text: &str) -> Result<Input> {
         let (run, word) = (&self.world.execution.run, text.split('(').next().unwrap_or_default());
@@ -360,6 +413,9 @@ impl<'a, P: Automaton> Replay<'a, P> {
             older.next().filter(|_| execution.run.system.channel(from, to).is_fifo())
         {
             bail!("the channel is FIFO, and {} comes first", self.label(oldest));
+        }
+        if position >= self.world.due_from(from, to).count() {
+            bail!("{} is for the next round", self.label(&message));
         }
         if !execution.accepts(to, from, &message) {
             bail!("it declines {} for now", self.label(&message));

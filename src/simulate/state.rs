@@ -13,11 +13,14 @@ use crate::model::{Channels, Fault, Input, Pid, PidSet, System};
 use crate::problem::{Inputs, Monitor, NO_ERROR, Observed, PathPoint};
 use crate::trace::Observer;
 
+/// To time a stabilisation, each step must be followed by a look at every process.
+const MAX_TIMED_PROCESSES: usize = 200;
+
 pub(crate) struct RunState<'a> {
     pub(crate) job: &'a Job,
     pub(crate) system: &'a System,
     pub(super) lifecycles: Vec<Lifecycle>,
-    /// The processes whose lifecycle says that they are down.
+    /// The processes whose lifecycle says that they are down. The liars are among them.
     pub(crate) down: PidSet,
     /// Empty if the processes have no failure detector and no patient timers.
     pub(crate) detections: Vec<Detection>,
@@ -38,6 +41,8 @@ pub(crate) struct RunState<'a> {
     /// The step at which the grace period ends.
     last_step: Option<u64>,
     pub(super) steps: u64,
+    /// The rounds or the steps that count as the run's cost so far. `None` if they are not measured.
+    pub(super) time: Option<u64>,
     /// The time of the latest step.
     pub(super) time_ticks: u64,
     /// How many messages were sent. Those to oneself count here, though in no cost.
@@ -68,7 +73,10 @@ impl<'a> RunState<'a> {
             job,
             system,
             lifecycles: system.network.processes().map(|p| Lifecycle::new(system, p)).collect(),
-            down: PidSet::new(),
+            down: system.liars.clone(),
+            time: (system.timing.is_lockstep()
+                || job.stabilises() && system.network.size() <= MAX_TIMED_PROCESSES)
+                .then_some(0),
             detections: vec![Detection::default(); detecting],
             monitor: job.task.monitor(),
             problem_work: 0,
@@ -85,7 +93,8 @@ impl<'a> RunState<'a> {
             time_ticks: 0,
             sent: 0,
             gone: 0,
-            faults: Default::default(),
+            faults: Fault::ALL
+                .map(|fault| if fault == Fault::Liar { system.liars.len() as u64 } else { 0 }),
             requests_ended: 0,
             transfers: 0,
             messages_by_type: vec![0; job.vocabulary.names().len()],
@@ -228,12 +237,21 @@ impl<'a> RunState<'a> {
             steps: self.steps,
             elapsed: Quantity {
                 scaled: self.time_ticks,
-                decimals: delays::tick(&self.job.scenario).0,
+                decimals: if self.system.timing.is_lockstep() {
+                    0
+                } else {
+                    delays::tick(&self.job.scenario).0
+                },
             },
             undelivered: if has_registers { 0 } else { self.sent - self.gone },
             faults: self.faults,
             transfers: self.transfers,
-            crashed: self.down,
+            crashed: self
+                .down
+                .iter()
+                .filter(|&process| !self.system.liars.contains(process))
+                .collect(),
+            time: if self.job.unit() == "depth" { Some(depth.into()) } else { self.time },
             caveat: self.monitor.caveat(),
             is_stuck: self.stuck_at == Some(self.steps),
             cycle_from: self.cycle_from,

@@ -17,6 +17,8 @@ pub(crate) enum Ending {
     Cycling,
     /// Every request is served, though messages may go on for ever.
     Served,
+    /// The system has stayed legitimate for a while, though it may go on for ever.
+    Settled,
     Violated(Violation),
     Limit(Limit),
 }
@@ -52,6 +54,8 @@ pub(crate) struct Summary {
     pub(crate) messages_by_type: Vec<u64>,
     pub(crate) bits: u64,
     pub(crate) depth: u32,
+    /// Its time as a cost, in the [unit](super::Job::unit) of its job. `None` if the run is too large to measure it.
+    pub(crate) time: Option<u64>,
     pub(crate) steps: u64,
     pub(crate) elapsed: Quantity,
     /// Messages sent and not received, those to oneself included.
@@ -121,7 +125,9 @@ impl Summary {
         }
         match self.ending {
             _ if property.class == Class::Waived => Some(Verdict::Waived),
-            Ending::Finished | Ending::Cycling | Ending::Served => Some(Verdict::Holds),
+            Ending::Finished | Ending::Cycling | Ending::Served | Ending::Settled => {
+                Some(Verdict::Holds)
+            }
             Ending::Paused => property.is_safety().then_some(Verdict::Holds),
             Ending::Violated(_) | Ending::Limit(_) => Some(Verdict::Incomplete),
         }

@@ -10,6 +10,7 @@ use super::execution::{Execution, Header};
 use crate::model::automaton::Automaton;
 use crate::model::channel::Handling;
 use crate::model::choice::{Chooser, Noting};
+use crate::model::context::Sent;
 use crate::model::failure::Failure;
 use crate::model::lifecycle::Lifecycle;
 use crate::model::step::Step;
@@ -31,7 +32,7 @@ impl<P: Automaton> Execution<'_, P> {
         process: Pid,
         chooser: &mut dyn Chooser,
     ) -> Result<P, Failure> {
-        let mut noting = Noting { chooser, chosen: Vec::new() };
+        let mut noting = Noting::new(chooser);
         let created = (self.factory)(self.site(process), &mut noting);
         if let Some(observer) = &mut self.run.observer {
             let shown = created.as_ref().ok().filter(|_| observer.wants_variables());
@@ -55,9 +56,37 @@ impl<P: Automaton> Execution<'_, P> {
         if handling == Some(Handling::Removes) {
             run.transit.remove(header.serial, Fate::Received);
         }
-        let mut noting = Noting { chooser, chosen: Vec::new() };
+        let mut noting = Noting::new(chooser);
         self.effects.coverage.is_wanted = cause.is_some();
+
         self.slots[process.index()].process.take(site, step, &mut self.effects, &mut noting);
+        self.effects.coverage.tossed = noting.tossed;
+        self.report_sends(process, cause, noting.chosen)
+    }
+
+    /// A liar sends a message, which counts in no cost.
+    #[cold]
+    pub(super) fn take_lie(&mut self, liar: Pid, lie: Step<P::Message>) -> Result<(), Ending> {
+        let cause = self.cause(liar, &lie, Header::default());
+        let Step::Lie { to, message } = lie else { return Ok(()) };
+        let channel = self.run.system.network.channel(liar, to).map(|channel| channel as u32);
+        self.effects.clear();
+        self.effects.sent.push(Sent { to, channel, message });
+        if self.run.is_tracked {
+            self.report_sends(liar, cause, Vec::new())?;
+        }
+        self.run.sent += 1;
+        Ok(())
+    }
+
+    /// Follows the messages of the step just taken, and tells any observer of it.
+    fn report_sends(
+        &mut self,
+        process: Pid,
+        cause: Option<Cause>,
+        choices: Vec<Value>,
+    ) -> Result<(), Ending> {
+        let run = &mut self.run;
         let (mut traced, mut labels) = (Vec::new(), FxHashMap::default());
         for (serial, sent) in (run.sent + 1..).map(|serial| serial as u32).zip(&self.effects.sent) {
             let held = (process, sent.to, Arc::new(sent.message.clone()) as _);
@@ -70,7 +99,7 @@ impl<P: Automaton> Execution<'_, P> {
             }
         }
         let before = run.lifecycle(process);
-        self.report_step(process, before, cause, noting.chosen, traced)
+        self.report_step(process, before, cause, choices, traced)
     }
 
     /// `None` if there is no observer to tell.

@@ -22,6 +22,8 @@ const STACK_BYTES: usize = 8 << 20;
 pub(crate) struct Measure {
     pub(crate) nodes: u64,
     pub(crate) edges: u64,
+    /// What its time is counted in.
+    pub(crate) unit: String,
     pub(crate) ending: Ending,
     /// The run's notes. Only the first job of a series keeps them, so that they are not repeated.
     pub(crate) notes: Vec<String>,
@@ -36,8 +38,8 @@ pub(crate) enum Ending {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Costs {
-    /// The run's messages, bits and depth.
-    pub(crate) totals: [u64; 3],
+    /// The run's messages, bits, depth and time. A run may be too large for its time to be measured.
+    pub(crate) totals: [Option<u64>; 4],
     /// The number of entries into the critical section, if the problem is mutual exclusion.
     pub(crate) entries: Option<u64>,
     pub(crate) declared: Option<Declared>,
@@ -109,6 +111,7 @@ fn measure(plan: &Plan, job: Job) -> Result<Measure> {
     Ok(Measure {
         nodes: scenario.network.size() as u64,
         edges: scenario.network.link_count() as u64,
+        unit: run.job.unit().to_owned(),
         ending,
         notes: if is_first { run.notes() } else { Vec::new() },
     })
@@ -116,7 +119,7 @@ fn measure(plan: &Plan, job: Job) -> Result<Measure> {
 
 fn costs(run: &Run) -> Costs {
     Costs {
-        totals: [run.messages(), run.bits(), run.depth()],
+        totals: [Some(run.messages()), Some(run.bits()), Some(run.depth()), run.summary.time],
         entries: match run.outcome() {
             Outcome::Entries(entries) => Some(entries.len() as u64),
             _ => None,

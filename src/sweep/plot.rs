@@ -15,6 +15,7 @@ pub(crate) enum Quantity {
     Messages,
     Bits,
     Depth,
+    Time,
 }
 
 /// The plot of `tally`, or `None` if no run counts. The caption quotes `options`.
@@ -25,7 +26,7 @@ pub(crate) fn of(
     scales: [Scale; 2],
     options: &[String],
 ) -> Option<Plot> {
-    tally.rows().find(|row| row.counted > 0)?;
+    tally.rows().find_map(|row| row.spreads()[quantity as usize])?;
     let by_links = plan.sizes.len() > 1 && tally.rows().map(|row| row.nodes).all_equal();
     let x = |row: &Row| if by_links { row.edges } else { row.nodes } as f64;
     let per_entry = plan.series.iter().all(Series::is_per_entry);
@@ -43,7 +44,9 @@ pub(crate) fn of(
                 .flatten(),
         }
     };
-    let name = ["Messages", "Bits", "Depth"][quantity as usize];
+    let time =
+        format!("Time, in {}", tally.tables.iter().map(|table| &table.unit).unique().join(" or "));
+    let name = ["Messages", "Bits", "Depth", &time][quantity as usize];
     let name = format!("{name}{}", if per_entry { " per entry" } else { "" });
     let mut series = plan.series.iter().zip(&tally.tables).map(line).collect_vec();
     let is_hidden =

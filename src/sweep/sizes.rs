@@ -30,6 +30,7 @@ pub(crate) fn suiting<'a>(algorithms: impl Iterator<Item = &'a Algorithm> + Clon
     let ranges = [
         (Assumption::Complete, "complete:2..16"),
         (Assumption::Ring, "ring:4,8,16,32,64"),
+        (Assumption::Path, "path:4,8,16,32,64"),
         (Assumption::Tree, "tree:4,8,16,32,64"),
     ];
     let is_needed = |shape| algorithms.clone().any(|algorithm| algorithm.spec().relies_on(shape));

@@ -22,6 +22,8 @@ pub(crate) struct Table {
     /// The formula of a declared cost that covers all the runs of the series.
     pub(crate) formula: Option<String>,
     pub(crate) average: Option<Average>,
+    /// What the time is counted in.
+    pub(crate) unit: String,
 }
 
 #[derive(Default)]
@@ -30,8 +32,8 @@ pub(crate) struct Row {
     pub(crate) edges: u64,
     /// How many runs the costs come from, which excludes failed runs and those with no entry.
     pub(crate) counted: u64,
-    /// The least, the sum and the most of messages, bits and depth.
-    sums: [(f64, f64, f64); 3],
+    /// The least, the sum and the most of messages, bits, depth and time. Each is `None` if some run lacks it.
+    sums: [Option<(f64, f64, f64)>; 4],
     /// The lowest lower bound of those runs, and the highest upper one.
     pub(crate) textbook: Option<(f64, Option<f64>)>,
     pub(crate) violated: Failures,
@@ -62,6 +64,7 @@ pub(crate) fn fold(plan: &Plan, measures: impl Iterator<Item = (Job, Measure)>) 
         rows: plan.sizes.iter().map(|_| Row::default()).collect(),
         formula: None,
         average: average(plan, series),
+        unit: String::new(),
     };
     let mut tables: Vec<Table> = plan.series.iter().map(table).collect();
     let (mut notes, mut faulty) = (plan.notes.clone(), 0u64);
@@ -69,6 +72,7 @@ pub(crate) fn fold(plan: &Plan, measures: impl Iterator<Item = (Job, Measure)>) 
         let table = &mut tables[job.series];
         let row = &mut table.rows[job.size];
         (row.nodes, row.edges) = (measure.nodes, measure.edges);
+        table.unit = measure.unit;
         notes.extend(measure.notes);
         match measure.ending {
             Ending::Violated(failure) => row.violated.add(job, failure),
@@ -127,13 +131,11 @@ impl Table {
 impl Row {
     fn add(&mut self, costs: &Costs) {
         for (sums, total) in self.sums.iter_mut().zip(costs.totals) {
-            let (value, (min, sum, max)) =
-                (total as f64 / costs.entries.unwrap_or(1) as f64, *sums);
-            *sums = (
-                if self.counted == 0 { value } else { min.min(value) },
-                sum + value,
-                max.max(value),
-            );
+            let value = total.map(|total| total as f64 / costs.entries.unwrap_or(1) as f64);
+            let before = if self.counted == 0 { Some((f64::INFINITY, 0.0, 0.0)) } else { *sums };
+            *sums = before
+                .zip(value)
+                .map(|((min, sum, max), value)| (min.min(value), sum + value, max.max(value)));
         }
         self.counted += 1;
         self.differing += u64::from(costs.differs_from_textbook);
@@ -143,11 +145,14 @@ impl Row {
         }
     }
 
-    /// The least, mean and most of messages, of bits and of depth. Each is `None` if no run counts.
-    pub(crate) fn spreads(&self) -> [Option<Spread>; 3] {
-        self.sums.map(|(min, sum, max)| {
-            let mean = || (sum / self.counted as f64).clamp(min, max);
-            (self.counted > 0).then(|| Spread { min, mean: mean(), max })
+    /// The least, mean and most of messages, bits, depth and time. Each is `None` if no run counts.
+    pub(crate) fn spreads(&self) -> [Option<Spread>; 4] {
+        self.sums.map(|sums| {
+            sums.map(|(min, sum, max)| Spread {
+                min,
+                mean: (sum / self.counted as f64).clamp(min, max),
+                max,
+            })
         })
     }
 

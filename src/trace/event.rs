@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::recording::{Fate, Kind};
 use crate::model::announcement::{Depiction, Role};
+use crate::model::choice;
 use crate::model::context::Coverage;
 use crate::model::message::Label;
 use crate::model::step::Step;
@@ -33,6 +34,11 @@ pub(crate) struct Event {
 }
 
 impl Event {
+    /// Its choices in words, such as `tosses 1`.
+    pub(crate) fn choice_remarks(&self, shown: impl Fn(&Value) -> String) -> Vec<String> {
+        choice::remarks(&self.choices, &self.coverage.tossed, shown).collect()
+    }
+
     pub(crate) fn timer_remarks(&self, system: &System) -> Vec<String> {
         self.timers.iter().map(|&(timer, change)| change.remark(system.timer_name(timer))).collect()
     }
@@ -58,6 +64,11 @@ pub(crate) enum Cause {
     Input(Input),
     Receive(TracedMessage),
     Action(u32),
+    /// An action that is taken at the same instant as the next step.
+    JointAction(u32),
+    Round,
+    /// The message goes from the step's process.
+    Lie(TracedMessage),
     Timer(TimerId),
     Recover,
     Suspect(Pid),
@@ -76,6 +87,13 @@ impl Cause {
             Step::Input(input) => Self::Input(*input),
             Step::Receive { from, message } => Self::Receive(transfer(*from, message)),
             Step::Action(action) | Step::OptionalAction(action) => Self::Action(*action),
+            Step::JointAction(action) => Self::JointAction(*action),
+            Step::Round => Self::Round,
+            Step::Lie { to, message } => {
+                let backwards = transfer(*to, message);
+                Self::Lie(TracedMessage { from: backwards.to, to: *to, ..backwards })
+            }
+            Step::Misled { .. } | Step::Quorum { .. } => unreachable!("only a search takes these"),
             Step::Timer(timer) => Self::Timer(*timer),
             Step::Recover => Self::Recover,
             Step::Suspect { other, .. } => Self::Suspect(*other),
@@ -95,7 +113,9 @@ impl Cause {
             Self::Input(Input::Request) => Kind::Request,
             Self::Input(Input::Release) => Kind::Release,
             Self::Receive(_) => Kind::Receive,
-            Self::Action(_) => Kind::Action,
+            Self::Action(_) | Self::JointAction(_) => Kind::Action,
+            Self::Round => Kind::Round,
+            Self::Lie(_) => Kind::Lie,
             Self::Input(Input::Transfer { .. }) => Kind::Transfer,
             Self::Input(Input::Idle) => Kind::Idle,
             Self::Input(Input::Broadcast(_)) => Kind::Broadcast,
@@ -119,6 +139,14 @@ impl Cause {
                 Some(transfer)
             }
             _ => None,
+        }
+    }
+
+    pub(crate) fn action(&self) -> Option<u32> {
+        if let Self::Action(action) | Self::JointAction(action) = self {
+            Some(*action)
+        } else {
+            None
         }
     }
 
@@ -151,7 +179,10 @@ impl Cause {
             Self::Suspect(other) | Self::Trust(other) => {
                 format!("{}s {}", self.verb(), system.shown(*other))
             }
-            Self::Action(action) => system.shown_action(*action),
+            Self::Action(action) | Self::JointAction(action) => system.shown_action(*action),
+            Self::Lie(TracedMessage { label, to, .. }) => {
+                format!("lies {} to {}", shown(&label.value()), system.shown(*to))
+            }
             _ => self.verb(),
         }
     }
@@ -179,7 +210,10 @@ impl Cause {
                 let copy = if older == 0 { String::new() } else { format!(" copy {}", older + 1) };
                 format!(" {} {}{copy}", word(*from), label.text(&word))
             }
-            (Self::Action(action), ..) => format!(" {action}"),
+            (Self::Action(action) | Self::JointAction(action), ..) => format!(" {action}"),
+            (Self::Lie(TracedMessage { label, to, .. }), ..) => {
+                format!(" {} {}", word(*to), label.text(&word))
+            }
             (Self::Timer(timer @ 1..), ..) => {
                 format!(" {}", name::quoted(system.timer_name(*timer)))
             }
@@ -198,7 +232,9 @@ impl Cause {
             Self::Start => "start".to_owned(),
             Self::Input(input) => input.to_string(),
             Self::Receive(_) => "receive".to_owned(),
-            Self::Action(_) => "action".to_owned(),
+            Self::Action(_) | Self::JointAction(_) => "action".to_owned(),
+            Self::Round => "round".to_owned(),
+            Self::Lie(_) => "lie".to_owned(),
             Self::Timer(_) => "timer".to_owned(),
             Self::Recover => "recover".to_owned(),
             Self::Suspect(_) => "suspect".to_owned(),

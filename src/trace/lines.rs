@@ -23,6 +23,8 @@ pub(crate) struct Header {
     pub(super) listing: Option<String>,
     #[serde(default)]
     pub(super) show: Vec<String>,
+    /// `rounds` or `steps`, if the processes go in lockstep.
+    pub(super) lockstep: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,6 +44,8 @@ pub(super) struct ProcessLine {
     pub(super) position: Option<[f64; 2]>,
     pub(super) id: u64,
     pub(super) initiator: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) liar: bool,
     pub(super) choices: Vec<Json>,
     pub(super) variables: Map<String, Json>,
     pub(super) shown: ShownProcess,
@@ -75,6 +79,9 @@ pub(crate) struct StepLine {
     pub(super) time: Json,
     pub(super) process: String,
     pub(super) kind: Kind,
+    /// In lockstep, the number of the round or of the daemon's step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) round: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) received: Option<MessageLine>,
     #[serde(skip_serializing_if = "Option::is_none")]

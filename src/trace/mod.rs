@@ -2,6 +2,7 @@
 
 mod capped;
 mod clocks;
+pub(crate) mod configurations;
 mod event;
 mod history;
 mod lines;

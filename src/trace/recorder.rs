@@ -11,6 +11,7 @@ use super::roles::Roles;
 use crate::error::{Error, Result, bail};
 use crate::problem::Problem;
 use crate::text;
+use rustc_hash::FxHashSet;
 
 #[derive(Default)]
 pub(crate) struct Recorder {
@@ -76,8 +77,17 @@ impl Recorder {
         if header["network"]["processes"].is_null() {
             return Err(Error::new("this is a report, not a trace").with_help("--trace writes one"));
         }
-        let Header { algorithm, problem, network, steps, cycle_from, verdicts, listing, show } =
-            Header::deserialize(header).map_err(malformed)?;
+        let Header {
+            algorithm,
+            problem,
+            network,
+            steps,
+            cycle_from,
+            verdicts,
+            listing,
+            show,
+            lockstep,
+        } = Header::deserialize(header).map_err(malformed)?;
         let problem = problem.parse().unwrap_or(Problem::Declared);
         let everyone_starts = network.processes.iter().all(|process| process.initiator);
         let process = |line: ProcessLine| Process {
@@ -86,6 +96,7 @@ impl Recorder {
             position: line.position,
             id: problem.descriptor().uses_ids.then_some(line.id),
             is_initiator: line.initiator && !everyone_starts,
+            is_liar: line.liar,
             variables: line.shown.variables,
         };
         let processes: Vec<Process> = network.processes.into_iter().map(process).collect();
@@ -109,6 +120,7 @@ impl Recorder {
             processes,
             listing,
             show,
+            lockstep: lockstep.map(|unit| if unit == "rounds" { "round" } else { "step" }),
             ..Recording::default()
         };
         (self.promised_steps, self.roles) = (steps, Roles::new(problem, &self.recording));
@@ -129,12 +141,22 @@ impl Recorder {
             Some(id) => self.find(id).map(|original| (original.from, original.sent))?,
             None => (process, self.recording.steps.len()),
         };
-        line.sent.into_iter().try_for_each(|sent| self.send(origin, sent))?;
-        line.lost.iter().try_for_each(|&id| self.take_out(id, Fate::Lost))?;
+        // A liar runs no code, so the messages to it are not drawn.
+        let is_to_liar = |sent: &MessageLine| {
+            self.process(&sent.to).is_ok_and(|to| self.recording.processes[to].is_liar)
+        };
+        let (ignored, sent): (Vec<_>, Vec<_>) = line.sent.into_iter().partition(is_to_liar);
+        let ignored = FxHashSet::from_iter(ignored.into_iter().map(|sent| sent.id));
+        sent.into_iter().try_for_each(|sent| self.send(origin, sent))?;
+        line.lost
+            .iter()
+            .filter(|id| !ignored.contains(id))
+            .try_for_each(|&id| self.take_out(id, Fate::Lost))?;
         line.overwritten.iter().try_for_each(|&id| self.take_out(id, Fate::Overwritten))?;
         let mut step = Step {
             process,
             kind: line.kind,
+            round: line.round,
             text: line.shown.text,
             announced: line.shown.announced,
             remarks: line.shown.remarks,

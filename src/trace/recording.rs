@@ -27,6 +27,9 @@ pub(crate) struct Recording {
     pub(crate) listing: Option<String>,
     /// The variables that the listing asks to have shown first.
     pub(crate) show: Vec<String>,
+    /// If the processes go in lockstep, what one step of them all is called: `round` or `step`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) lockstep: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -42,6 +45,8 @@ pub(crate) struct Process {
     pub(crate) id: Option<u64>,
     /// Whether the process is an initiator. This is false for all if every process is one.
     pub(crate) is_initiator: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_liar: bool,
     /// Before any step, as (name, value).
     pub(crate) variables: Vec<(String, String)>,
 }
@@ -58,6 +63,9 @@ pub(crate) struct Step {
     /// The step's process. For a fault of a channel, this is the receiver.
     pub(crate) process: usize,
     pub(crate) kind: Kind,
+    /// In lockstep, the number of its round or of the daemon's step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) round: Option<u64>,
     /// What a typed diagram calls it, such as `a`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) name: Option<String>,
@@ -115,6 +123,8 @@ pub(crate) enum Kind {
     Input,
     Receive,
     Action,
+    Round,
+    Lie,
     Timer,
     Recover,
     Suspect,
@@ -127,6 +137,19 @@ pub(crate) enum Kind {
     Send,
     #[default]
     Local,
+}
+
+impl Process {
+    pub(crate) fn first_role(&self) -> Role {
+        if self.is_liar { Role::Liar } else { Role::Plain }
+    }
+}
+
+impl Step {
+    /// Whether it is drawn in one column with the others of its round that are.
+    pub(crate) fn is_aligned(&self) -> bool {
+        self.round.is_some() && matches!(self.kind, Kind::Start | Kind::Round | Kind::Action)
+    }
 }
 
 impl Kind {

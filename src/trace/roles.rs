@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use super::recording::Process;
 use super::recording::{Kind, Recording, Role, Side, Step};
 use crate::model::announcement::{self, AnnouncementKind, Depiction};
 use crate::model::input::{self, InputKind};
@@ -24,7 +25,7 @@ impl Roles {
         let has_states =
             problem.announcements.iter().any(|kind| kind.word == announcement::STATE.word);
         Self {
-            roles: vec![Role::Plain; size],
+            roles: recording.processes.iter().map(Process::first_role).collect(),
             ids: recording.processes.iter().map(|process| process.id).collect(),
             has_activity: problem.takes(&input::IDLE),
             sides: has_states.then(|| sides(recording)).flatten().unwrap_or_default(),

@@ -10,6 +10,7 @@ use super::recording::Fate;
 use super::{Cause, Clocks, Event, Observer, TracedMessage};
 use crate::model::network::Quantity;
 use crate::model::timer::Timer;
+use crate::model::timing::Timing;
 use crate::model::value::Value;
 use crate::model::{Announcement, Pid, System};
 
@@ -44,6 +45,7 @@ impl<'a, S: Sink> TraceWriter<'a, S> {
             position: network.position(process),
             id: system.id(process),
             initiator: system.initiators.contains(process),
+            liar: system.liars.contains(process),
             choices: Vec::new(),
             variables: Map::new(),
             shown: ShownProcess { name: system.shown(process), variables: Vec::new() },
@@ -79,6 +81,10 @@ impl<'a, S: Sink> TraceWriter<'a, S> {
             links: network.links().map(link).collect(),
             processes: std::mem::take(&mut self.processes),
         });
+        if self.system.timing.is_lockstep() {
+            header["lockstep"] =
+                if self.system.timing == Timing::Rounds { "rounds" } else { "steps" }.into();
+        }
         self.sink.header(header);
     }
 
@@ -155,7 +161,7 @@ impl<S: Sink> Observer for TraceWriter<'_, S> {
             event.left.iter().filter(|left| left.1 == fate).map(|left| left.0).collect::<Vec<_>>()
         };
         let announced: Vec<Value> = event.announced.iter().map(Announcement::value).collect();
-        let choices = event.choices.iter().map(|choice| format!("chooses {}", self.shown(choice)));
+        let choices = event.choice_remarks(|choice| self.shown(choice));
         let timers = event.timers.iter().map(|&(timer, change)| match change {
             Timer::Set { delay_ticks } => (timer, Json::from(delay_ticks)),
             Timer::Cancelled => (timer, "cancelled".into()),
@@ -165,8 +171,9 @@ impl<S: Sink> Observer for TraceWriter<'_, S> {
             time: json!(Quantity { scaled: event.time_ticks, decimals: self.time_decimals }),
             process: self.name(event.process),
             kind: event.cause.kind(),
+            round: self.system.timing.is_lockstep().then_some(event.time_ticks),
             received: event.cause.received().map(|transfer| self.message(transfer)),
-            action: if let Cause::Action(action) = event.cause { Some(action) } else { None },
+            action: event.cause.action(),
             transfer: match event.cause {
                 Cause::Input(input) if let Some((value, to)) = input.address() => {
                     Some(TransferLine { to: self.name(to), value })
@@ -200,7 +207,10 @@ impl<S: Sink> Observer for TraceWriter<'_, S> {
             },
             variables: self.object(&event.variables),
             shown: ShownStep {
-                text: event.cause.text(self.system, |value| self.shown(value)),
+                text: match event.cause {
+                    Cause::Lie(_) => "lies".to_owned(),
+                    _ => event.cause.text(self.system, |value| self.shown(value)),
+                },
                 announced: announced.iter().map(|what| self.shown(what)).collect(),
                 remarks: (event
                     .coverage

@@ -1,9 +1,9 @@
 //! The words that a schedule keeps for steps which are no input.
 
 #[rustfmt::skip]
-pub(super) const VERBS: [&str; 12] = [
+pub(super) const VERBS: [&str; 14] = [
     "start", "receive", "action", "timer", "recover", "suspect", "trust", "lose", "duplicate", "crash",
-    "restart", "init",
+    "restart", "init", "round", "lie",
 ];
 
 /// Whether a schedule writes `input` before the input of a declared problem that is written `text`,

@@ -22,6 +22,7 @@ const MODULES: &[(&str, &str)] = web![
     "downloads.js",
     "engine.js",
     "french.js",
+    "grid.js",
     "history.js",
     "keys.js",
     "labels.js",

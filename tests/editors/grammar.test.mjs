@@ -32,9 +32,9 @@ function plainWords(listing) {
 
 // Translation changes the keywords and nothing else, so a plain word in one language alone is a keyword that was missed.
 test("every keyword of the catalogue is coloured, in both languages", () => {
-  const { algorithms, objects } = JSON.parse(jeton("list", "--json"));
+  const { algorithms, problems, objects } = JSON.parse(jeton("list", "--json"));
   assert.ok(algorithms.length >= 48);
-  for (const { name } of [...algorithms, ...objects]) {
+  for (const name of [...algorithms.map(({ name }) => name), ...problems, ...objects]) {
     const listings = [jeton("show", name), jeton("show", name, "--french")];
     const [english, french] = listings.map(plainWords);
     const missed = (words, other) => [...words].filter((word) => !other.includes(word));

@@ -9,6 +9,7 @@ use std::convert::Infallible;
 use super::components::components;
 use crate::check::space::locals::{LocalId, Locals, StepId};
 use crate::model::Channels;
+use crate::model::step::Step;
 
 struct Edge<'a> {
     from: LocalId,
@@ -31,6 +32,12 @@ pub(crate) fn rules_out_cycles(locals: &Locals) -> bool {
             }));
         }
     }
+    // The search takes no lie that changes nothing.
+    edges.retain(|edge| {
+        !matches!(locals.step(edge.step_id).1, Step::Misled { .. })
+            || locals.known(edge.from, edge.step_id).and_then(|memo| memo.simple)
+                != Some((edge.from, 0))
+    });
     loop {
         let before = edges.len();
         keep_local_cycles(&mut edges, locals.facts.len());

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::edges::{Edge, Graph};
+use super::explored::{Edge, Graph};
 use super::orders::{self, Orders};
 use crate::check::finding::{Costs, Halt};
 use crate::check::search::store::StateId;
@@ -24,10 +24,9 @@ pub(crate) type WorstRun = (StateId, Vec<u32>);
 
 /// The graph must be fully explored. Returns `None` if no run ends.
 pub(crate) fn costs(graph: &Graph) -> Result<Option<(Costs, Option<WorstRun>)>, Halt> {
-    let (machine, store, roots) =
-        (&graph.exploration.machine, &graph.exploration.store, &graph.exploration.roots);
+    let (locals, roots) = (graph.locals(), graph.roots());
     let unknown = Remaining { least: UNBOUNDED, most: 0, orders: orders::NONE, is_known: false };
-    let mut remaining = vec![unknown; store.id_bound()];
+    let mut remaining = vec![unknown; graph.id_bound()];
     let (mut orders, mut outcomes) = (Orders::new(), FxHashSet::default());
     graph.components(
         roots.iter().copied(),
@@ -39,30 +38,26 @@ pub(crate) fn costs(graph: &Graph) -> Result<Option<(Costs, Option<WorstRun>)>, 
                 let edges = graph.edges(state)?;
                 let mut least = UNBOUNDED;
                 if edges.is_empty() {
-                    outcomes.insert(
-                        machine.locals.judge.outcome(&machine.statuses(store.cells(state))),
+                    outcomes.extend(
+                        graph.statuses(state).map(|(statuses, _)| locals.judge.outcome(&statuses)),
                     );
                     (least, shared.orders) = (0, orders::EMPTY_ORDER);
                 }
                 for edge in edges {
-                    let (transition, to) = (graph.transition(edge), target(edge));
+                    let (transition, to) = (graph.effect(edge.transition), target(edge));
                     let further = remaining[to as usize];
                     if !further.is_known {
-                        inner.push((state, to, transition.messages()));
-                        shared.most =
-                            if transition.messages() > 0 { UNBOUNDED } else { shared.most };
+                        inner.push((state, to, transition.messages));
+                        shared.most = if transition.messages > 0 { UNBOUNDED } else { shared.most };
                         continue;
                     }
                     if further.orders == orders::NONE {
                         continue;
                     }
-                    least = least.min(further.least + transition.messages());
-                    shared.most =
-                        shared.most.max(further.most.saturating_add(transition.messages()));
-                    let is_ordered =
-                        machine.locals.transitions[transition.local as usize].is_ordered;
-                    let first = is_ordered.then(|| machine.locals.step(transition.step_id).0);
-                    let these = first
+                    least = least.min(further.least + transition.messages);
+                    shared.most = shared.most.max(further.most.saturating_add(transition.messages));
+                    let these = transition
+                        .entering
                         .map_or(further.orders, |first| orders.prefixed(first, further.orders));
                     shared.orders = orders.union(shared.orders, these);
                 }
@@ -86,7 +81,7 @@ pub(crate) fn costs(graph: &Graph) -> Result<Option<(Costs, Option<WorstRun>)>, 
     };
     let most = Some(remaining[root as usize].most).filter(|&most| most != UNBOUNDED);
     let all_orders = firsts().fold(orders::NONE, |all, first| orders.union(all, first.orders));
-    let counts_orders = machine.locals.job.task.problem.ordered_by.is_some();
+    let counts_orders = locals.job.task.problem.ordered_by.is_some();
     let outcomes = if counts_orders { orders.count(all_orders) } else { outcomes.len() as u128 };
     let least = firsts().map(|first| first.least).min().expect("there is a root");
     let worst = most.map(|_| worst(graph, &remaining, root)).transpose()?;
@@ -121,7 +116,7 @@ fn worst(graph: &Graph, remaining: &[Remaining], root: StateId) -> Result<WorstR
         let is_tight = |&edge: &Edge| {
             let further = remaining[target(edge) as usize];
             further.orders != orders::NONE
-                && further.most + graph.transition(edge).messages()
+                && further.most + graph.effect(edge.transition).messages
                     == remaining[state as usize].most
         };
         match edges.into_iter().filter(is_tight).find(|&edge| seen.insert(target(edge))) {

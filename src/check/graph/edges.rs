@@ -1,94 +1,42 @@
-//! The graph of the states found. Its edges are not stored, but worked out again when needed.
+//! The graph that the search of an asynchronous system has found. Its edges are not stored, but worked out again.
 
-use std::cell::{Cell, RefCell};
+use smallvec::{SmallVec, smallvec};
 
-use super::components::components;
+use super::explored::{Edge, Effect, Explored, Obligation, Statuses};
 use crate::check::finding::Halt;
 use crate::check::search::expansion::{Expansion, Scratch};
 use crate::check::search::explore::Exploration;
-use crate::check::search::machine::{Transition, changed};
+use crate::check::search::machine::changed;
 use crate::check::search::store::StateId;
-use crate::check::space::locals::StepId;
+use crate::check::space::handlers::MessageId;
+use crate::check::space::judging::Snapshot;
+use crate::check::space::locals::Locals;
+use crate::check::witness::trail::Trail;
 use crate::check::work;
-use crate::model::Input;
-use crate::model::Pid;
-use crate::model::limits::Watch;
+use crate::model::choice::Fork;
 use crate::model::step::Step;
 
-/// The most memory that a pass over the graph needs for each state.
-const BYTES_PER_STATE: u64 = 48;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Edge {
-    /// `None` if the search has not yet stored the target.
-    pub(crate) to: Option<StateId>,
-    /// If the edge is a chain, this is the first transition of the chain.
-    pub(crate) transition: u32,
-}
-
-/// A step that fairness owes, named in a way that stays the same from one state to the next.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Obligation {
-    Step(StepId),
-    /// An input, with any fields.
-    Input(Pid, Input),
-    /// The delivery of any message of one type on one channel. Used when each step renames the stamps.
-    Delivery {
-        from: Pid,
-        to: Pid,
-        kind: usize,
-    },
-}
-
-pub(crate) struct Graph<'a> {
-    pub(crate) exploration: &'a Exploration<'a>,
-    /// The number counts the calls of `edges`, so that limits are checked only now and then.
-    watch: RefCell<(&'a mut Watch, u32)>,
-}
-
-impl<'a> Graph<'a> {
-    pub(crate) fn new(
-        exploration: &'a Exploration<'a>,
-        watch: &'a mut Watch,
-    ) -> Result<Self, Halt> {
-        if exploration.store.len() > 100_000 {
-            watch.has_room_for(exploration.store.len() * BYTES_PER_STATE)?;
-        }
-        Ok(Self { exploration, watch: RefCell::new((watch, 0)) })
+impl Explored for Exploration<'_> {
+    fn locals(&self) -> &Locals<'_> {
+        &self.machine.locals
     }
 
-    pub(crate) fn transition(&self, edge: Edge) -> &'a Transition {
-        &self.exploration.machine.transitions[edge.transition as usize]
+    fn roots(&self) -> &[StateId] {
+        &self.roots
     }
 
-    pub(crate) fn obligation(&self, transition: u32) -> Obligation {
-        let machine = &self.exploration.machine;
-        let (step_id, locals) = (machine.transitions[transition as usize].step_id, &machine.locals);
-        let renames =
-            self.exploration.abstraction.is_some() && !locals.job.stamps.classes.is_empty();
-        match *locals.step(step_id) {
-            (to, Step::Receive { from, message }) if renames => {
-                Obligation::Delivery { from, to, kind: locals.handlers.kind(message) }
-            }
-            (to, Step::Input(input)) => Obligation::Input(to, locals.system.owed_for(input)),
-            _ => Obligation::Step(step_id),
-        }
+    fn id_bound(&self) -> usize {
+        self.store.id_bound()
     }
 
-    /// The edges out of `state`. The list is empty if the tables do not yet hold all of them.
-    pub(crate) fn edges(&self, state: StateId) -> Result<Vec<Edge>, Halt> {
-        let Exploration { machine, store, abstraction, .. } = self.exploration;
-        let (watch, asked) = &mut *self.watch.borrow_mut();
-        *asked = asked.wrapping_add(1);
-        if asked.is_multiple_of(256) {
-            watch.visit(256)?;
-        }
+    fn edges(&self, state: StateId) -> (Vec<Edge>, u64) {
+        let Exploration { machine, store, abstraction, .. } = self;
         if let Some(abstraction) = abstraction {
-            watch.charge(work::EDGE)?;
             let recorded = abstraction.edges(state).iter();
-            return Ok(recorded
-                .map(|&(to, transition)| Edge { to: Some(to), transition })
-                .collect());
+            return (
+                recorded.map(|&(to, transition)| Edge { to: Some(to), transition }).collect(),
+                work::EDGE,
+            );
         }
         let (cells, mut edges) = (store.cells(state), Vec::new());
         let expansion = machine.expand(
@@ -97,60 +45,86 @@ impl<'a> Graph<'a> {
             &mut Scratch::default(),
             |transition, changes| {
                 let (mut to, steps) = (changed(cells, changes), &mut 0);
-                let is_known = !self.exploration.follows_chains
+                let is_known = !self.follows_chains
                     || machine
                         .follow_chain(&mut to, steps, &mut Scratch::default(), drop)
                         .is_some();
                 edges.push(Edge { to: store.find(&to).filter(|_| is_known), transition });
             },
         );
-        watch.charge(edges.len() as u64 * work::EDGE)?;
-        Ok(if matches!(expansion, Some(Expansion::Full | Expansion::Reduced)) {
-            edges
-        } else {
-            Vec::new()
-        })
-    }
-
-    /// Calls `found` with each component, in reverse topological order, and with whether it has a cycle.
-    /// Only the states that pass `keep` are visited, starting from `roots`.
-    pub(crate) fn components(
-        &self,
-        roots: impl IntoIterator<Item = StateId>,
-        keep: impl Fn(StateId) -> bool,
-        found: impl FnMut(&[StateId], bool) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
-        // A state is the target of many edges, and `keep` may be slow.
-        let kept = vec![Cell::new(None); self.exploration.store.id_bound()];
-        let keep = |state: StateId| {
-            let is_kept = kept[state as usize].get().unwrap_or_else(|| keep(state));
-            kept[state as usize].set(Some(is_kept));
-            is_kept
-        };
-        let successors = |state, out: &mut Vec<StateId>| {
-            out.extend(
-                self.edges(state)?.into_iter().filter_map(|edge| edge.to).filter(|&to| keep(to)),
-            );
-            Ok(())
-        };
-        components(
-            self.exploration.store.id_bound(),
-            roots.into_iter().filter(|&root| keep(root)),
-            successors,
-            found,
+        let work = edges.len() as u64 * work::EDGE;
+        (
+            if matches!(expansion, Some(Expansion::Full | Expansion::Reduced)) {
+                edges
+            } else {
+                Vec::new()
+            },
+            work,
         )
     }
 
-    pub(crate) fn cyclic_states(&self) -> Result<Vec<StateId>, Halt> {
-        let mut states = Vec::new();
-        self.components(
-            self.exploration.roots.iter().copied(),
-            |_| true,
-            |members, is_cyclic| {
-                states.extend(members.iter().filter(|_| is_cyclic));
-                Ok(())
-            },
-        )?;
-        Ok(states)
+    fn effect(&self, transition: u32) -> Effect {
+        let (transition, locals) =
+            (&self.machine.transitions[transition as usize], &self.machine.locals);
+        let own = &locals.transitions[transition.local as usize];
+        let variables = |local| locals.local(local).variables;
+        Effect {
+            is_optional: transition.is_optional,
+            messages: transition.messages.into(),
+            ticks: (own.next.map(variables) != Some(variables(own.local))).into(),
+            entering: own.is_ordered.then(|| locals.step(transition.step_id).0),
+        }
+    }
+
+    fn serves(&self, transition: u32) -> SmallVec<[Obligation; 1]> {
+        let (step_id, locals) =
+            (self.machine.transitions[transition as usize].step_id, &self.machine.locals);
+        let renames = self.abstraction.is_some() && !locals.job.stamps.classes.is_empty();
+        smallvec![match *locals.step(step_id) {
+            (to, Step::Receive { from, message }) if renames =>
+                Obligation::Delivery { from, to, kind: locals.handlers.kind(message) },
+            (to, Step::Input(input)) => Obligation::Input(to, locals.system.owed_for(input)),
+            _ => Obligation::Step(step_id),
+        }]
+    }
+
+    fn forks(&self, transition: u32) -> Vec<Fork> {
+        let (transition, locals) =
+            (&self.machine.transitions[transition as usize], &self.machine.locals);
+        [
+            &[Fork { position: transition.step_id, odds: None }],
+            locals.forks(&locals.transitions[transition.local as usize]),
+        ]
+        .concat()
+    }
+
+    fn snapshot(&self, state: StateId) -> Option<Snapshot<'_>> {
+        let cells = self.store.cells(state);
+        Some(Snapshot {
+            contents: self.machine.contents_of(cells).collect(),
+            history: self.machine.history(cells),
+        })
+    }
+
+    fn statuses(&self, state: StateId) -> Option<Statuses> {
+        let cells = self.store.cells(state);
+        Some((self.machine.statuses(cells), self.machine.history(cells)))
+    }
+
+    fn owes_nothing(&self, state: StateId) -> bool {
+        self.machine.owes_nothing(self.store.cells(state))
+    }
+
+    fn distance(&self, state: StateId) -> usize {
+        self.store.path_to(state).len()
+    }
+
+    fn trail_through(
+        &mut self,
+        state: StateId,
+        transitions: &[u32],
+        mark: usize,
+    ) -> Result<(Trail<MessageId>, usize), Halt> {
+        self.trail_along(state, transitions).map(|(trail, before)| (trail, before + mark))
     }
 }

@@ -1,9 +1,13 @@
-//! Passes over the graph that a search has found: fair cycles, `leads to` and costs.
+//! Passes over the graph that a search has found: fair cycles, `leads to`, costs and probabilities.
 
 pub(super) mod acyclic;
 mod components;
 pub(super) mod costs;
-pub(super) mod edges;
+mod decisions;
+mod edges;
+pub(super) mod explored;
 pub(super) mod fairness;
+pub(super) mod measures;
 mod orders;
 pub(super) mod response;
+mod values;

@@ -6,46 +6,49 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::edges::Graph;
+use super::explored::Graph;
 use super::fairness;
+use super::fairness::Path;
 use crate::check::finding::Halt;
 use crate::check::search::store::StateId;
 use crate::check::witness::trail::TrailEnd;
 use crate::problem::Response;
 
-/// A state, and a path from it that breaks a property. A cycle's position is relative to this path.
-pub(crate) type Unanswered = (StateId, Vec<u32>, TrailEnd);
-
 /// Maps each state to the state and transition that first reached it, or to `None` for a source.
 type Reached = IndexMap<StateId, Option<(StateId, u32)>, FxBuildHasher>;
 
-pub(crate) fn unanswered(graph: &Graph) -> Result<Option<Unanswered>, Halt> {
-    let (machine, store) = (&graph.exploration.machine, &graph.exploration.store);
-    let all = reached(graph, graph.exploration.roots.iter().copied(), |_| true)?;
+pub(crate) fn unanswered(graph: &Graph) -> Result<Option<Path>, Halt> {
+    let all = reached(graph, graph.roots().iter().copied(), |_| true)?;
     let mut responses = FxHashMap::<StateId, Vec<Response>>::default();
     for &state in all.keys() {
-        match machine.responses(store.cells(state)) {
+        match graph.responses(state) {
             Some(these) => _ = responses.insert(state, these),
-            None => return Ok(Some((state, Vec::new(), TrailEnd::Safety))),
+            None => return Ok(Some(Path::new(state, Vec::new(), TrailEnd::Safety))),
         }
     }
-    let response = |state: StateId, position: usize| responses[&state][position];
-    for position in 0..responses.values().next().map_or(0, Vec::len) {
+    let response = |state: StateId, position: usize| {
+        responses[&state].get(position).copied().unwrap_or(Response::Neither)
+    };
+    for position in 0..responses.values().map(Vec::len).max().unwrap_or(0) {
         let is = |state, wanted| response(state, position) == wanted;
         let triggered = all.keys().copied().filter(|&state| is(state, Response::Triggered));
         let pending = reached(graph, triggered, |state| !is(state, Response::Answered))?;
-        if let Some(&end) = pending.keys().find(|&&state| machine.owes_nothing(store.cells(state)))
-        {
+        if let Some(&end) = pending.keys().find(|&&state| graph.owes_nothing(state)) {
             let (source, transitions) = path_to(&pending, end);
-            return Ok(Some((source, transitions, TrailEnd::Deadlock)));
+            return Ok(Some(Path::new(source, transitions, TrailEnd::Deadlock)));
         }
         let states = Vec::from_iter(pending.keys().copied());
         if let Some(lasso) =
             fairness::fair_cycle(graph, &states, |state| pending.contains_key(&state))?
         {
-            let (source, transitions) = path_to(&pending, lasso.entry);
+            let (source, transitions) = path_to(&pending, lasso.from);
             let end = TrailEnd::Cycle(transitions.len());
-            return Ok(Some((source, [transitions, lasso.transitions].concat(), end)));
+            return Ok(Some(Path {
+                from: source,
+                transitions: [transitions, lasso.transitions].concat(),
+                end,
+                ..lasso
+            }));
         }
     }
     Ok(None)

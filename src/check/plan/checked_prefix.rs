@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::check::finding::Odds;
 use crate::check::finding::{Answer, Costs, Finding};
 use crate::model::limits::Limit;
 
@@ -33,11 +34,12 @@ pub(crate) struct Passed {
     backlog: Option<usize>,
     costs: Option<(u64, Option<u64>, u128)>,
     worst: Option<String>,
+    odds: Odds,
 }
 
 impl Passed {
     pub(crate) fn of(
-        Finding { answer, states, costs, worst, cut_runs, backlog }: Finding,
+        Finding { answer, states, costs, worst, cut_runs, backlog, odds, .. }: Finding,
     ) -> Option<Self> {
         let runs = match answer {
             Answer::Holds => None,
@@ -51,6 +53,7 @@ impl Passed {
             cut_runs,
             backlog,
             costs,
+            odds,
             worst: worst.map(|run| run.to_string()),
         })
     }
@@ -60,6 +63,7 @@ impl Passed {
             states: self.states,
             cut_runs: self.cut_runs,
             backlog: self.backlog,
+            odds: self.odds.clone(),
             costs: self.costs.map(|(least, most, outcomes)| Costs { least, most, outcomes }),
             worst: self.worst.as_ref().and_then(|text| text.parse().ok()),
             ..Finding::new(

@@ -7,11 +7,13 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::algorithm::Spec;
+use crate::check::Mode;
 use crate::check::finding::Finding;
 use crate::check::random::Growth;
 use crate::check::space::handlers::Handlers;
 use crate::error::{Error, Result};
 use crate::listing::Compiled;
+use crate::model::Fault;
 use crate::model::Scenario;
 use crate::model::limits::Watch;
 use crate::model::message::Vocabulary;
@@ -22,7 +24,7 @@ use crate::trace::Schedule;
 
 /// What a check does with an algorithm's code, whatever the type of its processes.
 pub(crate) trait Code: Send + Sync {
-    fn handlers<'a>(&'a self, job: &'a Job) -> Box<dyn Handlers + 'a>;
+    fn handlers<'a>(&'a self, job: &'a Job, mode: Mode) -> Box<dyn Handlers + 'a>;
     fn sample(&self, job: &Job, runs: Range<u64>, watch: &mut Watch) -> Result<Finding>;
     fn growth(&self, job: &Job) -> Option<Growth>;
     fn channels_grow(&self, job: &Job, watch: &mut Watch) -> bool;
@@ -37,6 +39,8 @@ pub(crate) struct Definition {
     pub(crate) own: Vec<Arc<dyn OwnProperties>>,
     /// The condition of each `reachable` property, as if it were an invariant.
     pub(crate) reachable: Vec<Arc<dyn OwnProperties>>,
+    /// The condition of each `chance`, in the same way.
+    pub(crate) chances: Vec<Arc<dyn OwnProperties>>,
     /// `None` for an algorithm in Rust.
     pub(crate) listing: Option<Arc<Compiled>>,
     /// The algorithm that a listing is judged like.
@@ -53,8 +57,8 @@ pub(crate) struct Replayed {
 
 impl Definition {
     pub(crate) fn new(spec: Spec, code: Arc<dyn Code>, vocabulary: Vocabulary) -> Self {
-        let (own, reachable, listing, model) = Default::default();
-        Self { spec, code, vocabulary, own, reachable, listing, model }
+        let (own, reachable, chances, listing, model) = Default::default();
+        Self { spec, code, vocabulary, own, reachable, chances, listing, model }
     }
 
     pub(crate) fn problem(&self) -> &'static Descriptor {
@@ -66,19 +70,25 @@ impl Definition {
             || self.listing.as_ref().is_some_and(|listing| listing.reads_weights())
     }
 
-    /// This algorithm without its `reachable` properties, which no single case has to satisfy.
+    /// This algorithm without its `reachable` properties, which no single case has to satisfy, and its `chance`s.
     pub(super) fn without_goals(&self) -> Self {
-        Self { reachable: Vec::new(), ..self.clone() }
+        Self { reachable: Vec::new(), chances: Vec::new(), ..self.clone() }
+    }
+
+    /// The listing that says which faults are tolerated: its model's, or else its own.
+    pub(super) fn claims(&self) -> Option<&Compiled> {
+        self.model.as_deref().unwrap_or(self).listing.as_deref()
     }
 
     pub(crate) fn job(&self, scenario: &Scenario) -> Result<Job> {
         let mut task = self.spec.task(scenario)?;
         task.shared_ghosts = self.listing.as_ref().and_then(|listing| listing.shared_ghosts());
-        if let Some(claims) = &self.model.as_deref().unwrap_or(self).listing
+        if let Some(claims) = self.claims()
             && !self.spec.roles.is_empty()
         {
-            task.system.share_crashes(claims.crashes_by_role(&task.system)?);
+            task.system.share_crashes(claims.bounds_by_role(Fault::Crash, &task.system)?);
         }
+        self.listing.iter().try_for_each(|listing| listing.check_domains(&task.system))?;
         let properties =
             self.own.iter().flat_map(|own| own.properties()).chain(task.properties()).collect_vec();
         let declared = self.spec.declaration.iter().flat_map(|problem| problem.reachable());
@@ -98,12 +108,20 @@ impl Definition {
         Ok(Job {
             origin: self.spec.origin.clone(),
             own: self.own.clone(),
+            chances: self.chances.clone(),
             properties,
             task,
             scenario: scenario.clone(),
             vocabulary: self.vocabulary.clone(),
             stamps: self.listing.as_ref().map(|listing| listing.stamps()).unwrap_or_default(),
             never_quiesces: false,
+            features: self.spec.features.unwrap_or_default(),
+
+            names_senders: self
+                .listing
+                .as_ref()
+                .map(|listing| listing.names_senders())
+                .unwrap_or_default(),
         })
     }
 

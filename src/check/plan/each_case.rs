@@ -1,19 +1,42 @@
 //! Checks the cases that were asked for, one after another, and adds up what they find.
 
+use super::cases::tries_liars;
 use super::cases::{Case, assignments, scenarios, tries_mixes};
 use super::checked_prefix::{CheckedPrefix, Passed};
 use super::definition::{Definition, Replayed};
 use super::findings::{Findings, Goal};
 use super::options::Search;
+use super::time::Time;
 use crate::check::finding::{Answer, Finding};
 use crate::check::search::workers::Workers;
 use crate::error::{Error, Result, bail};
 use crate::model::Scenario;
+use crate::model::limits::Limits;
 use crate::model::limits::{Limit, Watch};
 use crate::model::step::not_deterministic;
+use crate::model::timing::Timing;
+use crate::model::workload::Demand;
 use crate::problem::Verdict;
 use crate::simulate::{Ending, Job, Summary};
 use crate::trace::Schedule;
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+/// The most cases that are searched together.
+const MAX_MERGED: usize = 4096;
+
+/// The work that measuring time may take, beyond a multiple of what the check itself has taken.
+const TIME_WORK: u64 = 1_500_000_000;
+
+impl Definition {
+    /// Whether cases that differ only in their proposals can be searched as one, from all their first states.
+    fn may_merge_mixes(&self, scenario: &Scenario) -> bool {
+        self.spec.timing(scenario) == Timing::Rounds
+            && self.problem().demand == Demand::Proposals
+            && self.chances.is_empty()
+            && self.listing.as_ref().is_some_and(|listing| !listing.keeps_reading_proposal())
+    }
+}
 
 impl Findings {
     /// Checks only the cases that `scenario` and `search` name, without the ladder.
@@ -41,23 +64,37 @@ impl Findings {
         );
         let mut check: Option<Self> = None;
         let (mut unsuited, tries_mixes) = (None, tries_mixes(algorithm, scenario));
-        'cases: for scenario in scenarios(algorithm, scenario, search.family)? {
-            for (position, case) in assignments(algorithm, scenario, search.all_ids).enumerate() {
-                let job = match algorithm.job(&case) {
-                    Ok(job) => job,
+        let merges = tries_mixes
+            && search.random_runs.is_none()
+            && !search.costs
+            && !search.plain
+            && prefix.cases.is_empty()
+            && algorithm.may_merge_mixes(scenario);
+        let tries_liars = tries_liars(scenario);
+        'networks: for scenario in scenarios(algorithm, scenario, search.family)? {
+            let batches = assignments(algorithm, scenario, search.all_ids).chunks(if merges {
+                MAX_MERGED
+            } else {
+                1
+            });
+            for (position, batch) in batches.into_iter().enumerate() {
+                let jobs: Vec<Job> = match batch.map(|case| algorithm.job(&case)).collect() {
+                    Ok(jobs) => jobs,
                     Err(error) => {
                         unsuited = Some(error);
-                        continue 'cases;
+                        continue 'networks;
                     }
                 };
-                let check = check.get_or_insert_with(|| Self::empty(algorithm, search, &job));
+                let check = check.get_or_insert_with(|| Self::empty(algorithm, search, &jobs[0]));
                 check.networks += u64::from(position == 0);
-                check.tries_mixes = tries_mixes;
-                check.add_case(job, prefix, &workers, &mut watch)?;
-                if check.counterexample.is_some()
-                    || !matches!(check.limit, None | Some(Limit::Runs(_)))
-                {
-                    break 'cases;
+                (check.tries_mixes, check.tries_liars) = (tries_mixes, tries_liars);
+                for job in check.add_alike(jobs, &workers, &mut watch) {
+                    check.add_case(job, prefix, &workers, &mut watch)?;
+                    if check.counterexample.is_some()
+                        || !matches!(check.limit, None | Some(Limit::Runs(_)))
+                    {
+                        break 'networks;
+                    }
                 }
             }
         }
@@ -88,7 +125,49 @@ impl Findings {
             unreached: None,
             ladder: Default::default(),
             tries_mixes: false,
+            tries_liars: false,
+            time: Time::None,
+            time_work: 0,
+            odds: Default::default(),
+            trap: None,
         }
+    }
+
+    /// Searches together those of `jobs` that the problem judges alike, and returns those that are not known to hold.
+    fn add_alike(&mut self, jobs: Vec<Job>, workers: &Workers, watch: &mut Watch) -> Vec<Job> {
+        if jobs.len() == 1 {
+            return jobs;
+        }
+        let (mut groups, mut open) = (IndexMap::<_, Vec<Job>>::new(), Vec::new());
+        for job in jobs {
+            let system = &job.task.system;
+            groups
+                .entry((
+                    system.liars.clone(),
+                    job.scenario.ids.to_string(),
+                    system.unanimous_proposal(),
+                ))
+                .or_default()
+                .push(job);
+        }
+        for group in groups.into_values() {
+            let max_states = self.search.max_states.unwrap_or(u64::MAX).saturating_sub(self.states);
+            let case = Case {
+                job: &group[0],
+                code: &*self.algorithm.code,
+                search: &self.search,
+                workers,
+                max_states,
+            };
+            match (group.len() > 1).then(|| case.holds_with(&group[1..], watch)) {
+                Some(Some(states)) => {
+                    (self.states, self.cases, self.job) =
+                        (self.states + states, self.cases + group.len() as u64, group[0].clone())
+                }
+                _ => open.extend(group),
+            }
+        }
+        open
     }
 
     fn add_case(
@@ -112,12 +191,28 @@ impl Findings {
         };
         let runs = self.search.random_runs.map(|runs| prefix.runs.runs.unwrap_or(0)..runs);
         let known = prefix.cases.get(self.cases as usize).filter(is_affordable);
-        let Finding { answer, states, costs, worst, cut_runs, backlog } =
+        let Finding { answer, states, costs, worst, cut_runs, backlog, odds, trap } =
             known.map_or_else(|| case.check(runs, watch), |known| Ok(known.finding()))?;
         let (states, cut_runs) = (states + prefix.runs.states, cut_runs + prefix.runs.cut_runs);
         if matches!(answer, Answer::Unknown(_)) {
             self.growth = case.growth();
         }
+        if self.search.costs
+            && !self.search.skips_time
+            && (costs.is_some() || job.stabilises())
+            && matches!(answer, Answer::Holds)
+            && self.time != Time::OutOfReach
+        {
+            // Depths can multiply the states without bound. Rounds and steps add few, but take longer to solve for.
+            let factor = if job.task.system.timing.is_lockstep() { 100 } else { 1 };
+            let work = Some((TIME_WORK + factor * watch.work).saturating_sub(self.time_work));
+            let mut timing = Watch::start(&Limits { work, ..job.scenario.limits.clone() })
+                .backdated(watch.elapsed());
+            self.time = self.time.joined(case.time(&mut timing));
+            self.time_work += timing.work;
+        }
+        self.odds.join(odds);
+        self.trap = trap;
         self.backlog = self.backlog.or(backlog.filter(|_| !matches!(answer, Answer::Violated(_))));
         self.job = job;
         (self.cases, self.states, self.cut_runs) =

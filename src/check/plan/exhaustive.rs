@@ -1,14 +1,18 @@
 //! Runs one search of every schedule to its conclusion, including the passes over its graph.
 
 use super::cases::Case;
+use crate::check::Mode;
 use crate::check::finding::{Answer, Finding, Halt};
-use crate::check::graph::edges::Graph;
+use crate::check::graph::explored::{Explored, Graph};
+use crate::check::graph::fairness::Path;
+use crate::check::graph::measures;
 use crate::check::graph::{acyclic, costs, fairness, response};
 use crate::check::search::explore::{Exploration, Found, Progress};
 use crate::check::search::machine::Machine;
 use crate::check::search::reduction::{Proviso, Reduction};
 use crate::check::search::stamps::abstraction::Abstraction;
 use crate::check::search::store;
+use crate::check::search::tallies;
 use crate::check::space::locals::Locals;
 use crate::check::witness::trail::TrailEnd;
 use crate::error::Result;
@@ -30,50 +34,71 @@ const MAX_TURNS_WITHIN: usize = 3;
 
 pub(crate) enum Conclusion {
     Holds,
-    Violation(Box<Schedule>),
+    /// With coins, the number is that of the states among which a scheduler can keep the run.
+    Violation(Box<Schedule>, Option<usize>),
     /// The reduced graph has a cycle, along which a step may have been postponed for ever.
     NeedsPlainSearch,
-    /// A counterexample found with stamps in normal form does not replay with true stamps.
-    NeedsWiderGaps,
+    /// The search has left something out, such as true stamps, and what it has found is not true without it.
+    Spurious,
 }
 
 impl<'a> Case<'a> {
-    pub(crate) fn locals(&self) -> Locals<'a> {
-        Locals::new(self.job, self.code.handlers(self.job))
-    }
-
-    pub(crate) fn exploration(&self, reduce: bool) -> Exploration<'a> {
-        let reduction = reduce.then(|| Reduction::new(self.search.omitted));
-        let (mut locals, faults) = (self.locals(), &self.job.task.system.faults);
+    pub(crate) fn locals(&self, mode: Mode) -> Locals<'a> {
+        let (mut locals, faults) = (
+            Locals::new(self.job, self.code.handlers(self.job, mode)),
+            &self.job.task.system.faults,
+        );
         // Only a restart or the algorithm's own properties could read a crashed process's variables.
         locals.forgets_the_crashed = !self.search.plain
             && faults.loses_in_flight()
             && faults.budget[Fault::Restart] == 0
-            && self.job.own.is_empty();
-        Exploration::new(Machine::new(locals, reduction))
+            && faults.unlimited.is_none()
+            && !self.job.is_watched();
+        locals
     }
 
-    /// `None` if the search must be done again, without reduction or with wider gaps.
+    pub(crate) fn exploration(&self, reduce: bool) -> Exploration<'a> {
+        let reduction = reduce.then(|| Reduction::new(self.search.omitted));
+        Exploration::new(Machine::new(self.locals(Mode::Plain), reduction))
+    }
+
+    /// `None` if the search must be done again in another way.
     pub(super) fn explore(
         &self,
-        mut exploration: Exploration,
+        exploration: &mut Exploration,
+        watch: &mut Watch,
+    ) -> Result<Option<Finding>> {
+        let concluded = self.conclude(exploration, watch);
+        let (states, backlog) = (
+            exploration.store.found(),
+            exploration.abstraction.as_ref().and_then(Abstraction::binding_backlog),
+        );
+        Ok(self.finding(concluded, exploration, watch)?.map(|finding| Finding {
+            states,
+            backlog,
+            ..finding
+        }))
+    }
+
+    /// What a search has found, with the costs and the chances if it holds. `None` if it has come to no verdict.
+    pub(super) fn finding(
+        &self,
+        concluded: Result<Conclusion, Halt>,
+        explored: &mut dyn Explored,
         watch: &mut Watch,
     ) -> Result<Option<Finding>> {
         let mut finding = Finding::new(Answer::Holds);
-        let concluded = self.conclude(&mut exploration, watch).and_then(|conclusion| {
-            if self.search.costs && matches!(conclusion, Conclusion::Holds) {
-                self.add_costs(&mut exploration, watch, &mut finding)?;
+        let concluded = concluded.and_then(|conclusion| {
+            if matches!(conclusion, Conclusion::Holds) {
+                self.measure(explored, watch, &mut finding)?;
             }
             Ok(conclusion)
         });
-        finding.states = exploration.store.found();
-        finding.backlog =
-            exploration.abstraction.and_then(|abstraction| abstraction.binding_backlog());
-        finding.answer = match concluded {
-            Ok(Conclusion::NeedsPlainSearch | Conclusion::NeedsWiderGaps) => return Ok(None),
-            Ok(Conclusion::Holds) => Answer::Holds,
-            Ok(Conclusion::Violation(schedule)) => Answer::Violated(schedule),
-            Err(halt) => Answer::halted(halt)?,
+        (finding.answer, finding.trap) = match concluded {
+            Ok(Conclusion::NeedsPlainSearch | Conclusion::Spurious) => return Ok(None),
+            Ok(Conclusion::Holds) => (Answer::Holds, None),
+            Ok(Conclusion::Violation(schedule, trap)) => (Answer::Violated(schedule), trap),
+            Err(halt) => (Answer::halted(halt)?, None),
         };
         Ok(Some(finding))
     }
@@ -84,8 +109,9 @@ impl<'a> Case<'a> {
         watch: &mut Watch,
     ) -> Result<Conclusion, Halt> {
         let max_states = self.max_states.min(store::MAX_STATES);
+        let is_approximate = is_approximate(exploration);
         if let Some(found) = exploration.begin(max_states, watch)? {
-            return violation(exploration, found, watch);
+            return violation(exploration, found, is_approximate, watch);
         }
         let first_pause = self.search.first_pause.unwrap_or(FIRST_PAUSE);
         let mut pause = first_pause;
@@ -106,8 +132,13 @@ impl<'a> Case<'a> {
             {
                 return Ok(found);
             }
+            if !tallies::refiring(&exploration.machine.locals).is_empty() {
+                return Ok(Conclusion::Spurious);
+            }
             let is_exhausted = match progress? {
-                Progress::Violation(found) => return violation(exploration, found, watch),
+                Progress::Violation(found) => {
+                    return violation(exploration, found, is_approximate, watch);
+                }
                 progress => matches!(progress, Progress::Exhausted),
             };
             // An infinite graph may have a cycle too, so each pause looks for one in the part explored.
@@ -145,17 +176,9 @@ impl<'a> Case<'a> {
         exploration: &mut Exploration,
         watch: &mut Watch,
     ) -> Result<Option<Conclusion>, Halt> {
-        if self.job.first_own(Moment::InResponse).is_some()
-            && let Some((state, transitions, end)) =
-                response::unanswered(&Graph::new(exploration, watch)?)?
-        {
-            let (trail, before) = exploration.trail_through(state, &transitions)?;
-            let end = if let TrailEnd::Cycle(after) = end {
-                TrailEnd::Cycle(before + after)
-            } else {
-                end
-            };
-            return violation(exploration, (trail, end), watch).map(Some);
+        let is_approximate = is_approximate(exploration);
+        if let Some(path) = self.unanswered(exploration, watch)? {
+            return broken_by(exploration, path, is_approximate, watch).map(Some);
         }
         let reduction = exploration.machine.reduction.as_ref();
         // The local graphs do not record the renaming of stamps, so they cannot rule out its cycles.
@@ -169,14 +192,25 @@ impl<'a> Case<'a> {
         // With unbounded requests nearly every state is on a cycle, so a pass to find those would be wasted.
         let cyclic = match &exploration.abstraction {
             Some(abstraction) => abstraction.expanded_states(),
-            None => graph.cyclic_states()?,
+            None => graph.states(true)?,
         };
         if reduction.is_some() {
             return Ok((!cyclic.is_empty()).then_some(Conclusion::NeedsPlainSearch));
         }
         let Some(lasso) = fairness::lasso(&graph, &cyclic)? else { return Ok(None) };
-        let (trail, before) = exploration.trail_through(lasso.entry, &lasso.transitions)?;
-        violation(exploration, (trail, TrailEnd::Cycle(before)), watch).map(Some)
+        broken_by(exploration, lasso, is_approximate, watch).map(Some)
+    }
+
+    /// A path that breaks a `leads to` of the algorithm's own.
+    pub(super) fn unanswered(
+        &self,
+        explored: &dyn Explored,
+        watch: &mut Watch,
+    ) -> Result<Option<Path>, Halt> {
+        match self.job.first_own(Moment::InResponse) {
+            Some(_) => response::unanswered(&Graph::new(explored, watch)?),
+            None => Ok(None),
+        }
     }
 
     /// Looks for a violation with a small plain search.
@@ -189,45 +223,86 @@ impl<'a> Case<'a> {
         }
     }
 
-    fn add_costs(
+    fn measure(
         &self,
-        exploration: &mut Exploration,
+        explored: &mut dyn Explored,
         watch: &mut Watch,
         finding: &mut Finding,
     ) -> Result<(), Halt> {
-        let Some((costs, worst)) = costs::costs(&Graph::new(exploration, watch)?)? else {
+        if !self.search.costs && self.job.chances.is_empty() {
+            return Ok(());
+        }
+        let graph = Graph::new(explored, watch)?;
+        finding.odds.chances = self
+            .job
+            .chances
+            .iter()
+            .map(|condition| measures::chance(&graph, &**condition))
+            .collect::<Result<_, _>>()?;
+        let Some((costs, worst)) =
+            self.search.costs.then(|| costs::costs(&graph)).transpose()?.flatten()
+        else {
             return Ok(());
         };
+        if self.job.task.system.has_coins {
+            finding.odds.messages = measures::expected_messages(&graph)?;
+        }
         if let Some((root, transitions)) = worst {
-            let (trail, _) = exploration.trail_through(root, &transitions)?;
-            finding.worst = Some(exploration.machine.locals.handlers.schedule(
-                &trail,
-                TrailEnd::Exact,
-                watch,
-            )?);
+            let (trail, _) = explored.trail_through(root, &transitions, 0)?;
+            finding.worst =
+                Some(explored.locals().handlers.schedule(&trail, TrailEnd::Exact, watch)?);
         }
         finding.costs = Some(costs);
         Ok(())
     }
 }
 
-fn violation(
-    exploration: &Exploration,
-    (trail, end): Found,
+/// Whether the search leaves out something that a counterexample may turn out to need.
+fn is_approximate(exploration: &Exploration) -> bool {
+    exploration.abstraction.is_some() || exploration.machine.tallies.is_some()
+}
+
+pub(super) fn broken_by(
+    explored: &mut dyn Explored,
+    path: Path,
+    is_approximate: bool,
     watch: &mut Watch,
 ) -> Result<Conclusion, Halt> {
-    let handlers = &exploration.machine.locals.handlers;
-    if exploration.abstraction.is_none() {
-        return Ok(Conclusion::Violation(handlers.schedule(&trail, end, watch)?.into()));
+    let locals = explored.locals();
+    // A replay shows that the cycle is fair, and cannot show that the other sides of its coins are.
+    if path.trap.is_some()
+        && matches!(locals.handlers.mode(), Mode::Quorums { .. })
+        && locals.system.faults.are_checked()
+    {
+        return Ok(Conclusion::Spurious);
     }
-    // With true stamps, a cycle may need several turns before it repeats exactly.
+    let mark = if let TrailEnd::Cycle(start) = path.end { start } else { 0 };
+    let (trail, before) = explored.trail_through(path.from, &path.transitions, mark)?;
+    let end = if let TrailEnd::Cycle(_) = path.end { TrailEnd::Cycle(before) } else { path.end };
+    Ok(match violation(explored, (trail, end), is_approximate, watch)? {
+        Conclusion::Violation(schedule, _) => Conclusion::Violation(schedule, path.trap),
+        other => other,
+    })
+}
+
+pub(super) fn violation(
+    explored: &dyn Explored,
+    (trail, end): Found,
+    is_approximate: bool,
+    watch: &mut Watch,
+) -> Result<Conclusion, Halt> {
+    let handlers = &explored.locals().handlers;
+    if !is_approximate {
+        return Ok(Conclusion::Violation(handlers.schedule(&trail, end, watch)?.into(), None));
+    }
+    // In the true system, a cycle may need several turns before it repeats exactly.
     let turns = itertools::iproduct!(1..=MAX_TURNS_WITHIN, 0..=MAX_TURNS_BEFORE);
     for (within, before) in turns.take(if let TrailEnd::Cycle(_) = end { usize::MAX } else { 1 }) {
         let (trail, end) = trail.unrolled(end, before, within);
         let schedule = handlers.schedule(&trail, end, watch)?;
         if handlers.is_counterexample(&schedule) {
-            return Ok(Conclusion::Violation(schedule.into()));
+            return Ok(Conclusion::Violation(schedule.into(), None));
         }
     }
-    Ok(Conclusion::NeedsWiderGaps)
+    Ok(Conclusion::Spurious)
 }

@@ -6,14 +6,18 @@ use super::definition::{Definition, Replayed};
 use super::further_cases::Ladder;
 use super::method::{CAUSAL_RUNS, takes_turns};
 use super::options::Search;
+use super::time::Time;
 use crate::algorithm::Bounds;
 use crate::check::finding::Costs;
+use crate::check::finding::Extremes;
+use crate::check::finding::Odds;
 use crate::model::System;
 use crate::model::faults::Fault;
 use crate::model::limits::Limit;
 use crate::problem::{Class, NO_ERROR, OwnProperties, Property, UNHEARD, Verdict, Violation};
 use crate::simulate::Job;
 use crate::text;
+use itertools::Itertools;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Findings {
@@ -30,6 +34,12 @@ pub(crate) struct Findings {
     pub(crate) growth: Option<String>,
     pub(super) cut_runs: u64,
     pub(super) costs: Option<Costs>,
+    pub(crate) time: Time,
+    /// The work that measuring it has taken.
+    pub(super) time_work: u64,
+    pub(crate) odds: Odds,
+    /// With coins, the number of states among which a scheduler can keep the counterexample going.
+    pub(crate) trap: Option<usize>,
     pub(crate) worst: Option<Replayed>,
     /// The bound on the backlog, if that bound withheld any request.
     pub(crate) backlog: Option<usize>,
@@ -40,6 +50,8 @@ pub(crate) struct Findings {
     pub(crate) ladder: Ladder,
     /// Whether its cases have every mix of votes, or of binary proposals.
     pub(super) tries_mixes: bool,
+    /// Whether they have every set of liars.
+    pub(super) tries_liars: bool,
 }
 
 /// A property that is `reachable` or waived, and what is known of it.
@@ -118,6 +130,45 @@ impl Findings {
         self.costs.filter(|_| self.verdict() == Verdict::Holds)
     }
 
+    /// The name of each `chance` with its probability, if the check holds.
+    pub(crate) fn chances(&self) -> Vec<(String, Extremes)> {
+        let names = self
+            .job
+            .chances
+            .iter()
+            .flat_map(|condition| condition.properties())
+            .map(|property| property.name.to_string());
+        names
+            .zip(self.odds.chances.iter().copied())
+            .filter(|_| self.verdict() == Verdict::Holds)
+            .collect()
+    }
+
+    /// Sentences that explain the counterexample, or say what may have been meant.
+    pub(crate) fn explanations(&self) -> Vec<String> {
+        let (Some(run), Some(listing)) = (&self.counterexample, &self.algorithm.listing) else {
+            return Vec::new();
+        };
+        let [choose, toss, assumes, synchronous] =
+            ["choose", "toss", "assumes", "synchronous"].map(|key| listing.spell(key));
+        let steps = run.schedule.steps().collect_vec();
+        let cycle = run.summary.cycle_from.map_or(0, |from| (run.summary.steps - from) as usize);
+        let has_choice = self.job.features.chooses
+            && steps[steps.len() - cycle..].iter().any(|step| step.contains(" choose "));
+        let has_timer = self.system().has_patient_timers()
+            && listing.paces_itself_by_timers()
+            && steps.iter().any(|step| step.split(' ').nth(1) == Some("timer"));
+        let trap = self.trap.map(|states| {
+            format!(
+                "Whatever the coins give, a fair scheduler can keep the run within a set of {}.",
+                text::count(states, "state")
+            )
+        });
+        let coin = has_choice.then(|| format!("The cycle goes through `{choose}`, which is the adversary's. For a random draw, write `{toss}`."));
+        let rounds = has_timer.then(|| format!("Patient timers expire one at a time, so they are not rounds. For rounds, write `{assumes} {synchronous}`."));
+        [trap, coin, rounds].into_iter().flatten().collect()
+    }
+
     /// Whether the check holds for a problem with requests, but has tried only one number of requests.
     pub(crate) fn is_shallow(&self) -> bool {
         self.verdict() == Verdict::Holds
@@ -128,7 +179,7 @@ impl Findings {
     /// Whether the check has several cases or random runs, which MPI ranks can share.
     pub(crate) fn can_be_shared(&self) -> bool {
         let Search { family, all_ids, random_runs, .. } = self.search;
-        family.is_some() || all_ids || random_runs.is_some() || self.tries_mixes
+        family.is_some() || all_ids || random_runs.is_some() || self.tries_mixes || self.tries_liars
     }
 
     pub(crate) fn system(&self) -> &System {
@@ -155,8 +206,21 @@ impl Findings {
             notes.extend(self.job.task.problem.crash_caveat.map(str::to_owned));
             notes.extend(self.job.task.may_go_unheard().then(|| UNHEARD.to_owned()));
         }
-        if self.search.costs && self.verdict() == Verdict::Holds && self.costs.is_none() {
+        if self.search.costs
+            && self.verdict() == Verdict::Holds
+            && self.costs.is_none()
+            && self.time == Time::None
+        {
             notes.push("no run ends, so there are no costs".to_owned());
+        }
+        if self.verdict() == Verdict::Holds && self.time == Time::OutOfReach {
+            notes.push(format!("the time, in {}, is out of reach in this case", self.job.unit()));
+        }
+        if self.verdict() == Verdict::Holds
+            && !self.job.chances.is_empty()
+            && self.chances().is_empty()
+        {
+            notes.push("a `chance` is worked out only under budgets of faults".to_owned());
         }
         if self.cut_runs > 0 && !self.system().is_unbounded() {
             notes.push(format!(

@@ -37,6 +37,7 @@ impl Networks {
             Self::Shaped(Shape::Complete) => "the complete network",
             Self::Shaped(Shape::Ring) => "the ring",
             Self::Shaped(Shape::Tree) => "every tree",
+            Self::Shaped(Shape::Path) => "the path",
         }
     }
 }

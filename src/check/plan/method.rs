@@ -3,14 +3,22 @@
 use std::ops::Range;
 
 use super::cases::Case;
+use super::lockstep::Stride;
+use crate::check::Mode;
 use crate::check::finding::{Answer, Finding};
 use crate::check::search::any_faults::{self, Reductions};
+use crate::check::search::explore::Exploration;
+use crate::check::search::machine::Machine;
+use crate::check::search::reduction::Reduction;
 use crate::check::search::stamps::abstraction::Abstraction;
+use crate::check::search::tallies;
 use crate::error::{Error, Result};
+use crate::model::Fault;
 use crate::model::limits::{Limit, Watch};
 use crate::model::{Channels, Load, System};
 use crate::problem::Moment;
 use crate::text;
+use std::collections::BTreeSet;
 
 /// The size of a state and its number of successors both grow with the processes, hence this limit.
 const MAX_PROCESSES: usize = 2000;
@@ -39,6 +47,10 @@ enum Method {
     Plain,
     /// Uses partial-order reduction, and gives up if the reduced graph has a cycle.
     Reduced,
+    /// Counts the messages of quorum rules in place of delivering them, and gives up if a counterexample is spurious.
+    Quorums { reduces: bool },
+    /// Searches rounds, or the steps of a daemon.
+    Lockstep(Stride),
     /// Keeps only the order of stamps, and gives up if it finds a spurious counterexample.
     Stamps { gap: i64, backlog: Option<usize> },
     /// Treats the network as a set of messages, and gives up past `max_states`.
@@ -53,7 +65,7 @@ impl Case<'_> {
             return Ok(vec![Method::Random(runs)]);
         }
         if system.faults.unlimited.is_some() {
-            if job.own.iter().any(|own| own.reads_channels()) {
+            if job.reads_channels() {
                 return Err(Error::new(
                     "with no limit on faults, no property can read `in_transit`",
                 )
@@ -69,6 +81,9 @@ impl Case<'_> {
             return Err(Error::new(format!("a check of every schedule is limited to {most}"))
                 .with_help("try --random 100"));
         }
+        if system.timing.is_lockstep() {
+            return Ok(self.strides().iter().map(|&stride| Method::Lockstep(stride)).collect());
+        }
         if self.may_abstract_stamps() {
             let by_default = || self.code.channels_grow(job, watch).then_some(DEFAULT_BACKLOG);
             let backlog = self.search.backlog.or_else(by_default);
@@ -76,13 +91,61 @@ impl Case<'_> {
                 return Ok((1..=MAX_GAP).map(|gap| Method::Stamps { gap, backlog }).collect());
             }
         }
-        // Unbounded requests mean cycles, so a reduced search would be in vain. The argument for the
-        // reduction does not cover registers or `leads to`.
-        let may_reduce = !self.search.plain
+        let shortcuts = [
+            (
+                self.may_count() && self.may_reduce() && !system.faults.has_crashes(),
+                Method::Quorums { reduces: true },
+            ),
+            (self.may_count(), Method::Quorums { reduces: false }),
+            (self.may_reduce(), Method::Reduced),
+            (true, Method::Plain),
+        ];
+        Ok(shortcuts
+            .into_iter()
+            .filter_map(|(applies, method)| applies.then_some(method))
+            .collect())
+    }
+
+    /// Unbounded requests mean cycles, so a reduced search would be in vain. The argument for the reduction does not
+    /// cover registers, `leads to` or probabilities.
+    pub(super) fn may_reduce(&self) -> bool {
+        let (job, system) = (self.job, &self.job.task.system);
+        !self.search.plain
             && !system.is_unbounded()
             && system.channels != Channels::Registers
-            && job.first_own(Moment::InResponse).is_none();
-        Ok(may_reduce.then_some(Method::Reduced).into_iter().chain([Method::Plain]).collect())
+            && job.first_own(Moment::InResponse).is_none()
+            && job.chances.is_empty()
+            && !(system.has_coins && self.search.costs)
+    }
+
+    /// A message that is counted is never in transit, and stays counted. With faults, it is counted too generously
+    /// for a probability to be exact.
+    fn may_count(&self) -> bool {
+        let (job, faults) = (self.job, &self.job.task.system.faults);
+        job.features.has_rules
+            && !self.search.plain
+            && !job.reads_channels()
+            && faults.budget.entries().all(|(fault, _)| matches!(fault, Fault::Crash | Fault::Liar))
+            && (job.chances.is_empty() || !faults.are_checked())
+    }
+
+    /// Searches with no rule remembering that it has fired, and again with those that turn out to need it.
+    fn count_quorums(&self, reduces: bool, watch: &mut Watch) -> Result<Option<Finding>> {
+        let mut remembered = BTreeSet::new();
+        loop {
+            let mut locals = self.locals(Mode::Quorums { remembered: remembered.clone() });
+            if tallies::has_empty_quorum(&mut locals, watch) {
+                return Ok(None);
+            }
+            let mut exploration =
+                Exploration::new(Machine::new(locals, reduces.then(|| Reduction::new(None))));
+            let finding = self.explore(&mut exploration, watch)?;
+            let refiring = tallies::refiring(&exploration.machine.locals);
+            if finding.is_some() || refiring.is_empty() {
+                return Ok(finding);
+            }
+            remembered.extend(refiring);
+        }
     }
 
     /// If messages can overtake and be declined, a type of message may stay deliverable although no
@@ -91,6 +154,9 @@ impl Case<'_> {
         let (system, has_guards) = (&self.job.task.system, self.job.stamps.has_guards);
         !self.search.plain
             && system.is_unbounded()
+            && !system.has_coins
+            && self.job.chances.is_empty()
+            && !self.job.features.has_rules
             && (system.channels == Channels::Fifo
                 || system.channels == Channels::Unordered && !has_guards)
     }
@@ -99,15 +165,17 @@ impl Case<'_> {
     fn attempt(&self, method: &Method, watch: &mut Watch) -> Result<Option<Finding>> {
         match *method {
             Method::Random(ref runs) => self.code.sample(self.job, runs.clone(), watch).map(Some),
-            Method::Plain => self.explore(self.exploration(false), watch),
-            Method::Reduced => self.explore(self.exploration(true), watch),
+            Method::Plain => self.explore(&mut self.exploration(false), watch),
+            Method::Reduced => self.explore(&mut self.exploration(true), watch),
+            Method::Quorums { reduces } => self.count_quorums(reduces, watch),
+            Method::Lockstep(stride) => self.search_in_lockstep(stride, watch),
             Method::Stamps { gap, backlog } => {
                 let mut exploration = self.exploration(false);
                 exploration.abstraction = Some(Abstraction::new(gap, backlog));
-                self.explore(exploration, watch)
+                self.explore(&mut exploration, watch)
             }
             Method::AnyFaults { reductions, max_states } => any_faults::search(
-                self.locals(),
+                self.locals(Mode::Plain),
                 reductions,
                 max_states.min(self.max_states),
                 watch,
@@ -148,6 +216,7 @@ impl Case<'_> {
         let (job, stamps, system) = (self.job, &self.job.stamps, &self.job.task.system);
         // A limit on work marks a rung of the ladder, which needs no explanation if it is too large.
         let is_asked_for = self.search.random_runs.is_none()
+            && !system.timing.is_lockstep()
             && system.faults.unlimited.is_none()
             && job.scenario.limits.work.is_none();
         let is_finite =

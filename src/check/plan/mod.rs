@@ -2,6 +2,8 @@
 
 pub(super) mod cases;
 pub(crate) mod checked_prefix;
+#[cfg(feature = "cli")]
+mod configurations;
 pub(crate) mod definition;
 mod each_case;
 pub(super) mod exhaustive;
@@ -10,11 +12,13 @@ pub(crate) mod findings;
 pub(crate) mod further_cases;
 mod goals;
 mod ladder;
+pub(super) mod lockstep;
 mod method;
 pub(super) mod options;
 #[cfg(feature = "cli")]
 mod ranks;
 mod scope;
+pub(crate) mod time;
 
 use self::checked_prefix::CheckedPrefix;
 use self::definition::Definition;

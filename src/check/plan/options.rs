@@ -51,6 +51,8 @@ pub(crate) struct Pinned {
 #[must_use]
 pub struct Search {
     pub(crate) costs: bool,
+    /// Whether the costs leave out time.
+    pub(crate) skips_time: bool,
     pub(crate) plain: bool,
     pub(crate) threads: Option<usize>,
     pub(crate) max_states: Option<u64>,
@@ -80,7 +82,7 @@ impl Search {
             network: gives("on"),
             requests: gives("requests"),
             ids: gives("ids"),
-            faults: Fault::ALL.iter().any(|fault| gives(fault.option())),
+            faults: Fault::ALL.iter().any(|fault| gives(fault.option())) || gives("lying"),
         };
         Self {
             effort: Effort::Normal,
@@ -94,7 +96,7 @@ impl Search {
         self.effort != Effort::Quick && self.random_runs.is_none()
     }
 
-    /// Also finds the least and most messages, and counts the outcomes.
+    /// Also finds the least and most messages and time, and counts the outcomes.
     pub fn costs(self) -> Self {
         Self { costs: true, ..self }
     }

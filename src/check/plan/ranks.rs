@@ -3,6 +3,7 @@
 //! The ranks find the longest prefix of the cases in which nothing breaks. One rank then goes on
 //! from there as it would alone, so the result is the same as on one machine.
 
+use super::cases::tries_liars;
 use super::cases::{Case, assignments, scenarios, tries_mixes};
 use super::checked_prefix::{CheckedPrefix, Passed};
 use super::definition::Definition;
@@ -30,7 +31,11 @@ impl Definition {
             let case = Case { job, code: &*self.code, search, workers: &workers, max_states };
             Passed::of(case.check(runs, &mut watch).ok()?)
         };
-        if search.family.is_some() || search.all_ids || tries_mixes(self, scenario) {
+        if search.family.is_some()
+            || search.all_ids
+            || tries_mixes(self, scenario)
+            || tries_liars(scenario)
+        {
             let networks = scenarios(self, scenario, search.family).into_iter().flatten();
             let jobs = networks.flat_map(|scenario| {
                 assignments(self, scenario, search.all_ids).map_while(|case| self.job(&case).ok())

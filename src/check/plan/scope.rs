@@ -22,7 +22,7 @@ impl Findings {
             .search
             .family
             .map_or_else(|| system.network.title().to_owned(), |family| family.title());
-        format!("{}, {}{}", text::excerpt(&network), system.channels.described(), self.conditions())
+        format!("{}, {}{}", text::excerpt(&network), system.medium(), self.conditions())
     }
 
     /// The other conditions that the verdict depends on, each preceded by a comma.
@@ -67,6 +67,14 @@ impl Findings {
                 .entries()
                 .map(|(fault, most)| format!(", up to {}", count(most, fault.noun()))),
         );
+        let is_one_set = !self.tries_liars || self.counterexample.is_some();
+        conditions.extend((is_one_set && !system.liars.is_empty()).then(|| {
+            format!(
+                ", with {} as {}",
+                system.shown_all(&system.liars),
+                if system.liars.len() == 1 { "the liar" } else { "the liars" }
+            )
+        }));
         conditions.extend(self.fault_model().into_iter().map(|condition| format!(", {condition}")));
         if system.initiators.len() < size {
             conditions.push(format!(", started by {}", system.shown_all(&system.initiators)));

@@ -24,6 +24,8 @@ pub(super) struct Injector {
     is_losing: bool,
     /// If this is set, no other process crashes.
     faulty: Option<Pid>,
+    /// How many more lies the liars tell, and the chance of one before each step.
+    lies: (usize, f64),
 }
 
 impl Injector {
@@ -39,6 +41,7 @@ impl Injector {
             loss_chance: among(random, &[0.0, 0.0, 0.0, 0.7]),
             is_losing: false,
             faulty: Some(faulty).filter(|_| random.random_bool(0.6)),
+            lies: lies(system, random),
         }
     }
 
@@ -50,6 +53,7 @@ impl Injector {
             suspicions_left: system.suspicions(),
             chance: 0.5f64.powi(random.random_range(1..size.ilog2() + 5) as i32),
             loss_chance: 0.7,
+            lies: lies(system, random),
             ..Self::default()
         }
     }
@@ -85,13 +89,23 @@ impl Injector {
                 .random_bool(self.loss_chance)
                 .then(|| Vec::from_iter(losses).choose(random).cloned())?;
         }
+        if self.lies.0 > 0 && random.random_bool(self.lies.1) {
+            let liar = among(random, &Vec::from_iter(&run.system.liars));
+            if let Some(lie) = world.lies(liar).choose(random) {
+                self.lies.0 -= 1;
+                return Some((liar, lie.clone()));
+            }
+        }
         let process = if self.is_aimed { latest? } else { any_process(run.system, random) };
         let is_quiet = self.is_aimed && world.addressed.is_empty();
         if !random.random_bool(if is_quiet { self.chance / 16.0 } else { self.chance }) {
             return None;
         }
-        let kinds =
-            self.left.entries().map(|(fault, _)| fault).filter(|&fault| fault != Fault::Restart);
+        let kinds = self
+            .left
+            .entries()
+            .map(|(fault, _)| fault)
+            .filter(|fault| !matches!(fault, Fault::Restart | Fault::Liar));
         let kinds = kinds.map(Some).chain((self.suspicions_left > 0).then_some(None));
         let Some(fault) = *Vec::from_iter(kinds).choose(random)? else {
             return Some((process, run.false_suspicions(process).choose(random)?.clone()));
@@ -111,6 +125,15 @@ impl Injector {
     }
 }
 
+fn lies(system: &System, random: &mut Random) -> (usize, f64) {
+    let links = system.liars.len() * system.network.size();
+    if links == 0 {
+        (0, 0.0)
+    } else {
+        (links * among(random, &[2, 4, 16]), among(random, &[0.1, 0.3, 0.7]))
+    }
+}
+
 fn any_process(system: &System, random: &mut Random) -> Pid {
     Pid::new(random.random_range(1..=system.network.size() as u32))
 }
@@ -118,7 +141,8 @@ fn any_process(system: &System, random: &mut Random) -> Pid {
 /// The budget of one run. A kind of fault that is unlimited gets a random budget of up to 3.
 fn budget(system: &System, random: &mut Random) -> Budget {
     let Some(kinds) = system.faults.unlimited else { return system.faults.budget };
-    let allowed =
-        Fault::ALL.into_iter().filter(|fault| kinds == Unlimited::All || fault.is_of_channel());
+    let allowed = Fault::ALL
+        .into_iter()
+        .filter(|&fault| kinds == Unlimited::All && fault != Fault::Liar || fault.is_of_channel());
     Budget::of(allowed.map(|fault| (fault, random.random_range(0..4))))
 }

@@ -92,7 +92,9 @@ impl<P: Automaton> Scheduler<P> for Priorities {
             self.priority_seed = random.random();
         }
         loop {
-            if self.busy.is_empty() && world.execution.run.system.has_patient_timers() {
+            let system = world.execution.run.system;
+            if self.busy.is_empty() && (system.has_patient_timers() || system.timing.is_lockstep())
+            {
                 self.busy.extend(world.owed()?.into_iter().map(|owed| owed.0));
             }
             if self.busy.is_empty()

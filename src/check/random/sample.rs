@@ -30,7 +30,9 @@ pub(crate) fn sample<P: Automaton>(
 ) -> Result<Finding> {
     let (system, mut each) = (&job.task.system, job.clone());
     let size = (system.network.size() + system.network.link_count()) as u64;
-    let by_default = (100 * size).saturating_mul(system.requests.unwrap_or(1).into()).max(10_000);
+    let by_default = (100 * size)
+        .saturating_mul(system.requests.unwrap_or(1).into())
+        .max(if system.timing.daemon().is_some() { 0 } else { 10_000 });
     let max_steps = job.scenario.limits.steps.unwrap_or(by_default);
     each.scenario.limits =
         Limits { steps: Some(max_steps), progress: None, ..each.scenario.limits };
@@ -42,7 +44,7 @@ pub(crate) fn sample<P: Automaton>(
             break;
         }
         let mut walk = Walk::new(&each, factory, None);
-        let is_swarm = swarm::suits(&job.task) && !done.is_multiple_of(PRIORITIES_EVERY);
+        let is_swarm = swarm::suits(job) && !done.is_multiple_of(PRIORITIES_EVERY);
         let random = &mut Stream::Delays.nth(job.scenario.seed, done);
         let ended = random_run(&mut walk, is_swarm, random, &mut |_, work| {
             watch.charge(work).and_then(|()| watch.look(done)).map_err(Ending::Limit)
@@ -85,7 +87,7 @@ fn random_run<P: Automaton>(
     let system = walk.world.execution.run.system;
     walk.world.execution.run.stop_when_served();
     if is_swarm {
-        let (mut swarm, mut injector) = Swarm::draw(system, random);
+        let (mut swarm, mut injector) = Swarm::draw(walk.world.execution.run.job, random);
         return scheduler::run(walk, (&mut swarm, &mut injector), random, look);
     }
     let (mut priorities, mut injector) = Priorities::draw(system, random);

@@ -27,8 +27,8 @@ pub(super) trait Scheduler<P: Automaton> {
     fn note(&mut self, _: Pid, _: &Step<()>, _: &World<P>) {}
 
     /// The work charged for one step, apart from the work of its handler.
-    fn work(&self, _: &World<P>) -> u64 {
-        work::RANDOM_STEP
+    fn work(&self, world: &World<P>) -> u64 {
+        work::RANDOM_STEP + 3 * work::RULES * u64::from(world.execution.run.job.features.has_rules)
     }
 }
 
@@ -55,7 +55,17 @@ pub(super) fn run<P: Automaton>(
             let execution = &mut walk.world.execution;
             let interpreted = std::mem::take(&mut execution.work)
                 + std::mem::take(&mut execution.run.problem_work);
-            look(walk, scheduler.work(&walk.world) + interpreted * work::INTERPRETER_UNIT)?;
+            let system = execution.run.system;
+            // In lockstep, a step may be followed by a look at every process.
+            let judging = if system.timing.is_lockstep() {
+                work::LOCKSTEP_PROCESS * system.network.size() as u64
+            } else {
+                0
+            };
+            look(
+                walk,
+                scheduler.work(&walk.world) + judging + interpreted * work::INTERPRETER_UNIT,
+            )?;
         }
         let kind = step.map(|_| ());
         injector.spend(&kind);

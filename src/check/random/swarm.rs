@@ -11,11 +11,11 @@ use rand::seq::IndexedRandom;
 use super::injector::Injector;
 use super::scheduler::{Picked, Scheduler};
 use crate::check::work;
+use crate::model::Pid;
 use crate::model::automaton::Automaton;
 use crate::model::random::{Random, among};
 use crate::model::step::Step;
-use crate::model::{Pid, System};
-use crate::problem::Task;
+use crate::simulate::Job;
 use crate::simulate::World;
 
 /// Each pick looks at every possible step, which would be slow on a larger network.
@@ -26,9 +26,12 @@ const LATE: u32 = 12;
 const PROMPT: u32 = 128;
 const URGENT: u32 = 4096;
 
-pub(crate) fn suits(task: &Task) -> bool {
-    let system = &task.system;
-    (task.is_fault_tolerant || system.faults.has_crashes() || system.faults.unlimited.is_some())
+pub(crate) fn suits(job: &Job) -> bool {
+    let system = &job.task.system;
+    (job.task.is_fault_tolerant
+        || job.features.has_rules
+        || system.faults.has_crashes()
+        || system.faults.unlimited.is_some())
         && system.network.size() <= MAX_PROCESSES
 }
 
@@ -40,10 +43,12 @@ struct Weights {
     timeouts: [u32; MAX_PROCESSES],
     inputs: [u32; MAX_PROCESSES],
     restarts: u32,
+    /// By the number of an action, in a cycle. They differ only if there are quorum rules, which race each other.
+    actions: [u32; 8],
 }
 
 impl Weights {
-    fn draw(random: &mut Random) -> Self {
+    fn draw(has_rules: bool, random: &mut Random) -> Self {
         let slow_chance = among(random, &[0.1, 0.3, 0.4]);
         let mut channel = || if random.random_bool(slow_chance) { SLOW } else { PROMPT };
         let mut channels: [[u32; MAX_PROCESSES]; MAX_PROCESSES] =
@@ -57,6 +62,9 @@ impl Weights {
             timeouts: from_fn(|_| among(random, &[SLOW, LATE, LATE, PROMPT])),
             inputs: from_fn(|_| among(random, &[LATE, PROMPT, URGENT])),
             restarts: among(random, &[PROMPT, URGENT]),
+            actions: from_fn(|_| {
+                if has_rules { among(random, &[SLOW, LATE, PROMPT, URGENT]) } else { PROMPT }
+            }),
         }
     }
 
@@ -68,6 +76,7 @@ impl Weights {
             }
             Step::Input(_) => self.inputs[process.index()],
             Step::Restart | Step::Recover => self.restarts,
+            Step::Action(action) => self.actions[*action as usize % self.actions.len()],
             _ => PROMPT,
         }
     }
@@ -81,8 +90,11 @@ pub(super) struct Swarm {
 }
 
 impl Swarm {
-    pub(super) fn draw(system: &System, random: &mut Random) -> (Self, Injector) {
-        let (weights, injector) = (Weights::draw(random), Injector::aimed(system, random));
+    pub(super) fn draw(job: &Job, random: &mut Random) -> (Self, Injector) {
+        let (weights, injector) = (
+            Weights::draw(job.features.has_rules, random),
+            Injector::aimed(&job.task.system, random),
+        );
         let switch_chance = among(random, &[0.0, 0.03, 0.1]);
         (Self { weights, switch_chance, has_begun: false }, injector)
     }
@@ -96,7 +108,7 @@ impl<P: Automaton> Scheduler<P> for Swarm {
         random: &mut Random,
     ) -> Picked<P::Message> {
         if std::mem::replace(&mut self.has_begun, true) && random.random_bool(self.switch_chance) {
-            self.weights = Weights::draw(random);
+            self.weights = Weights::draw(world.execution.run.job.features.has_rules, random);
         }
         let mut steps = Vec::new();
         for process in world.execution.run.system.network.processes() {
@@ -120,6 +132,8 @@ impl<P: Automaton> Scheduler<P> for Swarm {
     }
 
     fn work(&self, world: &World<P>) -> u64 {
-        work::RANDOM_STEP + work::SWARM_PROCESS * world.execution.run.system.network.size() as u64
+        let run = &world.execution.run;
+        let each = work::SWARM_PROCESS + work::RULES * u64::from(run.job.features.has_rules);
+        work::RANDOM_STEP + each * run.system.network.size() as u64
     }
 }

@@ -186,7 +186,7 @@ impl<'a> Exploration<'a> {
         max_states: u64,
         watch: &mut Watch,
     ) -> Result<Option<Found>, Halt> {
-        self.firsts = match self.machine.locals.first_states(watch)? {
+        self.firsts = match self.machine.locals.first_states(self.machine.locals.system, watch)? {
             Ok(firsts) => firsts,
             Err(failing) => return Ok(Some((failing, TrailEnd::Safety))),
         };
@@ -369,7 +369,7 @@ impl<'a> Exploration<'a> {
     }
 
     /// The trail to `state` and on through `transitions`, with the number of its steps before those.
-    pub(crate) fn trail_through(
+    pub(crate) fn trail_along(
         &mut self,
         state: StateId,
         transitions: &[u32],

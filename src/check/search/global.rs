@@ -11,7 +11,7 @@ use crate::check::space::inbox::Inbox;
 use crate::check::space::locals::{LocalId, StepId};
 use crate::model::faults::{Budget, Fault};
 use crate::model::{Pid, PidSet};
-use crate::problem::{HistoryId, Moment, Response};
+use crate::problem::{HistoryId, Moment};
 
 /// The local state of a global cell. Such a cell's inbox holds only the number of its [`Global`].
 pub(crate) const GLOBAL: LocalId = LocalId::MAX;
@@ -49,13 +49,6 @@ impl Machine<'_> {
     /// Whether a listing's properties about the whole system that are due at `moment` hold.
     pub(crate) fn own_properties_hold(&self, state: &[CellId], moment: Moment) -> bool {
         self.locals.own_properties_hold(self.contents_of(state), self.history(state), moment)
-    }
-
-    /// The status of each `leads to` in `state`; `None` if evaluating one of their conditions fails.
-    pub(crate) fn responses(&self, state: &[CellId]) -> Option<Vec<Response>> {
-        self.locals.judged(self.contents_of(state), self.history(state), |state| {
-            self.locals.job.responses(state).ok()
-        })
     }
 
     pub(crate) fn has_broken_history(&self, state: &[CellId]) -> bool {
@@ -99,7 +92,7 @@ impl Machine<'_> {
     fn global_cell(&mut self, global: Global) -> CellId {
         let may_violate = global.history.is_none();
         let number = self.globals.insert_full(global).0 as u32;
-        let (cell, is_new) = self.contents.insert_full((GLOBAL, Inbox::from_slice(&[number])));
+        let (cell, is_new) = self.contents.insert_full((GLOBAL, Inbox::from_slice(&[number]), 0));
         self.cells.extend(is_new.then_some(Cell {
             transitions: Some(0..0),
             ample: Ample::None,

@@ -10,6 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::reduction::{CandidateId, Reduction};
+use super::tallies::{Tallies, TallyId};
 use crate::check::space::inbox::Inbox;
 use crate::check::space::locals::{Local, LocalId, LocalTransitionId, Locals, StepId};
 use crate::check::space::preconditions::{Precondition, Situation};
@@ -64,12 +65,6 @@ pub(crate) struct Transition {
     pub(crate) precondition: u32,
 }
 
-impl Transition {
-    pub(crate) fn messages(&self) -> u64 {
-        self.messages.into()
-    }
-}
-
 /// The index of a process, and the new cell that a transition gives it.
 pub(crate) type Change = (u32, CellId);
 
@@ -91,7 +86,9 @@ pub(crate) struct Machine<'a> {
     has_preconditions: bool,
     pub(crate) has_budget: bool,
     pub(crate) preconditions: IndexSet<Precondition, FxBuildHasher>,
-    pub(crate) contents: IndexSet<(LocalId, Inbox), FxBuildHasher>,
+    pub(crate) contents: IndexSet<(LocalId, Inbox, TallyId), FxBuildHasher>,
+    /// `None` unless the search counts messages for quorum rules.
+    pub(crate) tallies: Option<Tallies>,
     pub(crate) globals: IndexSet<Global, FxBuildHasher>,
     pub(crate) cells: Vec<Cell>,
     pub(crate) transitions: Vec<Transition>,
@@ -108,8 +105,14 @@ impl<'a> Machine<'a> {
         Self {
             has_invariants: locals.job.first_own(Moment::Always).is_some(),
             has_preconditions: locals.system.has_preconditions(),
-            has_budget: !locals.system.faults.budget.is_empty(),
+            has_budget: locals
+                .system
+                .faults
+                .budget
+                .entries()
+                .any(|(fault, _)| fault != Fault::Liar),
             preconditions: [Precondition::None].into_iter().collect(),
+            tallies: Tallies::new(&locals),
             locals,
             reduction,
             contents: IndexSet::default(),
@@ -124,7 +127,7 @@ impl<'a> Machine<'a> {
 
     /// A cell's local state and its inbox, which is in the order of its channels.
     pub(crate) fn content(&self, cell: CellId) -> (LocalId, &[StepId]) {
-        let (local, inbox) = &self.contents[cell as usize];
+        let (local, inbox, _) = &self.contents[cell as usize];
         (*local, inbox)
     }
 
@@ -190,7 +193,7 @@ impl<'a> Machine<'a> {
         Situation { due_delay_ticks: shortest.filter(is_calm), ..situation }
     }
 
-    pub(super) fn contents_of(
+    pub(crate) fn contents_of(
         &self,
         state: &[CellId],
     ) -> impl Iterator<Item = (LocalId, &[StepId])> + Clone {

@@ -177,6 +177,7 @@ impl Reduction {
         }
         for after in 0..locals.facts.len() as LocalId {
             if after % 256 == 0 {
+                watch.charge(std::mem::take(&mut locals.work))?;
                 watch.visit(256)?;
             }
             for position in 0..locals.facts[after as usize].predecessors.len() {

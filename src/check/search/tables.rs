@@ -8,6 +8,7 @@ use super::expansion::{AmpleSet, Expansion, Scratch};
 use super::global::{self, GLOBAL};
 use super::machine::{Ample, Cell, CellId, Change, Machine, Successor, Transition, changed};
 use super::reduction::Proviso;
+use super::tallies::TallyId;
 use crate::check::finding::Halt;
 use crate::check::space::inbox::Inbox;
 use crate::check::space::locals::{LocalId, LocalTransition, StepId};
@@ -161,6 +162,14 @@ impl Machine<'_> {
             if step.is_optional() || is_conditional && self.demands(Proviso::Unconditional) {
                 continue;
             }
+            // The local graph lacks the rules that a step would disable, so only a receipt that does nothing is safe.
+            if self.tallies.is_some()
+                && (step.sender().is_none()
+                    || self.locals.memo(local, step_id)?.simple != Some((local, 0)))
+            {
+                continue;
+            }
+            let step = &self.locals.step(step_id).1;
             let mut step_ids = Inbox::from_slice(&[step_id]);
             if self.has_budget
                 && step.sender().is_some()
@@ -201,7 +210,7 @@ impl Machine<'_> {
 
     /// The distinct steps that a cell can take.
     fn possible(&mut self, cell: CellId) -> Result<Inbox, Halt> {
-        let (local, inbox) = &self.contents[cell as usize];
+        let (local, inbox, tally) = &self.contents[cell as usize];
         let mut step_ids = Inbox::from_slice(&self.locals.facts[*local as usize].spontaneous);
         let mut previous = None;
         for &delivery in inbox {
@@ -215,6 +224,9 @@ impl Machine<'_> {
         if self.has_budget {
             step_ids.extend(self.locals.channel_faults(*local, inbox, true));
         }
+        if let Some(tallies) = &mut self.tallies {
+            step_ids.extend(tallies.firings(&mut self.locals, *local, *tally)?);
+        }
         Ok(step_ids)
     }
 
@@ -225,7 +237,7 @@ impl Machine<'_> {
     ) -> Result<Range<u32>, Halt> {
         let first = self.transitions.len() as u32;
         for &step_id in step_ids {
-            let (local, mut inbox) = self.contents[cell as usize].clone();
+            let (local, mut inbox, tally) = self.contents[cell as usize].clone();
             let transitions = self.locals.take(local, step_id)?;
             let is_unnoticed = self.are_unnoticed(local, &[step_id])?;
             match &mut self.reduction {
@@ -235,6 +247,14 @@ impl Machine<'_> {
             }
             self.locals.consume(&mut inbox, step_id);
             let (process, step) = self.locals.step(step_id);
+            // A lie that changes nothing would only give the graph a cycle.
+            if matches!(step, Step::Misled { .. })
+                && self.locals.known(local, step_id).and_then(|memo| memo.simple)
+                    == Some((local, 0))
+            {
+                continue;
+            }
+            let tally = if *step == Step::Crash { 0 } else { tally };
             let (process, is_optional, fault) =
                 (*process, step.is_optional(), step.budgeted_fault());
             let (is_input, precondition) = (
@@ -256,7 +276,7 @@ impl Machine<'_> {
                 let words = observation.into_iter().chain(fault.map(global::word_of));
                 let last = self.locals.system.network.size() as u32;
                 self.sends.extend(words.map(|word| (last, word)));
-                let next = next.map(|next| self.cell(next, inbox));
+                let next = next.map(|next| self.counting_cell(next, inbox, tally));
                 self.transitions.push(Transition {
                     step_id,
                     local: way,
@@ -291,20 +311,28 @@ impl Machine<'_> {
         if let Some(&after) = self.arrivals.get(&(before, delivery)) {
             return Ok(after);
         }
-        let (local, mut inbox) = self.contents[before as usize].clone();
+        let (local, mut inbox, tally) = self.contents[before as usize].clone();
         let after = if local == GLOBAL {
             self.global_cell_after(before, delivery)
         } else {
             self.locals.post(&mut inbox, delivery, self.local(before).lifecycle.is_down())?;
-            self.cell(local, inbox)
+            self.counting_cell(local, inbox, tally)
         };
         self.arrivals.insert((before, delivery), after);
         Ok(after)
     }
 
     pub(crate) fn cell(&mut self, local: LocalId, inbox: Inbox) -> CellId {
+        self.counting_cell(local, inbox, 0)
+    }
+
+    fn counting_cell(&mut self, local: LocalId, mut inbox: Inbox, tally: TallyId) -> CellId {
+        let tally = self
+            .tallies
+            .as_mut()
+            .map_or(0, |tallies| tallies.absorb(&self.locals, &mut inbox, tally));
         self.locals.work += work::CELL + work::MESSAGE * inbox.len() as u64;
-        let (cell, is_new) = self.contents.insert_full((local, inbox));
+        let (cell, is_new) = self.contents.insert_full((local, inbox, tally));
         if is_new {
             self.locals.reach(local);
             let status = self.locals.local(local).status;

@@ -8,6 +8,7 @@ use crate::model::Pid;
 use crate::model::lifecycle::Lifecycle;
 use crate::model::limits::Watch;
 use crate::model::step::Step;
+use crate::model::{Site, System};
 
 pub(crate) struct First {
     pub(crate) local: LocalId,
@@ -20,15 +21,19 @@ pub(crate) struct First {
 pub(crate) type FirstStates = Vec<Vec<First>>;
 
 impl Locals<'_> {
-    /// The inner error is a run in which creating a process fails.
+    /// The inner error is a run in which creating a process fails. `system` may differ from the job's in its proposals.
     pub(crate) fn first_states(
         &mut self,
+        system: &System,
         watch: &mut Watch,
     ) -> Result<Result<FirstStates, Trail<MessageId>>, Halt> {
         let mut all = FirstStates::new();
         for process in self.system.network.processes() {
             let mut own = Vec::new();
-            for created in self.handlers.create(process)? {
+            // The variables of a liar are never read.
+            let ways = if system.liars.contains(process) { 1 } else { usize::MAX };
+            for created in self.handlers.create(Site::new(system, process))?.into_iter().take(ways)
+            {
                 let local = created.variables.map(|variables| self.first_state(process, variables));
                 let Some(local) = local.transpose()?.flatten() else {
                     let earlier = all.iter().map(|own| own[0].choices.clone());
@@ -50,7 +55,11 @@ impl Locals<'_> {
         let (status, requests_ended, detection) = Default::default();
         let local = Local { process, variables, status, requests_ended, lifecycle, detection };
         let first = self.intern(local, 1)?;
-        let Some(waiting) = first.filter(|_| lifecycle.is_unstarted()) else { return Ok(first) };
+        let Some(waiting) =
+            first.filter(|_| lifecycle.is_unstarted() && !self.system.timing.is_lockstep())
+        else {
+            return Ok(first);
+        };
         let transitions = self.take(waiting, self.facts[waiting as usize].spontaneous[0])?;
         let started = Local { lifecycle: lifecycle.after(&Step::<()>::Start), ..local };
         Ok(match self.transitions(transitions) {
@@ -68,7 +77,7 @@ impl Locals<'_> {
         let mut trail =
             Trail::from_choices(firsts.iter().map(|first| first.choices.clone()).collect());
         for Local { process, lifecycle, .. } in firsts.iter().map(|first| self.local(first.local)) {
-            if !lifecycle.is_unstarted() && self.system.initiators.contains(process) {
+            if lifecycle.is_running() && Lifecycle::new(self.system, process).is_unstarted() {
                 trail.steps.push(ChosenStep { process, step: Step::Start, choices: Vec::new() });
             }
         }

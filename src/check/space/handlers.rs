@@ -7,10 +7,12 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::check::finding::Halt;
+use crate::check::witness::receipts::{Firing, with_receipts};
 use crate::check::witness::schedule::schedule;
 use crate::check::witness::trail::{Trail, TrailEnd};
 use crate::error::Result;
 use crate::model::automaton::{Automaton, Factory};
+use crate::model::choice::Fork;
 use crate::model::choice::Odometer;
 use crate::model::context::Effects;
 use crate::model::limits::{Limit, Limits, Watch};
@@ -18,10 +20,14 @@ use crate::model::stamps::{Renaming, Sum};
 use crate::model::step::{Step, not_deterministic};
 use crate::model::term::Term;
 use crate::model::timer::{Timer, TimerId};
+use crate::model::value::Value;
 use crate::model::{Announcement, Pid, PidSet, Site};
 use crate::problem::{Change, GlobalState, Moment};
 use crate::simulate::{self, Job};
 use crate::trace::Schedule;
+use std::collections::BTreeSet;
+use std::hash::Hash;
+use std::ops::Index;
 
 /// The most combinations of choices that one step may have.
 const MAX_WAYS: usize = 100_000;
@@ -35,6 +41,8 @@ pub(crate) type MessageId = u32;
 pub(crate) struct NumberedEffects {
     /// The position of each option taken.
     pub(crate) choices: Vec<u32>,
+    /// The same choices with their odds, if the algorithm has coins.
+    pub(crate) forks: Vec<Fork>,
     /// `None` if the code failed.
     pub(crate) variables: Option<Variables>,
     pub(crate) sent: Vec<(Pid, MessageId)>,
@@ -49,9 +57,42 @@ pub(crate) struct NumberedEffects {
     pub(crate) work: u64,
 }
 
+/// What a search keeps beside the algorithm's own state, or leaves out of it.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) enum Mode {
+    #[default]
+    Plain,
+    /// Each process and each message has the length of the longest chain of messages that leads to it.
+    Depths,
+    /// No process counts messages, since the search does. Only the `remembered` rules note that they have fired.
+    Quorums { remembered: BTreeSet<u32> },
+}
+
+/// Numbers values, each with a depth.
+struct Numbered<T>(IndexSet<(T, u32), FxBuildHasher>);
+
+impl<T: Eq + Hash> Numbered<T> {
+    fn number(&mut self, value: T, depth: u32) -> u32 {
+        self.0.insert_full((value, depth)).0 as u32
+    }
+
+    fn depth(&self, number: u32) -> u32 {
+        self.0[number as usize].1
+    }
+}
+
+impl<T> Index<usize> for Numbered<T> {
+    type Output = T;
+
+    fn index(&self, number: usize) -> &T {
+        &self.0[number].0
+    }
+}
+
 /// Runs an algorithm's code. Rust code runs twice, and two different results are an error.
 pub(crate) trait Handlers: Sync {
-    fn create(&mut self, process: Pid) -> Result<Vec<NumberedEffects>, Halt>;
+    /// `site` may be in another system than the job's, if the two differ only in their proposals.
+    fn create(&mut self, site: Site) -> Result<Vec<NumberedEffects>, Halt>;
     fn restart(&mut self, process: Pid, crashed: Variables) -> Result<Vec<NumberedEffects>, Halt>;
     /// Whether no invariant about the whole system can tell these two apart.
     fn look_alike(&self, one: Variables, other: Variables) -> bool;
@@ -86,13 +127,38 @@ pub(crate) trait Handlers: Sync {
 
     fn renamed_message(&mut self, message: MessageId, renaming: &mut Renaming) -> MessageId;
 
+    fn mode(&self) -> &Mode;
+
+    /// The longest chain of messages that leads to these variables, if the mode counts that.
+    fn depth(&self, variables: Variables) -> u32;
+
+    /// `variables`, together with a view of those of each neighbour.
+    fn seeing(&mut self, variables: Variables, neighbours: &[(Pid, Variables)]) -> Variables;
+
+    /// Whether no later round would change the process, which may still take the `optional` steps.
+    fn rests(&self, process: Pid, variables: Variables, optional: &[Step<MessageId>]) -> bool;
+
+    /// Each message that a liar may send `process`, with that liar.
+    fn lies(&mut self, process: Pid) -> Vec<(Pid, MessageId)>;
+
+    /// In rounds, whether each type of message can no longer matter to the process. The list may be short.
+    fn ignored(&self, process: Pid, variables: Variables) -> &[bool];
+
+    /// Whether the search counts this message to `process`, in place of delivering it.
+    fn is_counted(&self, process: Pid, message: MessageId) -> bool;
+
+    /// The steps by which rules of `process` may fire on the `counted` messages and on any lies, if their guards hold.
+    fn quorums(&mut self, process: Pid, counted: &[(Pid, MessageId)]) -> Vec<Step<MessageId>>;
+
+    /// What the [quorum](Step::Quorum) with this number stands for.
+    fn quorum(&self, number: u32) -> &Firing<MessageId>;
+
     /// The position of the message's type in the vocabulary.
     fn kind(&self, message: MessageId) -> usize;
 
     /// Whether `schedule` replays, and breaks a property or ends in an overrun.
     fn is_counterexample(&self, schedule: &Schedule) -> bool;
-    #[cfg(test)]
-    fn value(&self, variables: Variables) -> crate::model::value::Value;
+    fn value(&self, variables: Variables) -> Value;
     #[cfg(test)]
     fn label(&self, message: MessageId) -> crate::model::message::Label;
     /// The schedule of `trail`, which is shrunk unless it ends in a cycle or must stay exact.
@@ -109,24 +175,55 @@ pub(crate) struct Interned<'a, P: Automaton> {
     factory: &'a Factory<P>,
     /// Checks the limits during a step with very many choices, which the search cannot interrupt.
     watch: Watch,
-    variables: IndexSet<P, FxBuildHasher>,
-    messages: IndexSet<P::Message, FxBuildHasher>,
+    mode: Mode,
+    variables: Numbered<P>,
+    messages: Numbered<P::Message>,
+    firings: IndexSet<Firing<MessageId>, FxBuildHasher>,
+    /// Every message that a liar may send, once that has been asked.
+    alphabet: Option<Vec<MessageId>>,
 }
 
 impl<'a, P: Automaton> Interned<'a, P> {
-    pub(crate) fn new(job: &'a Job, factory: &'a Factory<P>) -> Self {
+    pub(crate) fn new(job: &'a Job, factory: &'a Factory<P>, mode: Mode) -> Self {
         let watch = Watch::start(&Limits { progress: None, ..job.scenario.limits.clone() });
-        Self { job, factory, watch, variables: IndexSet::default(), messages: IndexSet::default() }
+        let (variables, messages) = (Numbered(IndexSet::default()), Numbered(IndexSet::default()));
+        Self {
+            job,
+            factory,
+            watch,
+            mode,
+            variables,
+            messages,
+            firings: IndexSet::default(),
+            alphabet: None,
+        }
+    }
+
+    fn firing(&self, number: u32) -> Firing<P::Message> {
+        self.firings[number as usize].map(|&message| self.messages[message as usize].clone())
+    }
+
+    fn alphabet(&mut self) -> Vec<MessageId> {
+        let site = self.site(Pid::FIRST);
+        let all = || {
+            self.variables[0]
+                .lies(site)
+                .into_iter()
+                .map(|lie| self.messages.number(lie, 0))
+                .collect()
+        };
+        self.alphabet.get_or_insert_with(all).clone()
     }
 
     fn site(&self, process: Pid) -> Site<'a> {
         Site::new(&self.job.task.system, process)
     }
 
-    /// Runs `code` under every combination of choices. `code` returns `None` if the handler failed.
+    /// Runs `code` under every combination of choices. `code` returns `None` if the handler failed. The process
+    /// is then at the end of a chain of `depth` messages.
     fn ways(
         &mut self,
-        process: Pid,
+        (process, depth): (Pid, u32),
         code: impl Fn(&Self, &mut Effects<P::Message>, &mut Odometer) -> Option<P>,
     ) -> Result<Vec<NumberedEffects>, Halt> {
         let (mut odometer, mut ways) = (Odometer::default(), Vec::new());
@@ -149,11 +246,15 @@ impl<'a, P: Automaton> Interned<'a, P> {
                 |after: &P| self.job.judge_alone(self.site(process), after.as_any()).is_ok();
             let (after, sent) = (after.filter(is_sound), effects.sent.drain(..));
             ways.push(NumberedEffects {
-                choices: odometer.digits.iter().map(|&(taken, _)| taken).collect(),
-                variables: after.map(|after| self.variables.insert_full(after).0 as Variables),
-                sent: sent
-                    .map(|s| (s.to, self.messages.insert_full(s.message).0 as MessageId))
+                choices: odometer.digits.iter().map(|(taken, _)| taken.position).collect(),
+                forks: odometer
+                    .digits
+                    .iter()
+                    .map(|digit| digit.0)
+                    .filter(|_| self.job.task.system.has_coins)
                     .collect(),
+                variables: after.map(|after| self.variables.number(after, depth)),
+                sent: sent.map(|s| (s.to, self.messages.number(s.message, depth))).collect(),
                 announced: std::mem::take(&mut effects.announced),
                 ghost_updates: std::mem::take(&mut effects.ghost_updates),
                 timers: std::mem::take(&mut effects.timers),
@@ -202,12 +303,12 @@ impl<'a, P: Automaton> Interned<'a, P> {
 }
 
 impl<P: Automaton> Handlers for Interned<'_, P> {
-    fn create(&mut self, process: Pid) -> Result<Vec<NumberedEffects>, Halt> {
-        self.ways(process, |this, _, chooser| (this.factory)(this.site(process), chooser).ok())
+    fn create(&mut self, site: Site) -> Result<Vec<NumberedEffects>, Halt> {
+        self.ways((site.me(), 0), |this, _, chooser| (this.factory)(site, chooser).ok())
     }
 
     fn restart(&mut self, process: Pid, crashed: Variables) -> Result<Vec<NumberedEffects>, Halt> {
-        self.ways(process, |this, _, chooser| {
+        self.ways((process, 0), |this, _, chooser| {
             this.variables[crashed as usize]
                 .restarted(this.factory, this.site(process), chooser)
                 .ok()
@@ -228,10 +329,33 @@ impl<P: Automaton> Handlers for Interned<'_, P> {
         variables: Variables,
         step: &Step<MessageId>,
     ) -> Result<Vec<NumberedEffects>, Halt> {
-        let mut ways = self.ways(process, |this, effects, chooser| {
-            let mut state = this.variables[variables as usize].clone();
-            let step = step.map(|&message| this.messages[message as usize].clone());
-            state.take(this.site(process), step, effects, chooser);
+        let mut depth = self.variables.depth(variables);
+        let (state, site) = (&self.variables[variables as usize], self.site(process));
+        let (prepared, taken) = match step.map(|&message| self.messages[message as usize].clone()) {
+            Step::Misled { from, message } => (None, Step::Receive { from, message }),
+            Step::Quorum { number, .. } => {
+                let firing = self.firing(number);
+                let prepared = firing.counted_by(state, site);
+                if prepared
+                    .enabled_actions(site)
+                    .is_ok_and(|enabled| !enabled.contains(&firing.action))
+                {
+                    return Ok(Vec::new());
+                }
+                (Some(prepared), Step::Action(firing.action))
+            }
+            other => (None, other),
+        };
+        if let (Mode::Depths, &Step::Receive { from, message }) = (&self.mode, step) {
+            depth = depth.max(self.messages.depth(message) + u32::from(from != process));
+        }
+        let mut ways = self.ways((process, depth), |this, effects, chooser| {
+            let mut state =
+                prepared.as_ref().unwrap_or(&this.variables[variables as usize]).clone();
+            state.take(site, taken.clone(), effects, chooser);
+            if let (Mode::Quorums { remembered }, Some(_)) = (&this.mode, &prepared) {
+                state = state.without_counts(&|action| remembered.contains(&action));
+            }
             effects.failure.is_none().then_some(state)
         })?;
         ways.iter_mut().for_each(|way| way.is_visible = self.is_visible(variables, step, way));
@@ -253,9 +377,7 @@ impl<P: Automaton> Handlers for Interned<'_, P> {
         let (state, site) = (&self.variables[variables as usize], self.site(process));
         let declines = |&position: &usize| {
             let (from, message) = deliveries[position];
-            self.messages
-                .get_index(message as usize)
-                .is_some_and(|m| !state.can_receive(site, from, m))
+            !state.can_receive(site, from, &self.messages[message as usize])
         };
         let ask = || (0..deliveries.len()).filter(declines).collect::<Vec<_>>();
         let declined = ask();
@@ -284,17 +406,78 @@ impl<P: Automaton> Handlers for Interned<'_, P> {
 
     fn renamed(&mut self, variables: Variables, renaming: &mut Renaming) -> Variables {
         let renamed = self.variables[variables as usize].renamed(renaming);
-        self.variables.insert_full(renamed).0 as Variables
+        self.variables.number(renamed, 0)
     }
 
     fn renamed_message(&mut self, message: MessageId, renaming: &mut Renaming) -> MessageId {
         let renamed = self.variables[0].renamed_message(&self.messages[message as usize], renaming);
-        self.messages.insert_full(renamed).0 as MessageId
+        self.messages.number(renamed, 0)
     }
 
     fn without_dead_stamps(&mut self, variables: Variables) -> Variables {
         let reduced = self.variables[variables as usize].without_dead_stamps();
-        self.variables.insert_full(reduced).0 as Variables
+        self.variables.number(reduced, 0)
+    }
+
+    fn mode(&self) -> &Mode {
+        &self.mode
+    }
+
+    fn depth(&self, variables: Variables) -> u32 {
+        self.variables.depth(variables)
+    }
+
+    fn seeing(&mut self, variables: Variables, neighbours: &[(Pid, Variables)]) -> Variables {
+        let neighbours =
+            neighbours.iter().map(|&(neighbour, seen)| (neighbour, &self.variables[seen as usize]));
+        self.variables.number(self.variables[variables as usize].seeing(neighbours), 0)
+    }
+
+    fn rests(&self, process: Pid, variables: Variables, optional: &[Step<MessageId>]) -> bool {
+        let typed = |step: &Step<MessageId>| match step
+            .map(|&message| self.messages[message as usize].clone())
+        {
+            Step::Misled { from, message } => Step::Receive { from, message },
+            other => other,
+        };
+        self.variables[variables as usize]
+            .rests(self.site(process), &|| optional.iter().map(typed).collect())
+    }
+
+    fn lies(&mut self, process: Pid) -> Vec<(Pid, MessageId)> {
+        let system = &self.job.task.system;
+        let liars =
+            system.liars.iter().filter(|&liar| system.network.channel(liar, process).is_some());
+        liars.flat_map(|liar| self.alphabet().into_iter().map(move |lie| (liar, lie))).collect()
+    }
+
+    fn ignored(&self, process: Pid, variables: Variables) -> &[bool] {
+        self.variables[variables as usize].ignored(self.site(process))
+    }
+
+    fn is_counted(&self, process: Pid, message: MessageId) -> bool {
+        matches!(self.mode, Mode::Quorums { .. })
+            && self.variables[0].counts(self.site(process), &self.messages[message as usize])
+    }
+
+    fn quorums(&mut self, process: Pid, counted: &[(Pid, MessageId)]) -> Vec<Step<MessageId>> {
+        let all = [counted, &self.lies(process)].concat();
+        let typed = Vec::from_iter(
+            all.iter().map(|&(from, message)| (from, &self.messages[message as usize])),
+        );
+        let quorums = self.variables[0].quorums(self.site(process), &typed);
+        let firings =
+            quorums.into_iter().flat_map(|quorum| Firing::of(&self.job.task.system, quorum, &all));
+        firings
+            .map(|(firing, is_owed)| Step::Quorum {
+                number: self.firings.insert_full(firing).0 as u32,
+                is_owed,
+            })
+            .collect()
+    }
+
+    fn quorum(&self, number: u32) -> &Firing<MessageId> {
+        &self.firings[number as usize]
     }
 
     fn kind(&self, message: MessageId) -> usize {
@@ -306,8 +489,7 @@ impl<P: Automaton> Handlers for Interned<'_, P> {
             .is_ok_and(|summary| summary.has_failed())
     }
 
-    #[cfg(test)]
-    fn value(&self, variables: Variables) -> crate::model::value::Value {
+    fn value(&self, variables: Variables) -> Value {
         self.variables[variables as usize].variables()
     }
 
@@ -323,6 +505,11 @@ impl<P: Automaton> Handlers for Interned<'_, P> {
         watch: &mut Watch,
     ) -> Result<Schedule> {
         let message = |&message: &MessageId| self.messages[message as usize].clone();
-        schedule(trail.map(message), self.job, self.factory, end, watch)
+        let (mut trail, mut end) = trail.map(message).with_lies_told(end);
+        if let Mode::Quorums { .. } = self.mode {
+            (trail, end) =
+                with_receipts(&trail, end, &|number| self.firing(number), self.job, self.factory);
+        }
+        schedule(trail, self.job, self.factory, end, watch)
     }
 }

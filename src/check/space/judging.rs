@@ -4,9 +4,25 @@ use smallvec::SmallVec;
 
 use super::locals::{LocalId, Locals, StepId};
 use crate::model::PidSet;
+use crate::problem::StatusId;
 use crate::problem::{GlobalState, HistoryId, Moment};
 
+/// A state in which properties are judged.
+pub(crate) struct Snapshot<'s> {
+    /// The local state of each process, with its inbox.
+    pub(crate) contents: SmallVec<[(LocalId, &'s [StepId]); 12]>,
+    pub(crate) history: HistoryId,
+}
+
 impl Locals<'_> {
+    pub(crate) fn statuses(&self, snapshot: &Snapshot) -> SmallVec<[StatusId; 16]> {
+        snapshot.contents.iter().map(|&(local, _)| self.local(local).status).collect()
+    }
+
+    pub(crate) fn holds_in(&self, snapshot: &Snapshot, moment: Moment) -> bool {
+        self.own_properties_hold(snapshot.contents.iter().copied(), snapshot.history, moment)
+    }
+
     /// Whether the algorithm's own properties that are due at `moment` hold in `state`.
     pub(crate) fn own_properties_hold<'s>(
         &self,

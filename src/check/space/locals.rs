@@ -14,11 +14,14 @@ use super::handlers::{Handlers, MessageId, NumberedEffects, Variables};
 use crate::check::finding::Halt;
 use crate::check::witness::trail::ChosenStep;
 use crate::check::work;
+use crate::model::Site;
+use crate::model::choice::Fork;
 use crate::model::detection::Detection;
 use crate::model::faults::{Fault, Unlimited};
 use crate::model::lifecycle::Lifecycle;
 use crate::model::stamps::Sum;
 use crate::model::step::Step;
+use crate::model::timing::Timing;
 use crate::model::{Input, Load, Pid, System};
 use crate::problem::{Judge, ObservationId, Observed, StatusId};
 use crate::simulate::Job;
@@ -107,6 +110,9 @@ impl Memo {
 /// their channels have the same contents.
 pub(crate) type ChannelOrder = (Pid, Option<Pid>, StepId);
 
+/// The choices of a transition, its additions, and its choices again with their odds.
+type Details = (Vec<u32>, Vec<Sum>, Vec<Fork>);
+
 pub(crate) struct Locals<'a> {
     pub(crate) job: &'a Job,
     pub(crate) system: &'a System,
@@ -121,7 +127,9 @@ pub(crate) struct Locals<'a> {
     /// Each list is sorted by [`Locals::channel_order`].
     sent_lists: IndexSet<SmallVec<[StepId; 4]>, FxBuildHasher>,
     joined: FxHashMap<(SentId, SentId), SentId>,
-    details: IndexSet<(Vec<u32>, Vec<Sum>), FxBuildHasher>,
+    details: IndexSet<Details, FxBuildHasher>,
+    /// For each step, whether it receives a message that the search counts in place of delivering it.
+    pub(crate) is_counted: Vec<bool>,
     pub(crate) transitions: Vec<LocalTransition>,
     /// Whether some status met so far may be part of a violation, or such a status is sure to come.
     pub(crate) may_violate: bool,
@@ -151,6 +159,7 @@ impl<'a> Locals<'a> {
             joined: FxHashMap::default(),
             details: [Default::default()].into_iter().collect(),
             transitions: Vec::new(),
+            is_counted: Vec::new(),
             may_violate: task.promises_done,
             forgets_the_crashed: false,
             reached: 0,
@@ -198,9 +207,18 @@ impl<'a> Locals<'a> {
         &self.sent_lists[transition.sent as usize]
     }
 
+    pub(crate) fn sent_list(&self, sent: SentId) -> &[StepId] {
+        &self.sent_lists[sent as usize]
+    }
+
     /// The position of the option taken at each choice of `transition`.
     pub(crate) fn choices(&self, transition: &LocalTransition) -> &[u32] {
         &self.details[transition.details as usize].0
+    }
+
+    /// The choices of `transition` with their odds. There are none unless the algorithm has coins.
+    pub(crate) fn forks(&self, transition: &LocalTransition) -> &[Fork] {
+        &self.details[transition.details as usize].2
     }
 
     pub(crate) fn sums(&self, transition: &LocalTransition) -> &[Sum] {
@@ -262,7 +280,10 @@ impl<'a> Locals<'a> {
                 None => self.handlers.take(before.process, before.variables, &step)?,
                 Some(Fault::Restart) => self.handlers.restart(before.process, before.variables)?,
                 Some(Fault::Crash) if self.forgets_the_crashed => {
-                    let first = self.handlers.create(before.process)?.swap_remove(0);
+                    let first = self
+                        .handlers
+                        .create(Site::new(self.system, before.process))?
+                        .swap_remove(0);
                     vec![NumberedEffects {
                         variables: first.variables,
                         ..NumberedEffects::default()
@@ -321,6 +342,8 @@ impl<'a> Locals<'a> {
         Ok(match *step {
             // The caller has already checked that the message is in the inbox.
             Step::Lose(_) | Step::Duplicate(_) => true,
+            // The caller has counted the messages, and the step has no transition if the guard is false.
+            Step::Quorum { .. } => lifecycle.is_running(),
             Step::Receive { from, message } => {
                 lifecycle.allows(step)
                     && self.handlers.declined(process, variables, &[(from, message)])?.is_empty()
@@ -336,6 +359,7 @@ impl<'a> Locals<'a> {
             (&mut self.facts[local as usize], &self.deliveries[process.index()]);
         let tried = std::mem::replace(&mut facts.deliveries_tried, deliveries.step_ids.len());
         if tried < deliveries.step_ids.len() {
+            self.work += (deliveries.step_ids.len() - tried) as u64 * work::ARC;
             let declined =
                 self.handlers.declined(process, variables, &deliveries.contents[tried..])?;
             facts
@@ -392,7 +416,7 @@ impl<'a> Locals<'a> {
         let sent = way.sent.iter().map(delivery).collect();
         let details = match way.choices.is_empty() && way.sums.is_empty() {
             true => 0,
-            false => self.details.insert_full((way.choices, way.sums)).0 as u32,
+            false => self.details.insert_full((way.choices, way.sums, way.forks)).0 as u32,
         };
         Ok(LocalTransition {
             local,
@@ -430,6 +454,26 @@ impl<'a> Locals<'a> {
             .filter(|step| !step.is_optional() || detection.mistakes < system.suspicions())
     }
 
+    /// The lies that the process accepts in this state, but for those that the search counts.
+    fn lies(
+        &mut self,
+        Local { process, variables, .. }: Local,
+    ) -> Result<Vec<Step<MessageId>>, Halt> {
+        let mut lies = self.handlers.lies(process);
+        let ignored = if lies.is_empty() { &[] } else { self.handlers.ignored(process, variables) };
+        lies.retain(|&(_, lie)| {
+            !self.handlers.is_counted(process, lie)
+                && ignored.get(self.handlers.kind(lie)) != Some(&true)
+        });
+        self.work += work::MESSAGE * lies.len() as u64;
+        let declined = self.handlers.declined(process, variables, &lies)?;
+        let accepted = lies
+            .into_iter()
+            .enumerate()
+            .filter(|(position, _)| declined.binary_search(position).is_err());
+        Ok(accepted.map(|(_, (from, message))| Step::Misled { from, message }).collect())
+    }
+
     /// `None` if a guard fails in that state.
     pub(crate) fn intern(&mut self, local: Local, distance: u32) -> Result<Option<LocalId>, Halt> {
         if let Some(known) = self.locals.get_index_of(&local) {
@@ -448,6 +492,10 @@ impl<'a> Locals<'a> {
         let faults = Fault::ALL.into_iter().filter(|&fault| self.may_suffer(fault));
         steps.extend(faults.filter_map(|fault| lifecycle.struck_by(fault)));
         steps.extend(self.detector_steps(local).filter(|step| lifecycle.allows(step)));
+        if lifecycle.is_running() {
+            steps.extend((self.system.timing == Timing::Rounds).then_some(Step::Round));
+            steps.extend(self.lies(local)?);
+        }
         let spontaneous =
             steps.into_iter().map(|step| self.intern_step(local.process, step)).collect();
         self.facts.push(Facts { spontaneous, distance, ..Facts::default() });
@@ -463,6 +511,7 @@ impl<'a> Locals<'a> {
                 step.sender().is_some_and(|from| self.system.channel(from, process).is_fifo());
             let place = if is_fifo { 0 } else { step_id as StepId };
             self.channel_orders.push((process, step.sender(), place));
+            self.is_counted.push(matches!(step, Step::Receive { message, .. } if self.handlers.is_counted(process, message)));
         }
         if is_new && let Step::Receive { from, message } = step {
             self.deliveries[process.index()].step_ids.push(step_id as StepId);

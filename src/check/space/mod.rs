@@ -3,6 +3,6 @@
 pub(super) mod first_states;
 pub(super) mod handlers;
 pub(super) mod inbox;
-mod judging;
+pub(super) mod judging;
 pub(super) mod locals;
 pub(super) mod preconditions;

@@ -8,11 +8,13 @@ use crate::model::Pid;
 use crate::model::step::Step;
 
 /// What must be true of a state for a step to be possible in it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Precondition {
     None,
     Down(Pid),
     Up(Pid),
+    /// At least this many of these processes are up.
+    Quorate(usize, Vec<Pid>),
     /// That process is up, and a false suspicion is left in the budget.
     Mistaken(Pid),
     /// No other step is owed, and no timer that is set has a shorter delay.
@@ -30,10 +32,13 @@ pub(crate) struct Situation {
 }
 
 impl Precondition {
-    pub(crate) fn holds(self, situation: &Situation) -> bool {
+    pub(crate) fn holds(&self, situation: &Situation) -> bool {
         let is_down = |process: Pid| situation.locals[process.index()].lifecycle.is_down();
-        match self {
+        match *self {
             Self::None => true,
+            Self::Quorate(least, ref senders) => {
+                senders.iter().filter(|&&sender| !is_down(sender)).count() >= least
+            }
             Self::Down(process) => is_down(process),
             Self::Up(process) => !is_down(process),
             Self::Mistaken(process) => situation.suspicions_left && !is_down(process),
@@ -48,6 +53,11 @@ impl Locals<'_> {
             Step::Suspect { other, is_false: true } => Precondition::Mistaken(other),
             Step::Suspect { other, .. } => Precondition::Down(other),
             Step::Trust(other) => Precondition::Up(other),
+            Step::Quorum { number, .. }
+                if let Some((least, senders)) = &self.handlers.quorum(number).needs_up =>
+            {
+                Precondition::Quorate(*least, senders.clone())
+            }
             Step::Lose(ref lost) if lost.is_due_to_crash && !local.lifecycle.is_down() => {
                 Precondition::Down(lost.from)
             }

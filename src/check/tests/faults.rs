@@ -16,9 +16,13 @@ fn holds(algorithm: &Algorithm, scenario: &Scenario, method: Reductions) -> Opti
     let mut job = algorithm.job(scenario).unwrap();
     job.scenario.limits.work = Some(200_000_000);
     let (plain, watch) = (Search::new(), &mut Watch::start(&job.scenario.limits));
-    let finding =
-        search(super::case(algorithm, &job, &plain, MAX_STATES).locals(), method, 5000, watch)
-            .unwrap()?;
+    let finding = search(
+        super::case(algorithm, &job, &plain, MAX_STATES).locals(crate::check::Mode::Plain),
+        method,
+        5000,
+        watch,
+    )
+    .unwrap()?;
     match finding.answer {
         Answer::Holds => Some((true, finding.states)),
         Answer::Violated(schedule) => {
@@ -55,7 +59,7 @@ fn any_number_of_faults_agrees_with_growing_budgets() {
     let (mut held, mut needed_faults) = (0, 0);
     for seed in 0..600 {
         let (algorithm, scenario) = protocol::of_safety(seed);
-        let budgeted = |[losses, duplicates, crashes, restarts]: [u64; 4]| {
+        let budgeted = |[losses, duplicates, crashes, restarts, _]: [u64; 5]| {
             let scenario =
                 scenario.clone().channels(Channels::Unordered).crash_loses(CrashLoses::InFlight);
             let scenario = scenario
@@ -73,10 +77,11 @@ fn any_number_of_faults_agrees_with_growing_budgets() {
             .unwrap();
         if let Some(run) = any.counterexample() {
             assert_ne!(budgeted(run.summary.faults), Verdict::Holds, "protocol {seed}");
-            needed_faults += u32::from(budgeted([0; 4]) == Verdict::Holds);
+            needed_faults += u32::from(budgeted([0; 5]) == Verdict::Holds);
         } else if any.verdict() == Verdict::Holds {
             let verdicts =
-                [[0; 4], [1, 1, 0, 0], [0, 3, 0, 0], [0, 1, 1, 1], [0, 0, 2, 2]].map(budgeted);
+                [[0; 5], [1, 1, 0, 0, 0], [0, 3, 0, 0, 0], [0, 1, 1, 1, 0], [0, 0, 2, 2, 0]]
+                    .map(budgeted);
             assert!(!verdicts.contains(&Verdict::Violated), "protocol {seed}");
             held += u32::from(verdicts[3] == Verdict::Holds);
         }

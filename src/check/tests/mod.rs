@@ -4,6 +4,7 @@ mod budgets;
 mod faults;
 mod history;
 mod invariants;
+mod models;
 mod problems;
 mod protocol;
 mod stamps;

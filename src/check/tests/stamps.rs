@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::api::Listing;
 use crate::check::Search;
-use crate::check::graph::edges::Graph;
+use crate::check::graph::explored::Graph;
 use crate::check::search::explore::Progress;
 use crate::check::search::stamps::abstraction::Abstraction;
 use crate::check::search::stamps::renaming::State;
@@ -90,7 +90,7 @@ fn maps(seed: u64, gap: i64, branches: bool) -> Option<bool> {
             let graph = Graph::new(&exploration, watch).unwrap();
             let edges = graph.edges(from).unwrap();
             if !edges.iter().any(|edge| {
-                edge.to == to && graph.obligation(edge.transition) == graph.obligation(transition)
+                edge.to == to && graph.serves(edge.transition) == graph.serves(transition)
             }) {
                 return Some(false);
             }

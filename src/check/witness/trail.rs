@@ -55,6 +55,30 @@ impl<M> Trail<M> {
 }
 
 impl<M: Clone + PartialEq> Trail<M> {
+    /// This trail as the simulator takes it, with each lie told in one step and received in the next.
+    pub(crate) fn with_lies_told(self, end: TrailEnd) -> (Self, TrailEnd) {
+        let is_lie = |taken: &&ChosenStep<M>| matches!(taken.step, Step::Misled { .. });
+        let end = match end {
+            TrailEnd::Cycle(start) => {
+                TrailEnd::Cycle(start + self.steps[..start].iter().filter(is_lie).count())
+            }
+            other => other,
+        };
+        let mut steps = Vec::new();
+        for mut taken in self.steps {
+            if let Step::Misled { from, message } = taken.step {
+                steps.push(ChosenStep {
+                    process: from,
+                    step: Step::Lie { to: taken.process, message: message.clone() },
+                    choices: Vec::new(),
+                });
+                taken.step = Step::Receive { from, message };
+            }
+            steps.push(taken);
+        }
+        (Self { steps, ..self }, end)
+    }
+
     /// If `end` is a cycle, repeats it: `before` turns join the prefix, and `within` turns form the cycle.
     pub(crate) fn unrolled(&self, end: TrailEnd, before: usize, within: usize) -> (Self, TrailEnd) {
         let TrailEnd::Cycle(start) = end else { return (self.clone(), end) };
@@ -97,6 +121,7 @@ impl<M: Clone + PartialEq> Trail<M> {
                 let possible = match (&taken.step, taken.step.budgeted_fault()) {
                     (_, Some(fault)) => world.faults(process, fault),
                     (Step::Lose(_), _) => world.losses_due_to_crash(process),
+                    (Step::Lie { .. }, _) => world.lies(process),
                     (Step::Suspect { is_false: true, .. }, _) => {
                         [world.possible(process)?, world.execution.run.false_suspicions(process)]
                             .concat()
@@ -155,7 +180,7 @@ impl<'a, P: Automaton> Walk<'a, P> {
         let processes = self.world.execution.run.system.network.processes();
         for process in processes.clone() {
             let choices = self.trail.first_choices.push_mut(Vec::new());
-            self.world.execution.create(process, &mut Counting(&mut chooser(process), choices))?;
+            self.world.create(process, &mut Counting(&mut chooser(process), choices))?;
         }
         processes.into_iter().try_for_each(|process| self.world.possible(process).map(drop))
     }

@@ -29,7 +29,7 @@ Examples:
 
 Several orders after --ids give a series each. --seed is the first seed. Limits are for each run.";
 
-/// Measure messages, bits and depth over sizes and seeds, beside the textbook's cost
+/// Measure messages, bits and time over sizes and seeds, beside the textbook's cost
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Sweep {
@@ -66,11 +66,11 @@ pub(super) struct Sweep {
 
 impl ValueEnum for Quantity {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Messages, Self::Bits, Self::Depth]
+        &[Self::Messages, Self::Bits, Self::Depth, Self::Time]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(["messages", "bits", "depth"][*self as usize].into())
+        Some(["messages", "bits", "depth", "time"][*self as usize].into())
     }
 }
 

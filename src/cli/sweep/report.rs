@@ -4,6 +4,7 @@ use itertools::{Itertools, izip};
 use serde_json::{Value as Json, json};
 
 use super::runs::Runs;
+use crate::algorithm::Assumption;
 use crate::cli::output;
 use crate::draw::style::{BAD, FAINT, STRONG, UNSURE, paint};
 use crate::draw::table::aligned;
@@ -15,12 +16,13 @@ use crate::text::{count, excerpt, grouped, printable};
 use crate::trace::FORMAT;
 
 #[rustfmt::skip]
-const COLUMNS: [&str; 22] = [
+const COLUMNS: [&str; 26] = [
     "algorithm", "ids", "network", "nodes", "edges", "per", "counted", "violated", "incomplete",
     "min_messages", "mean_messages", "max_messages",
     "min_bits", "mean_bits", "max_bits",
     "min_depth", "mean_depth", "max_depth",
     "min_textbook", "mean_textbook", "max_textbook", "textbook",
+    "min_time", "mean_time", "max_time", "time_unit",
 ];
 
 pub(super) fn text(options: &Runs, plan: &Plan, tally: &Tally) -> String {
@@ -66,7 +68,11 @@ fn table(plan: &Plan, series: &Series, table: &Table) -> String {
             column(title, rows.iter().map(|row| figures(row.spreads()[place])[part]).collect())
         })
     };
-    let [messages, bits, depth] = [0, 1, 2].map(spreads);
+    // Rounds and steps take the place of depth, and shared state has no messages.
+    let time = spreads(if table.unit == "depth" { 2 } else { 3 });
+    let has_messages = !series.algorithm.spec().relies_on(Assumption::SharedState);
+    let [messages, bits] =
+        [0, 1].map(|place| if has_messages { spreads(place).into() } else { Vec::new() });
     let least: Vec<_> = rows.iter().map(|row| Some(row.textbook?.0)).collect();
     let most: Vec<_> = rows.iter().map(|row| row.textbook?.1).collect();
     let mean: Vec<_> = rows.iter().map(|row| expected(table, row)).collect();
@@ -84,7 +90,7 @@ fn table(plan: &Plan, series: &Series, table: &Table) -> String {
         group("messages", &messages, rows.len()),
         group("textbook", &textbook, rows.len()),
         group("bits", &bits, rows.len()),
-        group("depth", &depth, rows.len()),
+        group(&table.unit, &time, rows.len()),
         headed(rows.iter().map(remarks).collect()),
     );
     let per = if series.is_per_entry() { ", per entry" } else { "" };
@@ -174,7 +180,8 @@ pub(super) fn csv(options: &Runs, plan: &Plan, tally: &Tally) -> Result<()> {
     let lines = plan.series.iter().zip(&tally.tables).flat_map(|(series, table)| {
         plan.sizes.iter().zip(&table.rows).map(move |(size, row)| {
             let names = [&series.name, &ids(options, series), &size.description];
-            let spreads = row.spreads().into_iter().flat_map(figures);
+            let [spreads @ .., time] = row.spreads();
+            let (spreads, time) = (spreads.into_iter().flat_map(figures), figures(time));
             let (least, most) = row.textbook.unzip();
             let figures = spreads.chain([least, expected(table, row), most.flatten()]);
             let cells = names
@@ -187,7 +194,9 @@ pub(super) fn csv(options: &Runs, plan: &Plan, tally: &Tally) -> Result<()> {
                         .map(|runs| runs.to_string()),
                 )
                 .chain(figures.map(figure))
-                .chain([table.textbook(series).unwrap_or_default()]);
+                .chain([table.textbook(series).unwrap_or_default()])
+                .chain(time.map(figure))
+                .chain([table.unit.clone()]);
             cells.collect_array().expect("there is a cell for each column")
         })
     });
@@ -210,7 +219,8 @@ pub(super) fn json(options: &Runs, plan: &Plan, tally: &Tally) -> Json {
     };
     let series = plan.series.iter().zip(&tally.tables).map(|(series, table)| {
         let rows = plan.sizes.iter().zip(&table.rows).map(|(size, row)| {
-            let [messages, bits, depth] = row.spreads();
+            let [messages, bits, depth, time] = row.spreads();
+let time = time.map(|Spread { min, mean, max }| json!({ "unit": table.unit, "min": min, "mean": mean, "max": max }));
             let mean = expected(table, row);
             let textbook =
                 row.textbook.map(|(min, max)| json!({ "min": min, "mean": mean, "max": max }));
@@ -224,6 +234,7 @@ pub(super) fn json(options: &Runs, plan: &Plan, tally: &Tally) -> Json {
                 "messages": messages,
                 "bits": bits,
                 "depth": depth,
+                "time": time,
                 "textbook": textbook,
                 "unlike_textbook": row.differing,
                 "first_violated": first(&row.violated, "property"),

@@ -92,15 +92,14 @@ pub(super) fn document(content: &Content, frame: usize) -> String {
 
 /// `lines` as a quoted label, in which Graphviz will interpret no backslash and no entity.
 fn label(content: &Content, lines: impl IntoIterator<Item = String>) -> String {
-    let escaped = |line: String| {
-        content
-            .displayable(&line, 300)
-            .replace('\\', "\\\\")
-            .replace('"', "\\\"")
-            .replace('&', "&amp;")
-    };
+    let escaped = |line: String| escaped(&content.displayable(&line, 300));
     let mut lines = lines.into_iter().filter(|line| !line.is_empty()).take(20).map(escaped);
     format!("\"{}\"", lines.join("\\n"))
+}
+
+/// `words` for a quoted label.
+pub(super) fn escaped(words: &str) -> String {
+    words.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }
 
 fn look(role: Role) -> String {
@@ -108,6 +107,9 @@ fn look(role: Role) -> String {
         Role::Plain => return String::new(),
         Role::Waiting | Role::Crashed => return ", style=\"filled,dashed\"".to_owned(),
         Role::Inside | Role::Privileged | Role::Active => (Colour::Amber, ", penwidth=2.6"),
+        Role::Liar => {
+            return format!(", shape=hexagon, color=\"#{}\", penwidth=2.6", Colour::Red.hex());
+        }
         Role::Leader => (Colour::Amber, ", peripheries=2"),
         Role::Informed
         | Role::Decided

@@ -63,6 +63,7 @@ pub(super) fn recording<'a>(run: &'a Recording, steps: &Range<usize>) -> Cow<'a,
         property.violation.take_if(|(after, _)| *after > steps.end);
     }
     Cow::Owned(Recording {
+        lockstep: run.lockstep,
         title: run.title.clone(),
         processes: run.processes.clone(),
         links: run.links.clone(),

@@ -19,6 +19,8 @@ mod options;
 pub(crate) mod plot;
 mod shiviz;
 mod spacetime;
+#[cfg(feature = "cli")]
+pub(crate) mod states;
 mod svg;
 #[cfg(test)]
 mod tests;
@@ -39,6 +41,13 @@ use canvas::{Canvas, Frames, Shape};
 use content::Content;
 
 const MARGIN: f64 = 10.0;
+/// `drawing` within its margins, and the size of the whole.
+fn framed(drawing: Canvas) -> (Canvas, Point) {
+    let (size, mut canvas) = (drawing.bounds().grown(MARGIN).size, Canvas::default());
+    canvas.pin(drawing, [0.0, 0.0], point(MARGIN, MARGIN));
+    (canvas, point(size.x.ceil(), size.y.ceil()))
+}
+
 /// A figure that is ready to be written, in any format but HTML.
 pub(crate) struct Figure<'a> {
     content: Content<'a>,
@@ -77,9 +86,8 @@ impl<'a> Figure<'a> {
             Format::Svg | Format::Tikz => spacetime::draw(&content),
             Format::Dot | Format::Html | Format::Log => Canvas::default(),
         };
-        let (size, mut canvas) = (drawing.bounds().grown(MARGIN).size, Canvas::default());
-        canvas.pin(drawing, [0.0, 0.0], point(MARGIN, MARGIN));
-        Ok(Self { content, format, canvas, size: point(size.x.ceil(), size.y.ceil()) })
+        let (canvas, size) = framed(drawing);
+        Ok(Self { content, format, canvas, size })
     }
 
     /// A sentence on why the figure is too large for programs that read its format, if it is.

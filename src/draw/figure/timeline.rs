@@ -43,7 +43,8 @@ impl<T: PartialEq> Spans<T> {
 }
 
 pub(super) fn roles(recording: &Recording) -> Vec<Spans<Role>> {
-    let mut roles = vec![Spans::new(Role::Plain); recording.processes.len()];
+    let mut roles =
+        Vec::from_iter(recording.processes.iter().map(|process| Spans::new(process.first_role())));
     for (step, frame) in recording.steps.iter().zip(1..) {
         step.roles.iter().for_each(|&(process, role)| roles[process].set(frame, role));
     }
@@ -65,6 +66,7 @@ pub(super) fn role_name(role: Role) -> &'static str {
         Role::Committed => "decided",
         Role::Aborted => "aborted",
         Role::Crashed => "crashed",
+        Role::Liar => "liar",
     }
 }
 
@@ -121,7 +123,8 @@ pub(super) fn results(recording: &Recording) -> Vec<Spans<&str>> {
 pub(super) fn described_by_arrows(recording: &Recording) -> Vec<bool> {
     let mut described = vec![false; recording.steps.len()];
     for message in recording.messages.iter().filter(|message| !message.text.is_empty()) {
-        described[message.sent] |= recording.steps[message.sent].kind == Kind::Send;
+        described[message.sent] |=
+            matches!(recording.steps[message.sent].kind, Kind::Send | Kind::Lie);
         if let Some(step) = message.ended.filter(|_| message.fate == Fate::Received) {
             described[step] |= recording.steps[step].kind == Kind::Receive;
         }

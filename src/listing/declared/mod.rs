@@ -63,6 +63,11 @@ impl Declared {
         }
     }
 
+    /// Whether it has a state that belongs to no process.
+    pub(super) fn has_history(&self) -> bool {
+        self.local.is_some() || self.is_object()
+    }
+
     pub(super) fn is_object(&self) -> bool {
         self.program.unit == Unit::Object
     }

@@ -104,7 +104,7 @@ impl Statuses {
             let variables =
                 variables.map_err(|failure| self.failed("The first status", process, failure))?;
             let mut status = Status { variables, ..Status::default() };
-            self.settle(process, &mut status, false)?;
+            self.settle(process, &mut status, self.system().liars.contains(process))?;
             self.first_statuses[process.index()] = status;
         }
         if self.has_history {
@@ -113,7 +113,8 @@ impl Statuses {
                 shared.map_err(|failure| self.failed("The first status", Pid::FIRST, failure))?;
             let variables =
                 self.first_statuses.iter().map(|status| status.variables.clone()).collect();
-            let (shared, (crashed, pending)) = (Call::term("", 0, shared), Default::default());
+            let (shared, crashed, pending) =
+                (Call::term("", 0, shared), self.system().liars.clone(), BTreeSet::new());
             let mut history = History { variables, shared, crashed, pending };
             self.judge_history(&mut history)?;
             self.first_history = Some(history);

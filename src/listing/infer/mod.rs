@@ -16,10 +16,12 @@ use rustc_hash::FxHashMap;
 use self::mismatches::{Need, Operation};
 use super::diagnostic::Diagnostic;
 use super::expression::{Block, Expression, Pattern, Place, Statement};
+use super::program::Rule;
 use super::program::{Definition, Handler, Program};
 use super::source::Span;
 use super::stack;
 use super::types::{Scalar, Type, Types};
+use super::value::Shape;
 use crate::model::announcement::Constructor;
 use crate::model::input::InputKind;
 
@@ -178,14 +180,39 @@ impl Inference<'_> {
             self.handler(&port.handler, &[]);
         }
         for handler in program.timers.iter().flat_map(|timer| &timer.1).chain(&program.actions) {
-            self.handler(handler, &[]);
+            let named = handler.rule.as_ref().map(|rule| self.rule(rule)).unwrap_or_default();
+            self.handler(handler, &named);
         }
         for message in &program.messages {
             message.fields.iter().for_each(|&field| self.widen(field, &Type::never()));
+            for (&field, domain) in message.fields.iter().zip(&message.domains) {
+                let lies =
+                    domain.as_ref().map(|domain| self.members(&domain.body)).unwrap_or_default();
+                self.widen(field, &lies);
+            }
             let fields = message.fields.iter().map(|&field| self.known(field));
             let arguments = Vec::from_iter(fields.chain([process.clone()]));
             message.handlers.iter().for_each(|handler| self.handler(handler, &arguments));
         }
+    }
+
+    /// Gives the quorum of `rule` its type, and returns the types of the fields that the rule names.
+    fn rule(&mut self, rule: &Rule) -> Vec<Type> {
+        self.needing(Need::Integer, &rule.threshold.body);
+        let fields = Vec::from_iter(
+            self.program.messages[rule.kind as usize].fields.iter().map(|&field| self.known(field)),
+        );
+        let named = rule
+            .named
+            .iter()
+            .map(|&position| fields.get(position).cloned().unwrap_or_default())
+            .collect();
+        let map = Type::collection(
+            Shape::Map,
+            vec![Scalar::Process.into(), Type::collection(Shape::Tuple, fields)],
+        );
+        rule.quorum.iter().for_each(|quorum| self.bind(quorum, &map));
+        named
     }
 
     fn handler(&mut self, handler: &Handler, arguments: &[Type]) {
@@ -220,7 +247,7 @@ impl Inference<'_> {
                 self.pass_to(pattern, value);
                 self.locals.extend(pattern.names());
             }
-            Statement::Choose(pattern, options) => {
+            Statement::Choose(pattern, options, _) => {
                 let member = self.members(options);
                 self.bind(pattern, &member);
             }

@@ -98,16 +98,17 @@ pub(super) fn fact(fact: Fact) -> Type {
         | Fact::Role(_)
         | Fact::GhostOwners(_)
         | Fact::Crashed
+        | Fact::Liars
         | Fact::Neighbours
         | Fact::TreeChildren => {
             return Type::set_of(Scalar::Process);
         }
-        Fact::N | Fact::Proposal => &[Scalar::Integer],
+        Fact::N | Fact::Proposal | Fact::Round => &[Scalar::Integer],
         Fact::Losses => &[Scalar::Integer, Scalar::Infinity],
         Fact::Me | Fact::Successor | Fact::Predecessor => &[Scalar::Process],
         Fact::TreeParent => &[Scalar::Process, Scalar::None],
         Fact::Id => &[Scalar::Id],
-        Fact::Vote | Fact::Initiator | Fact::Fifo => &[Scalar::Boolean],
+        Fact::Vote | Fact::Initiator | Fact::Fifo | Fact::NextRound => &[Scalar::Boolean],
     };
     scalars.iter().copied().map(Type::from).collect()
 }
@@ -199,6 +200,9 @@ pub(super) fn built_in(built_in: BuiltIn, arguments: &[Type]) -> Option<Type> {
     match built_in {
         BuiltIn::Weight | BuiltIn::WeightOf => {
             only.may_be_integer().then(|| Scalar::Integer.into())
+        }
+        BuiltIn::SuccessorOf | BuiltIn::PredecessorOf => {
+            only.may_be_integer().then(|| Scalar::Process.into())
         }
         BuiltIn::NeighboursOf => only.may_be_integer().then(|| Type::set_of(Scalar::Process)),
         BuiltIn::Last => {

@@ -12,15 +12,16 @@ use crate::problem::Problem;
 use crate::text;
 
 #[rustfmt::skip]
-const OPENINGS: [Key; 30] = [
+const OPENINGS: [Key; 32] = [
     "solves", "assumes", "enum", "message", "const", "var", "function", "procedure", "invariant", "finally",
     "eventually", "on", "when", "ghost", "reachable", "whenever", "stable", "tolerates", "waives", "timer",
-    "show", "uses", "role", "record", "shared", "may", "owed input", "input", "announcement", "operation",
+    "show", "uses", "role", "record", "shared", "may", "owed input", "input", "announcement", "operation", "upon", "chance",
 ];
 #[rustfmt::skip]
-const ASSUMPTIONS: [Key; 10] = [
+const ASSUMPTIONS: [Key; 17] = [
     "complete", "ring", "tree", "fifo", "registers", "all-initiate", "size", "perfect-detector",
     "eventual-detector", "patient-timers",
+    "path", "binary", "anonymous", "synchronous", "shared-state", "central-daemon", "fair-daemon",
 ];
 /// The most processes that `assumes size(…)` may name.
 const MAX_ASSUMED_SIZE: i64 = 1000;
@@ -92,7 +93,10 @@ impl<'a> Parser<'a> {
                         format!("write `{capital}`"),
                     ));
                 }
-                let fields = self.bracketed(|this| this.word("a field's name", example))?;
+                let fields = self.bracketed(|this| {
+                    let name = this.word("a field's name", example)?;
+                    Ok((name, this.eat("in").then(|| this.expression()).transpose()?))
+                })?;
                 if self.sees(",") {
                     return Err(self.here().wrong(
                         "each message has a line of its own",
@@ -150,6 +154,7 @@ impl<'a> Parser<'a> {
             Some(key @ ("when" | "may")) => {
                 return self.action(key == "when").and_then(|trigger| self.handler(line, trigger));
             }
+            Some("upon") => return self.rule().and_then(|trigger| self.handler(line, trigger)),
             Some("whenever") => return self.response(line),
             Some(key) => {
                 let example = "invariant \"no debts\": <all>(p.owed = 0 <for> p <in> <processes>)";

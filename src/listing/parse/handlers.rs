@@ -25,6 +25,34 @@ impl<'a> Parser<'a> {
         Ok(Trigger::Action { name, guard, is_owed })
     }
 
+    /// Reads what follows `upon`.
+    pub(super) fn rule(&mut self) -> Parsed<Trigger> {
+        let (example, opening) = ("<upon> 2 * F + 1 Ready(v):", self.last);
+        let is_receipt =
+            ["rec", "réc", "event"].iter().any(|start| self.text(0).starts_with(start));
+        let threshold = self.expression().ok().filter(|_| !is_receipt);
+        let Some(threshold) = threshold.filter(|_| self.text(0).starts_with(char::is_uppercase))
+        else {
+            let help = format!(
+                "write it like `{}`, or `{}` for one message",
+                self.example(example),
+                self.example(HANDLER)
+            );
+            return Err(
+                opening.wrong("a quorum rule needs a number of senders, and then a message", help)
+            );
+        };
+        let (name, fields) = (self.name("a message", example)?, self.bracketed(Self::pattern)?);
+        if self.sees("from") {
+            let help = self.example("write `<as> votes` for a map from each sender to its fields");
+            return Err(self.here().wrong("a quorum has several senders", help));
+        }
+        let quorum =
+            self.eat("as").then(|| self.name("a name for the quorum", example)).transpose()?;
+        let when = self.eat("when").then(|| self.expression()).transpose()?;
+        Ok(Trigger::Rule { threshold, name, fields, quorum, when })
+    }
+
     /// Reads what follows `on`.
     pub(super) fn trigger(&mut self) -> Parsed<Trigger> {
         let is_word = self.kind(0) == Some(Kind::Word);

@@ -5,6 +5,7 @@ use crate::listing::diagnostic::Diagnostic;
 use crate::listing::keywords::Key;
 use crate::listing::lexer::{Kind, Line};
 use crate::listing::stack;
+use crate::listing::syntax::Draw;
 use crate::listing::syntax::{Block, Expression, Form, Statement};
 
 const SIMPLE: [Key; 9] =
@@ -132,6 +133,14 @@ impl<'a> Parser<'a> {
                 Statement::CancelTimer(name)
             });
         }
+        // A procedure may be called `toss`, but no word follows its call.
+        let is_draw =
+            self.kind(1) == Some(Kind::Word) || self.text(1) == "(" && self.follows_brackets("in");
+        if is_draw && self.eat("toss") {
+            let pattern = self.patterns()?;
+            self.expect("in", "<toss> b <in> {0, 1}")?;
+            return Ok(Statement::Choose(pattern, self.expression()?, Draw::Toss));
+        }
         Ok(match self.eat_any(&SIMPLE) {
             Some("let") => {
                 let pattern = self.patterns()?;
@@ -141,7 +150,7 @@ impl<'a> Parser<'a> {
             Some("choose") => {
                 let pattern = self.patterns()?;
                 self.expect("in", "<choose> j <in> <neighbours>")?;
-                Statement::Choose(pattern, self.expression()?)
+                Statement::Choose(pattern, self.expression()?, Draw::Choose)
             }
             Some("send") => {
                 let (name, fields) =
@@ -149,6 +158,7 @@ impl<'a> Parser<'a> {
                 self.expect("to", SEND)?;
                 Statement::Send(name, fields, self.expression()?)
             }
+            Some("await") if self.eat("next round") => Statement::AwaitRound,
             Some("await") => Statement::Await(self.expression()?),
             Some("announce") => {
                 let what = self.word("what is announced", "<announce> <parent>(j)")?;
@@ -166,6 +176,16 @@ impl<'a> Parser<'a> {
             Some(_) => Statement::Skip,
             None => self.assignment_or_call()?,
         })
+    }
+
+    /// Whether `key` follows the round brackets that open after the next token.
+    fn follows_brackets(&self, key: Key) -> bool {
+        let mut depth = 0;
+        let closes = |&ahead: &usize| {
+            depth += i32::from(self.text(ahead) == "(") - i32::from(self.text(ahead) == ")");
+            depth == 0
+        };
+        (1..self.rest.len()).find(closes).is_some_and(|end| self.length_at(end + 1, key).is_some())
     }
 
     fn assignment_or_call(&mut self) -> Parsed<Statement> {

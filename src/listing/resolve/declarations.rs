@@ -58,6 +58,7 @@ impl<'a> Resolver<'a> {
                     "give it one first value, with `=`".to_owned(),
                 ));
             }
+            OwnProperty("chance", ..) => Unit::Algorithm,
             OwnProperty(..) | Response { .. } if unit == Unit::Object => Unit::Problem,
             Handler(_, Trigger::Input { name, .. }, _)
                 if unit == Unit::Problem
@@ -146,7 +147,8 @@ impl<'a> Resolver<'a> {
                 self.resolved.program.messages.push(MessageKind {
                     name: format!("{}{}", self.scope().prefix, name.text),
                     span: name.span,
-                    fields: fields.iter().map(|field| field.span).collect(),
+                    fields: fields.iter().map(|field| field.0.span).collect(),
+                    domains: Vec::new(),
                     handlers: Vec::new(),
                     route: Route::Channel,
                 });
@@ -274,6 +276,7 @@ impl<'a> Resolver<'a> {
             }
             Declaration::Handler(span, trigger, block) => self.handler(*span, trigger, block),
             Declaration::Port(port) => self.port(port),
+            Declaration::Message(name, fields) => self.domains(name, fields),
             Declaration::Unread(block) => {
                 self.within = Within::Unread;
                 self.loop_block(block);

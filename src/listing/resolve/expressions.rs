@@ -164,6 +164,10 @@ impl<'a> Resolver<'a> {
                     );
                 }
                 self.resolved.program.reads_id |= fact == Fact::Id;
+                if fact == Fact::Round {
+                    self.resolved.program.reads_round = true;
+                    self.demand_rounds(name.span, &name.text);
+                }
                 return self.fact_in_layer(fact, name.span);
             }
             None if self.built_in(name, &[("all", ())]).is_some() => {

@@ -56,10 +56,10 @@ impl<'a> Resolver<'a> {
         };
         let is_of_process = variable.is_some_and(|slot| !self.shared_slots.contains(&slot))
             || variable.is_none() && field.text == "id";
-        // Only a property, or a function that it calls, can mean a process.
-        if self.is_field(field)
-            && !(is_of_process && matches!(self.within, Within::Function | Within::Property))
-        {
+        // Without shared state, only a property or a function that it calls can mean a process.
+        let sees_others = self.resolved.program.has_shared_state
+            || matches!(self.within, Within::Function | Within::Property);
+        if self.is_field(field) && !(is_of_process && sees_others) {
             return Form::Index(Box::new([
                 owner,
                 Expression { form: self.key(field), span: field.span },
@@ -76,7 +76,12 @@ impl<'a> Resolver<'a> {
             );
         } else if let Some(built_in) = self.built_in(
             field,
-            &[("neighbours", BuiltIn::NeighboursOf), ("neighbors", BuiltIn::NeighboursOf)],
+            &[
+                ("neighbours", BuiltIn::NeighboursOf),
+                ("neighbors", BuiltIn::NeighboursOf),
+                ("successor", BuiltIn::SuccessorOf),
+                ("predecessor", BuiltIn::PredecessorOf),
+            ],
         ) {
             return Form::BuiltIn(built_in, vec![owner]);
         } else if self.resolved.program.records.is_empty() {

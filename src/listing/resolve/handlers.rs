@@ -6,6 +6,7 @@ use super::layers;
 use super::{Resolver, Within};
 use crate::listing::expression::{Fact, Form, Pattern, Statement};
 use crate::listing::program::Handler;
+use crate::listing::program::ROUND;
 use crate::listing::source::Span;
 use crate::listing::syntax::Comparison;
 use crate::listing::syntax::{self, Trigger};
@@ -32,6 +33,7 @@ impl<'a> Resolver<'a> {
             may_await: false,
             role,
             layer,
+            rule: None,
         }
     }
 
@@ -41,7 +43,9 @@ impl<'a> Resolver<'a> {
         trigger: &'a Trigger,
         block: &'a syntax::Block,
     ) {
+        self.check_trigger(heading, trigger);
         let (fields, names, when, after): (&[_], Vec<_>, _, _) = match trigger {
+            Trigger::Rule { .. } => return self.rule(heading, trigger, block),
             Trigger::Event(_, names) => (&[], names.iter().collect(), None, None),
             Trigger::NamedTimer(_) => (&[], Vec::new(), None, None),
             Trigger::Action { guard, .. } => (&[], Vec::new(), Some(guard), None),
@@ -70,17 +74,15 @@ impl<'a> Resolver<'a> {
             Handler { guard, names_sender, ..self.plain_handler(heading, parameters, body) };
         match trigger {
             Trigger::Action { name, is_owed, .. } => {
-                self.resolved.program.actions.push(handler);
-                let (number, prefix) =
-                    (self.resolved.program.actions.len() as u32, &self.scopes[self.current].prefix);
-                let name = name
-                    .as_ref()
-                    .map(|name| &*name.text)
-                    .or((!prefix.is_empty()).then_some("action"));
-                self.resolved
-                    .action_names
-                    .extend(name.map(|name| (number, format!("{prefix}{name}"))));
-                self.resolved.optional_actions.extend((!is_owed).then_some(number));
+                self.add_action(handler, name.as_ref().map(|name| &*name.text), *is_owed)
+            }
+            Trigger::Rule { .. } => unreachable!("a rule is resolved apart"),
+            Trigger::Input { name, .. } if self.is_round(name) => {
+                self.resolved.keywords.push((name.span, "round"));
+                self.check_count(name, "value", 0, count);
+                self.demand_rounds(heading, &format!("{} {}", self.spell("on"), name.text));
+                self.note_handled("round", &name.text, heading);
+                self.events.push((self.current, ROUND.to_owned(), handler));
             }
             Trigger::Event("timer", _) if self.scope().layer.is_some() => {
                 self.add_timer_handler(None, handler)
@@ -128,6 +130,15 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
+    }
+
+    pub(super) fn add_action(&mut self, handler: Handler, name: Option<&str>, is_owed: bool) {
+        self.resolved.program.actions.push(handler);
+        let (number, prefix) =
+            (self.resolved.program.actions.len() as u32, &self.scopes[self.current].prefix);
+        let name = name.or((!prefix.is_empty()).then_some("action"));
+        self.resolved.action_names.extend(name.map(|name| (number, format!("{prefix}{name}"))));
+        self.resolved.optional_actions.extend((!is_owed).then_some(number));
     }
 
     /// Notes that the current scope has a handler for `word`, and refuses a second one.
@@ -188,9 +199,11 @@ impl<'a> Resolver<'a> {
 
     /// Refuses each kind of message that is sent but has no handler.
     pub(super) fn check_sends(&mut self) {
+        self.check_counted();
         for (kind, (name, scope)) in std::mem::take(&mut self.first_sends) {
             self.tree = &self.scopes[scope].assembly.tree;
             if self.resolved.program.messages[kind as usize].handlers.is_empty()
+                && self.resolved.program.rules().all(|(.., rule)| rule.kind != kind)
                 && !self.is_in_unread_line(&name.text)
             {
                 let help = format!("add a handler: `{} {}…:`", self.spell("on"), name.text);

@@ -11,6 +11,7 @@ use crate::listing::expression::Clause;
 use crate::listing::expression::{Condition, Fact, Form, Pattern, Place, Statement};
 use crate::listing::program::{Body, Function, Handler, Variable};
 use crate::listing::source::Span;
+use crate::listing::syntax::Draw;
 use crate::listing::syntax::{Comparison, Declaration, Name, Operator, Trigger};
 use crate::listing::value::{Shape, Value};
 use crate::listing::walk::{self, Node};
@@ -90,9 +91,9 @@ impl<'a> Resolver<'a> {
             )
         };
         match trigger {
-            Trigger::Action { .. } | Trigger::Event("start" | "recover", _) => {
-                only_after(guard, proposed())
-            }
+            Trigger::Action { .. }
+            | Trigger::Rule { .. }
+            | Trigger::Event("start" | "recover", _) => only_after(guard, proposed()),
             // On a FIFO channel an early message would hold back those of other layers, so it is kept aside.
             // If it has a guard, it then waits there for that too, and later ones may overtake it.
             Trigger::Message { name, after: None, .. }
@@ -254,7 +255,11 @@ impl<'a> Resolver<'a> {
             match first.body.form {
                 _ if is_shared => {}
                 _ if is_chosen => block.extend([
-                    Statement::Choose(Pattern::Slot(0, self.made_up_span()), first.body),
+                    Statement::Choose(
+                        Pattern::Slot(0, self.made_up_span()),
+                        first.body,
+                        Draw::Choose,
+                    ),
                     assign(slot, local()),
                 ]),
                 Form::Literal(_) => {}

@@ -112,7 +112,14 @@ impl<'a> Resolver<'a> {
             if is_up { Route::Up } else { Route::Down { first, last } },
         );
         let (span, messages) = (self.made_up_span(), &mut self.resolved.program.messages);
-        messages.push(MessageKind { name, span, fields, handlers: Vec::new(), route });
+        messages.push(MessageKind {
+            name,
+            span,
+            fields,
+            domains: Vec::new(),
+            handlers: Vec::new(),
+            route,
+        });
         *self.signals.entry(key).or_insert(messages.len() as u32 - 1)
     }
 

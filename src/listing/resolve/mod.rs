@@ -10,11 +10,13 @@ mod ghosts;
 mod handlers;
 mod layer_start;
 mod layers;
+mod models;
 mod names;
 mod ports;
 mod properties;
 mod reach;
 mod reads;
+mod rules;
 mod scopes;
 mod statements;
 
@@ -139,10 +141,12 @@ struct Resolver<'a> {
     made_up: usize,
 }
 
-/// The trees of `assembly` have been read from `sources`.
+/// The trees of `assembly` have been read from `sources`. The assumptions of a model, which are `imposed`,
+/// decide whether there are rounds or shared state.
 pub(super) fn resolve(
     sources: &Sources,
     assembly: &Assembly,
+    imposed: Option<&[Assumption]>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Resolved {
     let (tree, problem) = (&assembly.tree, &assembly.problem);
@@ -176,6 +180,7 @@ pub(super) fn resolve(
     };
     resolver.open_scopes(assembly, None, None, String::new());
     resolver.gather_assumptions();
+    resolver.settle_model(imposed);
     resolver.merge_symbols();
     resolver.declare_all();
     resolver.define_all();
@@ -184,6 +189,7 @@ pub(super) fn resolve(
     resolver.check_sends();
     resolver.enter(0);
     resolver.check_reach();
+    resolver.check_anonymity();
     reads::note_reads(&mut resolver.resolved.program);
     ghosts::widen_quantifiers(&mut resolver.resolved.program);
     resolver.resolved

@@ -8,7 +8,9 @@ use crate::listing::keywords::Key;
 use crate::listing::syntax::{self, Name};
 use crate::text;
 
-pub(super) const FACTS: [(Key, Fact); 13] = [
+pub(super) const FACTS: [(Key, Fact); 15] = [
+    ("liars", Fact::Liars),
+    ("round", Fact::Round),
     ("proposal", Fact::Proposal),
     ("vote", Fact::Vote),
     ("crashed", Fact::Crashed),

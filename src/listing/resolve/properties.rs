@@ -26,7 +26,7 @@ impl<'a> Resolver<'a> {
             );
         }
         let moment = match key {
-            "invariant" | "reachable" => Moment::Always,
+            "invariant" | "reachable" | "chance" => Moment::Always,
             "finally" => Moment::Finally,
             "whenever" => Moment::InResponse,
             _ => Moment::Eventually,
@@ -41,7 +41,8 @@ impl<'a> Resolver<'a> {
             trigger: None,
             test: self.function(test),
             process: None,
-            is_reachable: key == "reachable",
+            is_reachable: matches!(key, "reachable" | "chance"),
+            is_chance: key == "chance",
             variables: Default::default(),
             messages: Default::default(),
             shared: Default::default(),

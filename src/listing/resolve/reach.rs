@@ -4,6 +4,7 @@ use super::{Meaning, Resolver};
 use crate::listing::diagnostic::Diagnostic;
 use crate::listing::expression::{BuiltIn, Expression, Fact, Form, Place, Statement};
 use crate::listing::syntax::Unit;
+use std::collections::BTreeSet;
 
 use crate::listing::program::{Function, OwnProperty};
 use crate::listing::source::Span;
@@ -37,19 +38,29 @@ impl Resolver<'_> {
             let variables = program.variables.iter().filter(move |one| one.is_ghost == are_ghosts);
             variables.map(|variable| &variable.first)
         };
-        let mut algorithm = roots(first_values(false).chain(self.constants()).chain(self.bounds()));
+        let mut algorithm = roots(
+            first_values(false)
+                .chain(self.constants())
+                .chain(self.bounds())
+                .chain(program.domains())
+                .chain(self.thresholds()),
+        );
         algorithm.extend(roots(program.inputs.iter().flat_map(|input| &input.offers)));
         algorithm.extend(program.handlers().flat_map(|handler| program.roots_of_handler(handler)));
 
-        let is_ghost =
-            |place| matches!(place, Place::Variable(slot) if program.variables[slot].is_ghost);
+        let is_ghost = |place| program.is_ghost(place);
         let is_for_ghosts = |node: Node| match node {
             Node::Statement(_, Statement::Assign(place, ..)) => is_ghost(*place),
             node => matches!(node, Node::Statement(_, Statement::Assert(..))),
         };
         for read in expressions(Walk::new(program).reach_except(algorithm.clone(), &is_for_ghosts))
         {
-            if matches!(read.form, Form::Read(place) if is_ghost(place)) {
+            let place = match read.form {
+                Form::Read(place) => Some(place),
+                Form::VariableOf(_, slot) if program.has_shared_state => slot.map(Place::Variable),
+                _ => None,
+            };
+            if place.is_some_and(is_ghost) {
                 let name = self.sources.slice(read.span);
                 found.push(read.span.wrong(
                     format!("`{name}` is a ghost, so the algorithm cannot depend on it"),
@@ -59,15 +70,35 @@ impl Resolver<'_> {
         }
 
         algorithm.extend(roots(first_values(true)));
+        // In shared state a step sees the neighbours, which do not exist yet when the first values are worked out.
+        let early = roots(
+            program
+                .variables
+                .iter()
+                .map(|variable| &variable.first)
+                .chain(self.constants())
+                .chain(self.bounds()),
+        );
+        let early =
+            BTreeSet::from_iter(expressions(Walk::new(program).reach(early)).map(|read| read.span));
         for read in expressions(Walk::new(program).reach(algorithm)) {
             let span = match read.form {
+                Form::VariableOf(..) if program.has_shared_state && !early.contains(&read.span) => {
+                    continue;
+                }
                 Form::VariableOf(_, variable)
                     if program.field_positions(program.variable_name(variable)).is_empty() =>
                 {
                     read.span
                 }
-                Form::Fact(Fact::Crashed)
-                | Form::BuiltIn(BuiltIn::NeighboursOf | BuiltIn::WeightOf, _) => read.span,
+                Form::Fact(Fact::Crashed | Fact::Liars)
+                | Form::BuiltIn(
+                    BuiltIn::NeighboursOf
+                    | BuiltIn::SuccessorOf
+                    | BuiltIn::PredecessorOf
+                    | BuiltIn::WeightOf,
+                    _,
+                ) => read.span,
                 Form::InTransit(_) => self.sources.first_word(read.span),
                 _ => continue,
             };
@@ -110,6 +141,10 @@ impl Resolver<'_> {
         self.resolved.program.constants.iter().map(|constant| &constant.value)
     }
 
+    fn thresholds(&self) -> impl Iterator<Item = &Function> {
+        self.resolved.program.rules().map(|(.., rule)| &rule.threshold)
+    }
+
     /// The numbers of faults that the listing tolerates.
     fn bounds(&self) -> impl Iterator<Item = &Function> {
         self.resolved.program.tolerances.iter().flat_map(|tolerance| &tolerance.1)
@@ -126,6 +161,7 @@ impl Resolver<'_> {
                     {
                         read.span
                     }
+                    Form::Fact(Fact::Round) if sees_shared => continue,
                     Form::Fact(fact) if !fact.is_global() => read.span,
                     Form::BuiltIn(BuiltIn::Weight, _) => self.sources.first_word(read.span),
                     _ => continue,
@@ -171,6 +207,20 @@ impl Resolver<'_> {
             },
             "write them with numbers, constants and `n`",
         );
+        refuse(
+            roots(program.domains()),
+            false,
+            |name| format!("a domain is the same at every process, and `{name}` is not"),
+            "write it with numbers, constants and `processes`",
+        );
+        for read in expressions(Walk::new(program).reach(roots(self.thresholds()))) {
+            if matches!(read.form, Form::Read(Place::Variable(_))) {
+                found.push(read.span.wrong(
+                    "the size of a quorum cannot depend on a variable",
+                    "write it with numbers, constants and `n`",
+                ));
+            }
+        }
         found
     }
 

@@ -70,7 +70,8 @@ pub(super) fn note_reads(program: &mut Program) {
             || !reads.messages.is_empty()
             || !reads.shared.is_empty();
         property.is_about_one = !sees_system && reads.processes == 0 && property.process.is_some();
-        if !sees_system && reads.processes == 1 {
+        // In rounds, no invariant is judged in the middle of a round.
+        if !sees_system && reads.processes == 1 && !program.has_rounds {
             localise(property);
         }
         property.variables =

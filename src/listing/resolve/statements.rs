@@ -2,6 +2,8 @@
 
 use super::{Meaning, Resolver, Within};
 use crate::listing::expression::{Block, Place, Statement};
+use crate::listing::expression::{Condition, Expression, Fact, Form};
+use crate::listing::syntax::Draw;
 
 use crate::listing::source::Span;
 use crate::listing::stack;
@@ -36,6 +38,7 @@ impl<'a> Resolver<'a> {
                 | Written::Method(..)
                 | Written::Announce(..)
                 | Written::Await(_)
+                | Written::AwaitRound
                 | Written::Choose(..)
                 | Written::SetTimer(..)
                 | Written::CancelTimer(_)
@@ -68,10 +71,13 @@ impl<'a> Resolver<'a> {
     fn statement(&mut self, span: Span, statement: &'a Written) -> Option<Statement> {
         if let Some((message, help)) = self.objection(statement) {
             // Its names are declared all the same, so that their uses give no further errors.
-            if let Written::Choose(pattern, _) = statement {
+            if let Written::Choose(pattern, ..) = statement {
                 self.patterns(std::slice::from_ref(pattern));
             }
             self.wrong(span, message, help);
+            return None;
+        }
+        if !self.suits_model(span, statement) {
             return None;
         }
         Some(match statement {
@@ -123,9 +129,19 @@ impl<'a> Resolver<'a> {
                 let value = self.expression(value);
                 Statement::Let(self.pattern(pattern), value)
             }
-            Written::Choose(pattern, options) => {
+            Written::Choose(pattern, options, draw) => {
+                if *draw == Draw::Toss {
+                    self.check_weights(options);
+                }
                 let options = self.expression(options);
-                Statement::Choose(self.pattern(pattern), options)
+                Statement::Choose(self.pattern(pattern), options, *draw)
+            }
+            Written::AwaitRound => {
+                let text = format!("{} {}", self.spell("await"), self.spell("next round"));
+                self.demand_rounds(span, &text);
+                let test =
+                    Expression { form: Form::Fact(Fact::NextRound), span: self.made_up_span() };
+                Statement::Await(Condition { test, text, live: self.locals.len() })
             }
             Written::Send(name, fields, to) => {
                 let (fields, to) = (self.expressions(fields), self.expression(to));

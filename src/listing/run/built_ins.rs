@@ -10,6 +10,7 @@ use crate::listing::message::Message;
 use crate::listing::symbol::Symbol;
 use crate::listing::syntax::Operator;
 use crate::listing::value::{Parts, Shape, Value};
+use crate::model::Site;
 use crate::model::{Channels, Pid};
 
 impl Evaluator<'_> {
@@ -30,27 +31,38 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The value of `p.x` in a property, or of `p.id` if there is no `variable`.
+    /// The value of `p.x`, or of `p.id` if there is no `variable`. `own` are the variables of this process.
     pub(super) fn variable_of(
         &mut self,
-        process: &Value,
+        owner: &Value,
         variable: Option<usize>,
+        own: &[Value],
     ) -> RunResult<Value> {
-        let (program, owner) = (self.program, process);
-        if owner.as_record().is_some() || self.view.is_none() {
+        let program = self.program;
+        if owner.as_record().is_some() || self.view.is_none() && self.around.is_none() {
             return owner
                 .part(&Value::Symbol(Symbol::field(program.variable_name(variable))))
                 .cloned();
         }
         let process = self.process(owner)?;
-        let (Some(slot), Some(view)) = (variable, self.view) else {
+        let variables = match (self.view, self.around) {
+            (Some(view), _) => (view.variables)(process),
+            _ if process == self.site.me() => own,
+            (_, Some(around))
+                if let Ok(at) = around.binary_search_by_key(&process, |seen| seen.0) =>
+            {
+                &around[at].1
+            }
+            _ => run_error!("{owner} is not a neighbour, so it cannot be read"),
+        };
+        let Some(slot) = variable else {
             return Ok(Value::Integer(self.site.system.id(process) as i64));
         };
         let is_own =
             |&slot: &usize| program.variables[slot].role.is_none_or(|role| role.contains(process));
         match Some(slot).filter(is_own).or_else(|| program.namesakes(slot).into_iter().find(is_own))
         {
-            Some(slot) => Ok((view.variables)(process)[slot].clone()),
+            Some(slot) => Ok(variables[slot].clone()),
             None => run_error!(
                 "{} has no variable `{}` in its role",
                 self.site.system.shown(process),
@@ -93,7 +105,10 @@ impl Evaluator<'_> {
                     view.crashed.is_empty()
                         || view.is_invariant && matches!(fact, Fact::GhostOwners(_))
                 };
-                let crashed = self.view.filter(|view| !has_all(view)).map(|view| view.crashed);
+                // A liar has no ghosts.
+                let liars = self.view.map(|_| &site.system.liars).filter(|liars| !liars.is_empty());
+                let crashed =
+                    self.view.filter(|view| !has_all(view)).map(|view| view.crashed).or(liars);
                 let is_up =
                     |&process: &Pid| crashed.is_none_or(|crashed| !crashed.contains(process));
                 match fact {
@@ -111,8 +126,18 @@ impl Evaluator<'_> {
             }
             Fact::Fifo => Value::Bool(site.system.channels == Channels::Fifo),
             Fact::Crashed => Value::processes(
-                self.view.expect("only properties see who has crashed").crashed.iter(),
+                self.view
+                    .expect("only properties see who has crashed")
+                    .crashed
+                    .iter()
+                    .filter(|&process| !site.system.liars.contains(process)),
             ),
+            Fact::Liars => Value::processes(site.system.liars.iter()),
+            Fact::Round => {
+                self.probe.iter_mut().for_each(|probe| probe.has_read_round = true);
+                Value::Integer(self.round)
+            }
+            Fact::NextRound => Value::Bool(std::mem::take(&mut self.is_new_round)),
             Fact::Me => site.me().into(),
             Fact::Id => Value::Integer(site.id() as i64),
             Fact::Proposal => Value::Integer(site.proposal() as i64),
@@ -166,6 +191,11 @@ impl Evaluator<'_> {
         } else {
             values.iter().map(Value::weight).sum()
         })?;
+        if let (Some(probe), BuiltIn::Min | BuiltIn::Max | BuiltIn::Abs | BuiltIn::Sorted) =
+            (&mut self.probe, built_in)
+        {
+            probe.note_operands(&values);
+        }
         let wanted = if built_in == BuiltIn::Min { Ordering::Less } else { Ordering::Greater };
         let [only] = values.as_slice() else {
             return match built_in {
@@ -178,6 +208,15 @@ impl Evaluator<'_> {
             BuiltIn::Weight | BuiltIn::WeightOf => self.weight(self.site.me(), only),
             BuiltIn::NeighboursOf => {
                 Ok(Value::processes(self.site.system.network.neighbours(self.process(only)?)))
+            }
+            BuiltIn::SuccessorOf | BuiltIn::PredecessorOf => {
+                let site = Site::new(self.site.system, self.process(only)?);
+                let fact = if built_in == BuiltIn::SuccessorOf {
+                    Fact::Successor
+                } else {
+                    Fact::Predecessor
+                };
+                Evaluator::new(self.program, site).fact(fact)
             }
             BuiltIn::Last => match only.collection()?.parts().last() {
                 Some(last) if only.shape() != Some(Shape::Map) => Ok(last.clone()),

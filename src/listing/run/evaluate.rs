@@ -10,10 +10,18 @@ use crate::listing::syntax::Operator;
 use crate::listing::value::{Parts, Shape, Value};
 
 impl Evaluator<'_> {
+    #[inline(always)]
+    pub(super) fn variable<'v>(&self, slot: usize, variables: &'v [Value]) -> &'v Value {
+        if let Some(probe) = &self.probe {
+            probe.note_read(slot);
+        }
+        &variables[slot]
+    }
+
     #[inline]
     pub(super) fn read<'v>(&'v self, place: Place, variables: &'v [Value]) -> &'v Value {
         match place {
-            Place::Variable(slot) => &variables[slot],
+            Place::Variable(slot) => self.variable(slot, variables),
             Place::Local(slot) => &self.stack[self.base + slot],
         }
     }
@@ -54,7 +62,8 @@ impl Evaluator<'_> {
                 return self.spend(1).map(|()| self.site.is_initiator());
             }
             Form::Compare(left, rest)
-                if let [(comparison, right)] = &rest[..]
+                if self.probe.is_none()
+                    && let [(comparison, right)] = &rest[..]
                     && let Some(left) = self.plain_integer(left, variables)
                     && let Some(right) = self.plain_integer(right, variables)
                     && let Some(holds) = comparison.of_order(left.cmp(&right)) =>
@@ -91,7 +100,7 @@ impl Evaluator<'_> {
     ) -> RunResult<Cow<'v, Value>> {
         match &expression.form {
             Form::Literal(value) => Ok(Cow::Borrowed(value)),
-            Form::Read(Place::Variable(slot)) => Ok(Cow::Borrowed(&variables[*slot])),
+            Form::Read(Place::Variable(slot)) => Ok(Cow::Borrowed(self.variable(*slot, variables))),
             _ => self.value(expression, variables).map(Cow::Owned),
         }
     }
@@ -119,9 +128,9 @@ impl Evaluator<'_> {
             Form::Call { routine, arguments, depth } => {
                 self.call(*routine, arguments, *depth, variables)
             }
-            Form::VariableOf(process, variable) => {
-                self.value(process, variables).and_then(|p| self.variable_of(&p, *variable))
-            }
+            Form::VariableOf(process, variable) => self
+                .value(process, variables)
+                .and_then(|p| self.variable_of(&p, *variable, variables)),
             Form::InTransit(kind) => self.in_transit(*kind),
             Form::Block(_) => self.block(expression.span, variables),
             Form::Record(record, parts) => {

@@ -8,7 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use smallvec::SmallVec;
 
+use super::hearing::Hearing;
 use super::loops::Loops;
+use super::rounds::Probe;
 use super::thread::Suspended;
 use super::{RunError, RunResult, Runnable};
 use crate::listing::value::{Parts, Value};
@@ -36,6 +38,9 @@ pub(super) struct Shared {
     settled: OnceLock<RunResult<()>>,
     /// For each instruction that begins a handler or a branch, whether any process has run it.
     pub(super) has_run: Vec<AtomicBool>,
+    /// For each kind of message, the domain of each field that has one.
+    pub(super) domains: OnceLock<RunResult<Vec<Vec<Option<Value>>>>>,
+    pub(super) hearing: OnceLock<Hearing>,
 }
 
 impl Shared {
@@ -48,11 +53,16 @@ impl Shared {
         Self {
             processes: OnceLock::new(),
             settled: OnceLock::new(),
+            domains: OnceLock::new(),
+            hearing: OnceLock::new(),
             constants: program.constants.iter().map(|_| OnceLock::new()).collect(),
             has_run: program.code.iter().map(|_| AtomicBool::new(false)).collect(),
         }
     }
 }
+
+/// Each neighbour of a process with its variables, in ascending order.
+pub(super) type Around = Vec<(Pid, Parts)>;
 
 /// What a property sees of the whole system.
 pub(super) struct View<'a> {
@@ -71,6 +81,13 @@ pub(super) struct Evaluator<'a> {
     pub(super) site: Site<'a>,
     /// The whole system, if a property is being evaluated.
     pub(super) view: Option<&'a View<'a>>,
+    /// In shared state, the variables of each neighbour.
+    pub(super) around: Option<&'a Around>,
+    pub(super) round: i64,
+    /// Whether a new round has begun, for the one handler that is being resumed.
+    pub(super) is_new_round: bool,
+    /// How the number of the round could have mattered so far, if that is being found out.
+    pub(super) probe: Option<Box<Probe>>,
     /// The locals of every routine that is running; those of the innermost begin at `base`.
     pub(super) stack: SmallVec<[Value; 8]>,
     pub(super) base: usize,
@@ -98,6 +115,10 @@ impl<'a> Evaluator<'a> {
             program,
             site,
             view: None,
+            around: None,
+            round: 0,
+            is_new_round: false,
+            probe: None,
             stack: SmallVec::new(),
             base: 0,
             sums: None,

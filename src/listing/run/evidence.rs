@@ -83,7 +83,7 @@ fn processes_read(property: &OwnProperty, evaluator: &Evaluator, view: &View) ->
     };
     let noting = View { variables: &variables, ..*view };
     let mut again = Evaluator::new(evaluator.program, evaluator.site);
-    again.view = Some(&noting);
+    (again.view, again.round) = (Some(&noting), evaluator.round);
     _ = again.function(&property.test, view.shared);
     let mut read = reads.take().into_iter().rev().unique().collect_vec();
     read.reverse();

@@ -1,7 +1,6 @@
 //! Runs a handler's instructions, to its end or to an `await` that does not hold.
 
 use super::RunError;
-use super::Runnable;
 use super::calls::{MAX_CALLS, too_deep};
 use super::evaluator::Evaluator;
 use super::thread::{Suspended, Thread};
@@ -12,13 +11,12 @@ use crate::listing::message::{Fields, Message};
 use crate::listing::program::{Definition, Handler, MessageKind, Route};
 use crate::listing::source::Span;
 use crate::listing::term::Call;
-use crate::listing::value::{Collection, Parts, Shape, Value};
+use crate::listing::value::{Parts, Shape, Value};
 use crate::model::announcement::{AnnouncementKind, Constructor};
-use crate::model::choice::{Chooser, OVERRUN, Odometer, Options};
+use crate::model::choice::Odometer;
 use crate::model::context::Effects;
 use crate::model::failure::Overrun;
 use crate::model::timer::Timer;
-use crate::model::value::{Processes, Value as Shown};
 use crate::model::{Announcement, Context};
 
 enum Flow {
@@ -91,6 +89,8 @@ impl Evaluator<'_> {
         variables: &mut [Value],
         change: impl FnOnce(&mut Self, &mut Value) -> RunResult<()>,
     ) -> RunResult<()> {
+        // The old value counts as read.
+        self.read(place, variables);
         let mut value = std::mem::take(self.slot(place, variables));
         let changed = change(self, &mut value);
         *self.slot(place, variables) = value;
@@ -138,10 +138,9 @@ impl Evaluator<'_> {
             Instruction::Let(pattern, value) => {
                 self.value(value, variables).and_then(|value| self.bind(pattern, value))?
             }
-            Instruction::Choose(pattern, options) => {
-                let (place, options) =
-                    ((self.program, options.span), self.value(options, variables)?);
-                self.bind(pattern, choose(&options, place, cx.chooser())?)?;
+            Instruction::Choose(pattern, options, draw) => {
+                let member = self.draw(options, *draw, variables, cx.chooser())?;
+                self.bind(pattern, member)?;
             }
             Instruction::Branch { .. } => {
                 self.record_run(thread.next - 1);
@@ -386,12 +385,16 @@ impl Evaluator<'_> {
         };
         let size = 4 + fields.iter().map(Value::weight).sum::<u64>() / 8;
         self.spend(size.saturating_mul(receivers.len() as u64))?;
+        if self.site.system.most_liars() > 0 {
+            self.check_domain(kind, fields)?;
+        }
         for receiver in receivers {
             let to = self.process(receiver)?;
             let MessageKind { name, handlers, .. } = &self.program.messages[kind as usize];
             if !self.program.roles.is_empty()
                 && handlers
                     .iter()
+                    .chain(self.program.rules_counting(kind))
                     .all(|handler| handler.role.is_some_and(|role| !role.contains(to)))
             {
                 run_error!(
@@ -445,41 +448,5 @@ fn natural(value: &Value) -> RunResult<u64> {
     match value.integer()? {
         number @ ..0 => run_error!("{number} is negative, so it cannot be announced"),
         number => Ok(number as u64),
-    }
-}
-
-/// A program, with the place in it of the expression that gives the options of a choice.
-type Offer<'a> = (&'a Runnable, Span);
-
-impl Options for (&Collection, Offer<'_>) {
-    fn count(&self) -> usize {
-        self.0.len()
-    }
-
-    fn value(&self, position: usize) -> Shown {
-        self.0.members().nth(position).map_or(Shown::None, |member| shown(member, self.1))
-    }
-
-    fn values(&self) -> Box<dyn Iterator<Item = Shown> + '_> {
-        Box::new(self.0.members().map(|member| shown(member, self.1)))
-    }
-}
-
-fn shown(member: &Value, (program, span): Offer) -> Shown {
-    match program.processes_at(span) {
-        Processes::Parts(parts) => member.shown().with_processes(&parts[0]),
-        _ => member.shown(),
-    }
-}
-
-/// The member of `options` that `chooser` picks.
-pub(super) fn choose(options: &Value, offer: Offer, chooser: &mut dyn Chooser) -> RunResult<Value> {
-    let members = options.collection()?;
-    if members.len() == 0 {
-        run_error!("there is nothing to choose from: {} is empty", options.described());
-    }
-    match members.members().nth(chooser.pick(&(members, offer))) {
-        Some(member) if !chooser.is_overrun() => Ok(member.clone()),
-        _ => run_error!("it {OVERRUN}"),
     }
 }

@@ -11,6 +11,7 @@ use super::thread::{Suspended, Thread};
 use crate::listing::code::Instruction;
 use crate::listing::expression::Pattern;
 use crate::listing::message::Message;
+use crate::listing::program::ROUND;
 use crate::listing::program::{Handler, Program};
 use crate::listing::syntax::Operator;
 use crate::listing::term::Call;
@@ -36,6 +37,9 @@ impl Evaluator<'_> {
         cx: &mut Context<Message>,
     ) -> RunResult<()> {
         let Step::Receive { from, message } = step else {
+            if *step == Step::Round {
+                self.resume_for_round(variables, suspended, cx)?;
+            }
             self.handle_event(step, variables, cx)?;
             return self.go_on(variables, suspended, cx);
         };
@@ -95,20 +99,27 @@ impl Evaluator<'_> {
                 event
             }
             Step::Start => "start",
+            Step::Round => "",
             Step::Recover => "recover",
             Step::Timer(0) => "timer",
             Step::Timer(timer) => {
                 only = program.timers[usize::from(timer) - 1].1.as_ref();
                 ""
             }
-            Step::Action(action) | Step::OptionalAction(action) => {
+            Step::Action(action) | Step::OptionalAction(action) | Step::JointAction(action) => {
                 only = Some(&program.actions[action as usize - 1]);
                 ""
             }
             _ => unreachable!("a fault has no handler"),
         };
-        let handlers = program.events.iter().filter(|known| known.0 == event).map(|known| &known.1);
-        for handler in handlers.chain(only) {
+        let handlers = |event| {
+            program.events.iter().filter(move |known| known.0 == event).map(|known| &known.1)
+        };
+        let of_round = matches!(step, Step::Start | Step::Round)
+            .then(|| handlers(ROUND))
+            .into_iter()
+            .flatten();
+        for handler in handlers(event).chain(of_round).chain(only) {
             if self.admits(handler, arguments.iter().cloned(), variables)? {
                 self.begin(handler, variables, cx)?;
             }
@@ -117,7 +128,7 @@ impl Evaluator<'_> {
     }
 
     /// Ends a step: handles the layers' announcements, and resumes suspended handlers, oldest first.
-    fn go_on(
+    pub(super) fn go_on(
         &mut self,
         variables: &mut [Value],
         suspended: &mut VecDeque<Suspended>,
@@ -144,19 +155,32 @@ impl Evaluator<'_> {
                 oldest_untried += 1;
                 continue;
             }
-            if cx.coverage().is_wanted {
-                cx.coverage().lines.extend(program.own_line(*span));
-                cx.coverage().resumed.extend(self.kept_message(&waiting.thread));
-            }
-            match self.execute(waiting.thread.clone(), variables, cx)? {
-                Some(again) => {
-                    self.note_waiting(&again, cx);
-                    suspended[oldest_untried] = again;
-                }
-                None => _ = suspended.remove(oldest_untried),
-            }
+            self.resume(oldest_untried, variables, suspended, cx)?;
             oldest_untried = 0;
         }
+    }
+
+    /// Runs on the handler at this `position` among the `suspended`, whose locals have been loaded.
+    pub(super) fn resume(
+        &mut self,
+        position: usize,
+        variables: &mut [Value],
+        suspended: &mut VecDeque<Suspended>,
+        cx: &mut Context<Message>,
+    ) -> RunResult<()> {
+        let thread = suspended[position].thread.clone();
+        if cx.coverage().is_wanted {
+            cx.coverage().lines.extend(self.program.line_at(thread.next));
+            cx.coverage().resumed.extend(self.kept_message(&thread));
+        }
+        match self.execute(thread, variables, cx)? {
+            Some(again) => {
+                self.note_waiting(&again, cx);
+                suspended[position] = again;
+            }
+            None => _ = suspended.remove(position),
+        }
+        Ok(())
     }
 
     /// Puts the handlers that have begun to wait with those that were `suspended` before.

@@ -3,11 +3,14 @@
 mod built_ins;
 mod calls;
 mod declared;
+mod domains;
+mod draws;
 mod evaluate;
 mod evaluator;
 mod evidence;
 mod execute;
 mod handlers;
+mod hearing;
 mod loops;
 mod meter;
 mod obstacles;
@@ -15,6 +18,8 @@ mod operators;
 mod process;
 mod properties;
 mod queries;
+mod quorums;
+mod rounds;
 mod thread;
 
 pub(super) use meter::Meter;

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::Interpreter;
 use super::evaluator::Evaluator;
 use crate::listing::code::Instruction;
+use crate::listing::expression::Fact;
 use crate::listing::expression::{Condition, Form, Place};
 use crate::listing::message::Message;
 use crate::listing::program::Handler;
@@ -65,19 +66,25 @@ impl Interpreter {
         let (mut evaluator, variables, mut obstacles) =
             (Evaluator::new(&self.program, site), &self.variables, Vec::new());
         for waiting in &self.suspended {
-            if let (Instruction::Await(condition), span) = &self.program.code[waiting.thread.next] {
+            if let (Instruction::Await(condition), span) = &self.program.code[waiting.thread.next]
+                && !matches!(condition.test.form, Form::Fact(Fact::NextRound))
+            {
                 evaluator.load(waiting);
                 obstacles.push(evaluator.explained(*span, condition, variables));
             }
         }
-        let deliveries = inbox.iter().flat_map(|&(from, message)| {
-            self.program
-                .receivers_of(message)
-                .iter()
-                .map(move |h| (h, message.arguments(from).collect_vec()))
-        });
+        let deliveries =
+            inbox.iter().filter(|_| !self.program.has_rounds).flat_map(|&(from, message)| {
+                self.program
+                    .receivers_of(message)
+                    .iter()
+                    .map(move |h| (h, message.arguments(from).collect_vec()))
+            });
         let actions = (1..).zip(&self.program.actions).filter(|(number, action)| {
-            !site.system.optional_actions.contains(number) && !awaits_its_layer(action, variables)
+            !site.system.optional_actions.contains(number)
+                && !awaits_its_layer(action, variables)
+                && action.rule.is_none()
+                && !self.program.has_shared_state
         });
         for (handler, arguments) in deliveries.chain(actions.map(|action| (action.1, Vec::new()))) {
             if handler.role.is_none_or(|role| role.contains(site.me()))

@@ -237,6 +237,9 @@ impl Evaluator<'_> {
         b: &Value,
     ) -> RunResult<bool> {
         self.spend(a.weight().min(b.weight()))?;
+        if let Some(probe) = &mut self.probe {
+            probe.note_comparison(comparison, a, b);
+        }
         match comparison {
             Comparison::Equal | Comparison::Unequal => match (a.shape(), b.shape()) {
                 (Some(x), Some(y)) if x != y && x != Shape::Tuple && y != Shape::Tuple => {
@@ -285,6 +288,9 @@ impl Evaluator<'_> {
     pub(super) fn arithmetic(&mut self, operator: Operator, a: i64, b: i64) -> RunResult<Value> {
         if let (Some(sums), Operator::Add) = (&mut self.sums, operator) {
             sums.push(Sum { operand: a.max(b), result: a.saturating_add(b) });
+        }
+        if let (Some(probe), Operator::Divide | Operator::Modulo) = (&mut self.probe, operator) {
+            probe.note_divisor(b);
         }
         arithmetic(operator, a, b)
     }

@@ -6,8 +6,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::draws::choose;
+use super::evaluator::Around;
 use super::evaluator::Evaluator;
-use super::execute::choose;
+use super::quorums::Counts;
+use super::rounds::Probe;
 use super::thread::Suspended;
 use super::{RunResult, Runnable};
 use crate::listing::expression::Form;
@@ -15,6 +18,7 @@ use crate::listing::message::Message;
 use crate::listing::program::Variable;
 use crate::listing::value::{Parts, Value};
 use crate::memory;
+use crate::model::automaton::Quorum;
 use crate::model::automaton::{Automaton, Factory};
 use crate::model::choice::Chooser;
 use crate::model::context::Effects;
@@ -34,12 +38,19 @@ pub(crate) struct Interpreter {
     pub(super) suspended: VecDeque<Suspended>,
     /// The first process of its role, or 0 if there are no roles.
     role: u32,
+    /// The number of the current round. It stays 0 if the listing never reads it.
+    pub(super) round: i64,
+    /// In shared state, what the process sees of its neighbours. A step uses it up.
+    around: Option<Arc<Around>>,
+    counts: Option<Arc<Counts>>,
 }
 
 impl PartialEq for Interpreter {
     fn eq(&self, other: &Self) -> bool {
         (&self.variables, &self.suspended, self.role)
             == (&other.variables, &other.suspended, other.role)
+            && (self.round, &self.around, &self.counts)
+                == (other.round, &other.around, &other.counts)
     }
 }
 
@@ -47,7 +58,7 @@ impl Eq for Interpreter {}
 
 impl Hash for Interpreter {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (&self.variables, &self.suspended).hash(hasher);
+        (&self.variables, &self.suspended, self.round, &self.around, &self.counts).hash(hasher);
     }
 }
 
@@ -101,7 +112,58 @@ impl Interpreter {
         if site.me() == Pid::FIRST {
             program.first_values(site, true)?;
         }
-        Ok(Self { program: program.clone(), variables, suspended: VecDeque::new(), role })
+        if site.me() == Pid::FIRST && site.system.most_liars() > 0 {
+            evaluator.lies().map_err(|run_error| run_error.failure(program))?;
+        }
+        Ok(Self {
+            program: program.clone(),
+            variables,
+            suspended: VecDeque::new(),
+            role,
+            round: 0,
+            around: None,
+            counts: None,
+        })
+    }
+
+    /// Takes a step as [`Automaton::take`] does. If a `probe` is given, it comes back filled in.
+    #[inline(always)]
+    pub(super) fn take_probed(
+        &mut self,
+        site: Site,
+        step: &Step<Message>,
+        effects: &mut Effects<Message>,
+        chooser: &mut dyn Chooser,
+        probe: Option<Box<Probe>>,
+    ) -> Option<Box<Probe>> {
+        effects.clear();
+        let Self { program, variables, suspended, round, around, counts, .. } = self;
+        *round += i64::from(program.reads_round && matches!(step, Step::Start | Step::Round));
+        let around = around.take();
+        let mut evaluator = Evaluator::new(program, site);
+        (evaluator.sums, evaluator.probe) = (effects.sums.take(), probe);
+        (evaluator.round, evaluator.around) = (*round, around.as_deref());
+        let cx = &mut Context::new(site, effects, chooser);
+        let ran = match *step {
+            Step::Receive { from, ref message }
+                if program.receivers_of(message).is_empty() && !program.has_rounds =>
+            {
+                Arc::make_mut(counts.get_or_insert_default()).add(from, message);
+                Ok(())
+            }
+            Step::Action(number) if program.actions[number as usize - 1].rule.is_some() => {
+                evaluator.fire(
+                    number,
+                    Arc::make_mut(counts.get_or_insert_default()),
+                    (variables, suspended),
+                    cx,
+                )
+            }
+            _ => evaluator.take((variables, suspended), step, cx),
+        };
+        (effects.work, effects.sums) = (evaluator.work_done(), evaluator.sums.take());
+        effects.failure = ran.err().map(|run_error| run_error.failure(program));
+        evaluator.probe.take()
     }
 
     /// Whether the guard of some handler lets `message` in. A guard that fails counts as doing so.
@@ -114,9 +176,15 @@ impl Interpreter {
 
     fn admitted_actions(&self, site: Site) -> Result<Vec<u32>, Failure> {
         let mut enabled = Vec::new();
-        let mut evaluator = Evaluator::new(&self.program, site);
+        let (mut evaluator, nothing) = (Evaluator::new(&self.program, site), Counts::default());
+        evaluator.around = self.around.as_deref();
         for (number, action) in (1..).zip(&self.program.actions) {
-            let admits = evaluator.admits(action, std::iter::empty(), &self.variables);
+            let admits = match action.rule {
+                Some(_) => evaluator
+                    .ready(number, self.counts.as_deref().unwrap_or(&nothing), &self.variables)
+                    .map(|ready| !ready.is_empty()),
+                None => evaluator.admits(action, std::iter::empty(), &self.variables),
+            };
             enabled.extend(
                 admits.map_err(|run_error| run_error.failure(&self.program))?.then_some(number),
             );
@@ -140,26 +208,25 @@ impl Automaton for Interpreter {
         effects: &'a mut Effects<Message>,
         chooser: &'a mut dyn Chooser,
     ) {
-        effects.clear();
-        let Self { program, variables, suspended, .. } = self;
-        let mut evaluator = Evaluator::new(program, site);
-        evaluator.sums = effects.sums.take();
-        let cx = &mut Context::new(site, effects, chooser);
-        let ran = evaluator.take((variables, suspended), &step, cx);
-        (effects.work, effects.sums) = (evaluator.work_done(), evaluator.sums.take());
-        effects.failure = ran.err().map(|run_error| run_error.failure(program));
+        self.take_probed(site, &step, effects, chooser, None);
     }
 
     #[inline]
     fn can_receive(&self, site: Site, from: Pid, message: &Message) -> bool {
         let handlers = self.program.receivers_of(message);
         handlers.first().is_some_and(|first| first.guard.is_none() && first.role.is_none())
-            || self.is_admitted(site, from, message)
+            // In rounds no message can wait, so one that no handler accepts is dropped.
+|| self.program.has_rounds || self.is_admitted(site, from, message) || self.counts(site, message)
     }
 
     #[inline]
     fn enabled_actions(&self, site: Site) -> Result<Vec<u32>, Failure> {
-        if self.program.actions.is_empty() { Ok(Vec::new()) } else { self.admitted_actions(site) }
+        if self.program.actions.is_empty() || self.program.has_shared_state && self.around.is_none()
+        {
+            Ok(Vec::new())
+        } else {
+            self.admitted_actions(site)
+        }
     }
 
     fn restarted(
@@ -171,7 +238,7 @@ impl Automaton for Interpreter {
         Self::new(&self.program, Some(self), site, chooser)
     }
 
-    /// If any handler is suspended, the lines at which they wait come last.
+    /// The lines at which handlers wait and the messages that rules have counted come last, if there are any.
     fn variables(&self) -> Shown {
         let named = self
             .program
@@ -188,6 +255,7 @@ impl Automaton for Interpreter {
             self.suspended.iter().filter_map(|waiting| self.program.line_at(waiting.thread.next));
         let lines = lines.map(|line| Shown::Integer(line.into())).collect_vec();
         fields.extend((!lines.is_empty()).then(|| ("suspended at".to_owned(), Shown::List(lines))));
+        fields.extend(self.counts.iter().flat_map(|counts| counts.shown(&self.program)));
         Shown::Record(fields)
     }
 
@@ -221,6 +289,40 @@ impl Automaton for Interpreter {
 
     fn renamed_message(&self, message: &Message, renaming: &mut Renaming) -> Message {
         self.program.layout.renamed_message(message, renaming)
+    }
+
+    fn seeing<'a>(&self, neighbours: impl Iterator<Item = (Pid, &'a Self)>) -> Self {
+        let around =
+            neighbours.map(|(neighbour, seen)| (neighbour, seen.variables.clone())).collect();
+        Self { around: Some(Arc::new(around)), ..self.clone() }
+    }
+
+    fn rests(&self, site: Site, optional: &dyn Fn() -> Vec<Step<Message>>) -> bool {
+        self.is_at_rest(site, optional)
+    }
+
+    fn ignored<'a>(&self, site: Site<'a>) -> &'a [bool] {
+        self.kinds_ignored(site)
+    }
+
+    /// If the domains fail, so has the creation of the first process.
+    fn lies(&self, site: Site) -> Vec<Message> {
+        Evaluator::new(&self.program, site).lies().unwrap_or_default()
+    }
+
+    fn counts(&self, site: Site, message: &Message) -> bool {
+        self.program
+            .rules_counting(message.kind)
+            .any(|rule| rule.role.is_none_or(|role| role.contains(site.me())))
+    }
+
+    fn quorums(&self, site: Site, counted: &[(Pid, &Message)]) -> Vec<Quorum> {
+        Evaluator::new(&self.program, site).quorums(counted)
+    }
+
+    fn without_counts(&self, is_remembered: &dyn Fn(u32) -> bool) -> Self {
+        let counts = self.counts.as_ref().and_then(|counts| counts.only_fired(is_remembered));
+        Self { counts: counts.map(Arc::new), ..self.clone() }
     }
 
     #[inline]

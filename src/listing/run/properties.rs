@@ -210,6 +210,14 @@ impl Properties {
         };
         let mut evaluator = Evaluator::new(&self.program, site);
         evaluator.view = Some(&view);
+        if self.program.reads_round {
+            let rounds = state
+                .system
+                .network
+                .processes()
+                .map(|process| typed::<Interpreter>((state.process)(process)).round);
+            evaluator.round = rounds.max().unwrap_or(0);
+        }
         let result = work(&mut evaluator);
         self.meter.iter().for_each(|meter| meter.add(evaluator.work_done()));
         result

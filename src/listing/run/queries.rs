@@ -39,8 +39,15 @@ impl Runnable {
     ) -> Result<u64, String> {
         let mut bounds = self.bounds(fault, system)?.into_iter().map(|bound| bound.1);
         let first = bounds.next().unwrap_or(0);
-        // Crashes are shared out among the roles. Any other budget may all fall on one of them.
-        Ok(bounds.fold(first, if fault == Fault::Crash { u64::saturating_add } else { u64::min }))
+        // Crashes and liars are shared out among the roles. Any other budget may all fall on one of them.
+        Ok(bounds.fold(
+            first,
+            if matches!(fault, Fault::Crash | Fault::Liar) {
+                u64::saturating_add
+            } else {
+                u64::min
+            },
+        ))
     }
 
     /// Each bound on this kind of fault, with the role that it is written in.
@@ -52,8 +59,9 @@ impl Runnable {
         let stated = self.tolerances.iter().filter(|tolerance| tolerance.0 == fault);
         let bounds = stated.map(|(_, most, role)| {
             let most = most.as_ref().map_or(Ok(u64::MAX), |most| self.bound(most, system))?;
-            let size =
-                role.filter(|_| fault == Fault::Crash).map_or(u64::MAX, |role| role.count.into());
+            let size = role
+                .filter(|_| matches!(fault, Fault::Crash | Fault::Liar))
+                .map_or(u64::MAX, |role| role.count.into());
             Ok((*role, most.min(size)))
         });
         bounds.collect()

@@ -186,7 +186,7 @@ impl Analysis<'_> {
             Instruction::Announce(_, value) => self.read(value, controls)?,
             Instruction::Update(_, _, value)
             | Instruction::Let(_, value)
-            | Instruction::Choose(_, value)
+            | Instruction::Choose(_, value, _)
             | Instruction::BeginLoop { over: value, .. }
             | Instruction::Assert(value, _)
             | Instruction::SetTimer(_, value) => self.read([value], controls)?,

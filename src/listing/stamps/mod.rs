@@ -19,6 +19,7 @@ use super::program::Program;
 use super::source::Span;
 use super::types::Type;
 use super::value::{Shape, Value};
+use crate::listing::syntax::Draw;
 use crate::model::stamps::{Renaming, StampClass, Stamps};
 
 /// What the stamp analysis has found in a program.
@@ -28,7 +29,13 @@ pub(super) struct Found(Flows, Vec<StampClass>);
 /// It finds none if the program is recursive, or too large to follow through its calls.
 pub(super) fn find(program: &mut Program) -> Option<Found> {
     // A search renames stamps only in processes and messages, and shared ghosts are in neither.
-    let mut flows = flows::of(program).filter(|_| !program.has_shared())?;
+    // The argument for stamps covers none of the other features.
+    let is_covered = !program.has_shared()
+        && !program.is_lockstep()
+        && !program.has_rules()
+        && !program.draws(Draw::Toss)
+        && program.domains().next().is_none();
+    let mut flows = is_covered.then(|| flows::of(program))??;
     let stamps = flows.classes.settle();
     let mut marked = FxHashMap::<Span, Type>::default();
     for &(span, class) in flows.visited.iter().filter(|_| !stamps.is_empty()) {

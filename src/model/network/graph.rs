@@ -14,12 +14,13 @@ pub(crate) enum Shape {
     Complete,
     Ring,
     Tree,
+    Path,
 }
 
 impl Shape {
     /// The name of the generator of such networks, which is also the word after `assumes`.
     pub(crate) fn word(self) -> &'static str {
-        ["complete", "ring", "tree"][self as usize]
+        ["complete", "ring", "tree", "path"][self as usize]
     }
 }
 
@@ -131,6 +132,10 @@ impl Network {
         match shape {
             Shape::Complete => degree_other_than(size - 1),
             Shape::Ring => degree_other_than(2),
+            Shape::Path => self.lacks(Shape::Tree).or_else(|| {
+                let fork = self.processes().find(|&process| self.neighbours(process).len() > 2)?;
+                Some(format!("process {} has more than 2 neighbours", self.shown(fork)))
+            }),
             Shape::Tree => (self.link_count() != size - 1)
                 .then(|| format!("it has {} links, not {}", self.link_count(), size - 1)),
         }

@@ -24,6 +24,38 @@ impl<P: Automaton> Simulation<'_, P> {
         Ok(())
     }
 
+    /// Each liar tells two random lots of lies, which are spread over the first few delays.
+    pub(super) fn plan_lies(&mut self) {
+        for lot in 0..2 {
+            for (process, from, position) in self.execution.drawn_lies(&mut self.fault_draws) {
+                let delay = (0..=2 * lot).map(|_| self.delays.of_pause()).sum();
+                self.agenda.optional += 1;
+                self.calendar.push(
+                    delay,
+                    Entry {
+                        process,
+                        from,
+                        header: Header::default(),
+                        due: Due::Lie(position as u32),
+                    },
+                );
+            }
+        }
+    }
+
+    pub(super) fn lie(&mut self, liar: Pid, to: Pid, position: u32) -> Result<(), Ending> {
+        self.agenda.optional -= 1;
+        let message = self.execution.alphabet()[position as usize].clone();
+        self.take_fault(liar, Step::Lie { to, message }, Header::default())?;
+        for (process, channel, message, header) in self.execution.posted(liar) {
+            let delay = channel
+                .map_or(1, |channel| self.delays.of_message(self.calendar.now(), channel as usize));
+            self.calendar
+                .push(delay, Entry { process, from: liar, header, due: Due::Arrival(message) });
+        }
+        Ok(())
+    }
+
     /// Whether `process` has been down at any time since this message was sent.
     #[cold]
     pub(super) fn misses(&self, process: Pid, header: Header) -> bool {

@@ -73,6 +73,8 @@ enum Due<M> {
     Timer(TimerId),
     Crash,
     Restart,
+    /// The liar sends the message at this position of the alphabet, to the process in the entry's `from` field.
+    Lie(u32),
     /// The failure detector looks at the process in the entry's `from` field.
     Detection,
 }
@@ -96,7 +98,8 @@ struct Simulation<'a, P: Automaton> {
 impl<P: Automaton> Simulation<'_, P> {
     fn run(&mut self) -> Result<(), Ending> {
         self.start()?;
-        let has_outages = !self.execution.run.system.faults.outages.is_empty();
+        let system = self.execution.run.system;
+        let has_outages = !system.faults.outages.is_empty() || !system.liars.is_empty();
         let prefetches = self.execution.run.system.network.size() >= MIN_PROCESSES_TO_PREFETCH;
         let mut prefetched_at = 0;
         loop {
@@ -169,6 +172,7 @@ impl<P: Automaton> Simulation<'_, P> {
         }
         if !P::PLAIN_RUNS_ONLY {
             self.plan_outages()?;
+            self.plan_lies();
         }
         for process in system.network.processes() {
             let lifecycle = self.execution.run.lifecycle(process);
@@ -212,6 +216,7 @@ impl<P: Automaton> Simulation<'_, P> {
                 .map(|action| self.execution.run.system.action(action)),
             Due::Crash if !P::PLAIN_RUNS_ONLY => return self.crash(process),
             Due::Restart if !P::PLAIN_RUNS_ONLY => return self.restart(process),
+            Due::Lie(position) if !P::PLAIN_RUNS_ONLY => return self.lie(process, from, position),
             Due::Detection if !P::PLAIN_RUNS_ONLY => self.execution.run.correction(process, from),
             Due::Timer(timer)
                 if !P::PLAIN_RUNS_ONLY && self.execution.run.system.has_patient_timers() =>

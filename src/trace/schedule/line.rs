@@ -30,6 +30,8 @@ pub(crate) struct WrittenStep<'a> {
     pub(crate) verb: Verb<'a>,
     pub(crate) choices: Vec<&'a str>,
     pub(crate) time_ticks: Option<u64>,
+    /// Whether it is taken at the same instant as the next step.
+    pub(crate) is_joint: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +51,10 @@ pub(crate) enum Verb<'a> {
         skipped: usize,
     },
     Action(u32),
+    Lie {
+        to: Pid,
+        message: &'a str,
+    },
     /// With the name of the timer, if it has one.
     Timer(Option<&'a str>),
     Recover,
@@ -109,6 +115,10 @@ impl<'a> Line<'a> {
             }
             [who, verb, rest @ ..] => (process(who)?, verb.to_lowercase(), rest),
         };
+        // An input of a declared problem may be called `lie` too, but it has no such arguments.
+        let is_lie = rest
+            .first()
+            .is_some_and(|word| !word.starts_with('@') && !word.eq_ignore_ascii_case("choose"));
         let mut argument = |example: &str| match rest.split_off_first() {
             Some(&word) => Ok(word),
             None => Err(Error::new(format!("`{verb}` lacks its argument"))
@@ -133,6 +143,10 @@ impl<'a> Line<'a> {
                 _ => Verb::Crash { before_start: false },
             },
             "restart" => Verb::Restart,
+            "lie" if is_lie => Verb::Lie {
+                to: process(argument("4 lie 2 Echo(1)")?)?,
+                message: argument("4 lie 2 Echo(1)")?,
+            },
             "receive" | "lose" | "duplicate" => Verb::Channel {
                 fault: verb.parse().ok(),
                 from: process(argument(&format!("2 {verb} 1"))?)?,
@@ -151,7 +165,13 @@ impl<'a> Line<'a> {
             },
             _ => Verb::Declared(words[1]),
         };
-        let mut step = WrittenStep { process: who, verb, choices: Vec::new(), time_ticks: None };
+        let mut step = WrittenStep {
+            process: who,
+            verb,
+            choices: Vec::new(),
+            time_ticks: None,
+            is_joint: false,
+        };
         let details = step.read_details(rest);
         // No input has such details, so the verb is misspelt.
         if details.is_err() && matches!(verb, Verb::Declared(word) if !word.contains('(')) {
@@ -174,6 +194,12 @@ impl<'a> WrittenStep<'a> {
                 }
                 (_, Some(&value), _) if word.eq_ignore_ascii_case("choose") => {
                     self.choices.push(value);
+                    words = &words[1..];
+                }
+                (_, Some(next), Verb::Action(_))
+                    if word.eq_ignore_ascii_case("with") && next.eq_ignore_ascii_case("next") =>
+                {
+                    self.is_joint = true;
                     words = &words[1..];
                 }
                 (_, Some(copy), Verb::Channel { skipped, .. })

@@ -20,6 +20,9 @@ use crate::model::{Network, Scenario};
 /// These words follow `crash` if a replay must not first start or recover the process.
 pub(crate) const BEFORE_START: &str = " before start";
 
+/// These words follow an action that is taken at the same instant as the next step.
+pub(crate) const WITH_NEXT: &str = " with next";
+
 /// The steps of a run, with every choice: enough to repeat it exactly.
 ///
 /// It is text, one step a line. A saved one opens with the options that it was made under.

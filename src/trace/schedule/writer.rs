@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::header;
+use crate::model::timing::Timing;
 use crate::model::value::Value;
 use crate::model::{Pid, Scenario, System};
 use crate::trace::event::chosen;
@@ -27,6 +28,8 @@ pub(crate) struct ScheduleWriter<'a> {
     steps: u64,
     /// Whether any step so far had a time other than its number. From then on, times are written.
     timed: bool,
+    /// In rounds, that of the latest step.
+    round: u64,
 }
 
 impl<'a> ScheduleWriter<'a> {
@@ -38,7 +41,7 @@ impl<'a> ScheduleWriter<'a> {
     ) -> Self {
         let written = header::write(output, origin, scenario, system);
         let (copies, keys) = Default::default();
-        Self { output, written, system, copies, keys, steps: 0, timed: false }
+        Self { output, written, system, copies, keys, steps: 0, timed: false, round: 0 }
     }
 
     pub(crate) fn finish(self) -> io::Result<()> {
@@ -109,11 +112,18 @@ impl Observer for ScheduleWriter<'_> {
             cause => (cause.message().map(|sent| self.older_copies(sent.serial)), String::new()),
         };
         self.steps += 1;
-        self.timed |= event.time_ticks != self.steps;
+        self.timed |= event.time_ticks != self.steps && !self.system.timing.is_lockstep();
         let time = if self.timed { format!(" @{}", event.time_ticks) } else { String::new() };
         let line = event.cause.line(self.system, event.process, older_copies, &event.choices);
         let is_early = matches!(event.cause, Cause::Crash) && event.is_before_start;
-        let when = if is_early { super::BEFORE_START } else { "" };
+        let when = match event.cause {
+            Cause::JointAction(_) => super::WITH_NEXT,
+            _ if is_early => super::BEFORE_START,
+            _ => "",
+        };
+        let is_first = self.system.timing == Timing::Rounds
+            && std::mem::replace(&mut self.round, event.time_ticks) != event.time_ticks;
+        let comment = if is_first { format!("  # round {}", self.round) } else { comment };
         self.write(&format!("{line}{when}{time}{comment}"));
         self.track(&event);
     }

@@ -18,7 +18,7 @@ const MAX_DRAWN: u8 = 3;
 /// The budgets of faults that get a rung, if the algorithm tolerates them.
 pub(super) fn budgets() -> impl Iterator<Item = Budget> + Clone {
     use Fault::*;
-    let budgets: [&[_]; 7] = [
+    let budgets: [&[_]; 9] = [
         &[(Crash, 1)],
         &[(Lose, 1)],
         &[(Duplicate, 1)],
@@ -26,6 +26,8 @@ pub(super) fn budgets() -> impl Iterator<Item = Budget> + Clone {
         &[(Crash, 2)],
         &[(Duplicate, 2)],
         &[(Lose, 1), (Duplicate, 1)],
+        &[(Liar, 1)],
+        &[(Liar, 2)],
     ];
     budgets.into_iter().map(|entries| Budget::of(entries.iter().copied()))
 }
@@ -52,6 +54,7 @@ impl Tolerance {
                 None => algorithm.spec.tolerance(fault, &task.system)?,
             };
         }
+        most[Fault::Liar as usize] = most[Fault::Liar as usize].min(case.network.size() as u64 - 1);
         let crashes = &mut most[Fault::Crash as usize];
         *crashes = (*crashes).min(case.network.size() as u64 - 1);
         if *crashes == 0 {
@@ -92,7 +95,9 @@ impl Tolerance {
         mut case: Scenario,
         kinds: Unlimited,
     ) -> Option<Scenario> {
-        let is_tolerated = self.is_endless(Fault::Duplicate)
+        let is_tolerated = !algorithm.spec.timing(&case).is_lockstep()
+            && self.0[Fault::Liar as usize] == 0
+            && self.is_endless(Fault::Duplicate)
             && !algorithm.spec.relies_on(Assumption::PatientTimers)
             && !algorithm.own.iter().chain(&algorithm.reachable).any(|own| own.reads_channels())
             && (kinds == Unlimited::Channels || self.is_endless(Fault::Restart));
@@ -120,6 +125,12 @@ impl Tolerance {
             crashes,
             restarts.min(crashes),
         ]));
+        // An algorithm that tolerates both liars and crashes has one bound for each, and not one for both together.
+        let liars = self.up_to(Fault::Liar, MAX_DRAWN);
+        if liars > 0 && random.random_ratio(3, 4) {
+            case.faults.budget = Budget::of([(Fault::Liar, liars)]);
+            return;
+        }
         if crashes > at_once {
             self.bound_down(case);
         }

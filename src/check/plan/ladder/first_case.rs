@@ -55,7 +55,10 @@ pub(crate) fn first_case(
 /// The smallest case that suits the algorithm and the options, if neither a problem nor a network is
 /// named. With no problem, nothing predicts how fast the states grow, so the check starts small.
 fn smallest(algorithm: &Definition, scenario: &Scenario, search: &Search) -> Option<Scenario> {
-    if algorithm.problem().is_stated || !search.has_default_network || search.random_runs.is_some()
+    if algorithm.problem().is_stated
+        || algorithm.spec.example.is_some()
+        || !search.has_default_network
+        || search.random_runs.is_some()
     {
         return None;
     }

@@ -23,6 +23,13 @@ impl Tried {
         let faults = &job.task.system.faults;
         let has_liveness = job.properties.iter().any(|property| property.class == Class::Liveness);
         Self(Fault::ALL.map(|fault| match faults.unlimited {
+            _ if fault == Fault::Liar => {
+                if faults.budget[fault] > 0 {
+                    Extent::Whole
+                } else {
+                    Extent::Never
+                }
+            }
             _ if !fault.is_of_channel() && faults.most_down == Some(0) => Extent::Never,
             Some(Unlimited::Channels) if !fault.is_of_channel() => Extent::Never,
             Some(_) if has_liveness => Extent::Safety,
@@ -81,7 +88,10 @@ pub(crate) fn gaps(check: &Findings) -> Vec<Gap> {
     };
     let rungs = check.ladder.rungs.iter().filter(|rung| rung.verdict == Verdict::Holds);
     let held = rungs.filter_map(|rung| Some((rung.size?, rung.tried)));
-    let held = held.chain([(own_size, Tried::in_case(&check.job, false))]).collect_vec();
+    // Liars that are named stand for no other set of liars.
+    let mut own = Tried::in_case(&check.job, false);
+    own.0[Fault::Liar as usize] = if check.tries_liars { Extent::Whole } else { Extent::Never };
+    let held = held.chain([(own_size, own)]).collect_vec();
     let gap = |fault: Fault| {
         let is_tolerated = |tolerance: Tolerance| tolerance.up_to(fault, 1) > 0;
         let processes = sizes.clone().find(|&size| tolerance(size).is_some_and(is_tolerated))?;
@@ -90,6 +100,7 @@ pub(crate) fn gaps(check: &Findings) -> Vec<Gap> {
         let checked = extents.max().unwrap_or_default();
         (checked != Extent::Whole).then_some(Gap { fault: fault.option(), processes, checked })
     };
-    let faults = [Fault::Crash, Fault::Restart, Fault::Lose, Fault::Duplicate].into_iter();
+    let faults =
+        [Fault::Crash, Fault::Restart, Fault::Lose, Fault::Duplicate, Fault::Liar].into_iter();
     faults.filter(|_| !check.algorithm.spec.tolerances.is_empty()).filter_map(gap).collect()
 }

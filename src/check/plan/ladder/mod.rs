@@ -315,7 +315,14 @@ impl Climb<'_> {
     /// The options of the first search, adapted to a single further case.
     fn search(&self) -> Search {
         let search = self.first.search.clone();
-        Search { costs: false, all_ids: false, family: None, effort: Effort::Quick, ..search }
+        Search {
+            costs: false,
+            skips_time: true,
+            all_ids: false,
+            family: None,
+            effort: Effort::Quick,
+            ..search
+        }
     }
 
     /// `case` limited to this much work, and a prefix that records the time already spent.

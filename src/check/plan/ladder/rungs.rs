@@ -1,5 +1,6 @@
 //! The kinds of rung: what each changes in the first case, and what it costs.
 
+use crate::model::Fault;
 use crate::model::faults::{Budget, Unlimited};
 
 /// What a series of rungs changes in the first case, beside its size and shape.
@@ -39,6 +40,8 @@ impl Variation {
             Self::Unlimited(Unlimited::All) => 9,
             // Each further input counts like the first, and each fault for a little more than an input.
             Self::Inputs(count) => 10 * count as usize,
+            // Liars are tolerated only from four processes on, where the other rungs would use up the work.
+            Self::Faults(budget) if budget[Fault::Liar] > 0 => 3 * budget.total(),
             Self::Faults(budget) => 10 + 11 * budget.total(),
             // With one sender, everything counts about half.
             Self::OneSource { inputs, is_unordered, faults } => {
@@ -71,7 +74,11 @@ impl Variation {
 
     /// Whether the search under any number of faults, with one input each, covers all runs of this rung.
     pub(super) fn is_within_unlimited(self) -> bool {
-        matches!(self, Self::Faults(_) | Self::Unordered(1) | Self::OneSource { inputs: 1, .. })
+        !matches!(self, Self::Faults(budget) if budget[Fault::Liar] > 0)
+            && matches!(
+                self,
+                Self::Faults(_) | Self::Unordered(1) | Self::OneSource { inputs: 1, .. }
+            )
     }
 
     /// Whether a rung of this kind is sure to be at least as much work as an `other` rung of equal size.

@@ -10,6 +10,7 @@ use super::faults::{self, Tolerance};
 use super::rungs::Variation;
 use crate::algorithm::Assumption;
 use crate::check::plan::cases::{assignments, moved_to, scenarios};
+use crate::check::plan::cases::{tries_liars, tries_mixes};
 use crate::check::plan::definition::Definition;
 use crate::check::plan::further_cases::Networks;
 use crate::check::{Effort, Family, Search};
@@ -22,6 +23,9 @@ use crate::text;
 
 /// The largest size at normal effort. There are 58 rooted networks of five processes, and 407 of six.
 const MAX_SIZE: usize = 5;
+/// Past this size, the ladder does not look for one at which a liar is tolerated.
+const MAX_SIZE_FOR_LIARS: usize = 12;
+
 /// How many random assignments of weights each network gets, and the largest weight.
 const WEIGHINGS: u64 = 6;
 const MAX_WEIGHT: u32 = 5;
@@ -105,7 +109,9 @@ impl<'a> Space<'a> {
             (may_reorder && counts > 1, Variation::Unordered(2)),
             (self.may_skip_initiators(), Variation::SomeInitiate),
             (
-                problem.demand == Demand::Proposals && self.first.workload.proposals.is_none(),
+                problem.demand == Demand::Proposals
+                    && self.first.workload.proposals.is_none()
+                    && !spec.relies_on(Assumption::Binary),
                 Variation::BinaryProposals,
             ),
             (may_be_unlimited, Variation::Unlimited(Unlimited::Channels)),
@@ -140,7 +146,22 @@ impl<'a> Space<'a> {
             Some(size) => size..=size,
             None => self.first.network.size()..=self.first.network.size(),
         };
-        let rungs = sizes.cartesian_product(variations);
+        // It goes on to the first two sizes at which a liar is tolerated, however large they are.
+        let one_liar = Variation::Faults(Budget::of([(Fault::Liar, 1)]));
+        let may_go_on = self.varies_faults && self.varies_shape_or_size() && spec.size.is_none();
+        let stands_a_liar = |&size: &usize| {
+            let case = self.sampled(0, size, false);
+            Tolerance::of(self.algorithm, &case)
+                .is_ok_and(|tolerance| tolerance.up_to(Fault::Liar, 1) > 0)
+        };
+        let is_claimed =
+            may_go_on && spec.tolerances.iter().any(|tolerance| tolerance.0 == Fault::Liar);
+        let further = (2..=MAX_SIZE_FOR_LIARS)
+            .filter(|_| is_claimed)
+            .filter(stands_a_liar)
+            .take(2)
+            .filter(|&size| size > largest && spec.shapes().next().is_some());
+        let rungs = sizes.cartesian_product(variations).chain(further.map(|size| (size, one_liar)));
         rungs.sorted_by_key(|&(size, variation)| variation.rank(size)).collect()
     }
 
@@ -165,6 +186,7 @@ impl<'a> Space<'a> {
             && self.first.faults.unlimited.is_none()
             && !assumes(Assumption::Fifo)
             && !assumes(Assumption::Registers)
+            && !self.algorithm.spec.timing(self.first).is_lockstep()
     }
 
     /// Whether further cases have only some of the processes initiate.
@@ -388,6 +410,19 @@ impl<'a> Space<'a> {
             Tolerance::of(self.algorithm, &scenario).ok().filter(|_| self.varies_faults)
         {
             tolerance.draw(&mut scenario, random);
+        }
+        if tries_mixes(self.algorithm, &scenario)
+            && spec.problem.descriptor().demand == Demand::Proposals
+            && spec.relies_on(Assumption::Binary)
+        {
+            scenario = scenario.proposals(Proposals::Listed(
+                (0..size).map(|_| random.random_range(0..=1)).collect(),
+            ));
+        }
+        if tries_liars(&scenario)
+            && let Ok(job) = self.algorithm.job(&scenario)
+        {
+            scenario = scenario.lying(&job.task.system.liars);
         }
         if spec.problem.descriptor().demand == Demand::Votes && scenario.workload.votes.is_none() {
             let objector = random.random_range(0..2 * size as u32) as usize;

@@ -54,7 +54,7 @@ fn answer(
         let schedule = graphs.locals.handlers.schedule(&trail, TrailEnd::Safety, watch)?;
         Ok(Some(Answer::Violated(schedule.into())))
     };
-    let mut firsts = match graphs.locals.first_states(watch)? {
+    let mut firsts = match graphs.locals.first_states(graphs.locals.system, watch)? {
         Ok(firsts) => firsts,
         Err(failing) => return violated(graphs, failing, watch),
     };

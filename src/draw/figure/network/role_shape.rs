@@ -35,6 +35,7 @@ pub(super) fn draw(
         Role::Done => vec![ring, disc(Colour::Silver, thin)],
         Role::Committed => vec![ring, disc(Colour::Amber, thin)],
         Role::Aborted => vec![polygon(3, 1.45, Colour::Silver)],
+        Role::Liar => vec![ring, disc(Colour::White, Colour::Red.pen(2.2).dashed(2.0, 2.0))],
         Role::Crashed => {
             canvas.cross(frames, at, radius * 1.15, Colour::Red.pen(2.2));
             vec![Shape::Circle(at, radius * 0.85, Some(Colour::White), Some(Colour::Grey.pen(1.1)))]

@@ -55,7 +55,7 @@ fn lines(content: &Content, position: usize, is_described: bool) -> Vec<(String,
         lines.extend(wrapped.into_iter().map(|line| (line, font)));
     };
     step.name.iter().for_each(|name| write(name, LARGE.bold()));
-    if !is_described && step.text != "local" {
+    if !is_described && step.text != "local" && step.kind != Kind::Round {
         write(&step.text, NORMAL);
     }
     write(&step.remarks.join(", "), SMALL.coloured(Colour::Slate));

@@ -16,7 +16,7 @@ fn thickness(role: Role) -> Option<f64> {
     match role {
         Role::Inside | Role::Privileged => Some(10.0),
         Role::Active => Some(7.0),
-        Role::Waiting | Role::Crashed => Some(4.0),
+        Role::Waiting | Role::Crashed | Role::Liar => Some(4.0),
         _ => None,
     }
 }
@@ -29,6 +29,12 @@ fn bar(canvas: &mut Canvas, frames: &Frames, role: Role, area: Area) {
             let dots = Colour::Slate.pen(1.0).dashed(1.0, 3.0);
             canvas.line(frames, &[area.at(0.0, 0.5), area.at(1.0, 0.5)], dots);
         }
+        Role::Liar => canvas.rectangle(
+            frames,
+            area,
+            Colour::White,
+            Some(Colour::Red.pen(1.2).dashed(3.0, 2.0)),
+        ),
         Role::Waiting => canvas.rectangle(frames, area, Colour::White, edge),
         Role::Active => canvas.rectangle(frames, area, Colour::Silver, edge),
         _ => canvas.rectangle(frames, area, Colour::Amber, edge),
@@ -51,13 +57,13 @@ impl Drawing<'_> {
                 roles.0.into_iter().filter(|span| span.0.end > self.content.steps.start)
             {
                 let Some(height) = thickness(role) else { continue };
-                let left = spacing.steps[span.start - 1];
+                let left = span.start.checked_sub(1).map_or(0.0, |step| spacing.steps[step]);
                 let reaching = |right: f64| {
                     Area::around([point(left, y - height / 2.0), point(right, y + height / 2.0)])
                 };
                 // With `--frames`, the bar grows from frame to frame until its role ends.
                 let last = span.end.min(frames.end - 1);
-                for frame in span.start.max(frames.start)..last {
+                for frame in span.start.max(frames.start).max(1)..last {
                     let right = spacing.steps[frame - 1].max(left) + 20.0;
                     let limit = spacing.steps.get(span.end - 1).copied().unwrap_or(right);
                     let area = reaching(right.min(limit.max(left + 6.0)));
@@ -110,6 +116,7 @@ impl Drawing<'_> {
                 Kind::Lose | Kind::Duplicate => continue,
                 Kind::Crash => self.canvas.cross(&frames, at, 5.0, Colour::Red.pen(2.2)),
                 Kind::Restart => self.canvas.add(&frames, dot(Colour::White)),
+                Kind::Lie => self.canvas.add(&frames, dot(Colour::Red)),
                 _ => self.canvas.add(&frames, dot(Colour::Black)),
             }
             if step.roles.contains(&(step.process, Role::Leader)) {

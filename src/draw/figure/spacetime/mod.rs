@@ -67,6 +67,7 @@ impl Drawing<'_> {
         self.events();
         self.label_events(labels);
         self.label_arrows(&paths);
+        self.rounds();
         self.names();
         self.cycle();
     }
@@ -119,6 +120,32 @@ impl Drawing<'_> {
             self.canvas.pin(name, [1.0, 0.5], point(-8.0, y));
             self.canvas.pin(labels::table(content, process), [1.0, 0.5], point(-indent, y));
         }
+    }
+
+    /// Draws a line before each round, or each step of a daemon, with its number above.
+    fn rounds(&mut self) {
+        let (recording, bounds, mut behind) =
+            (&self.content.recording, self.canvas.bounds().grown(4.0), Canvas::default());
+        let (top, bottom) = (bounds.at(0.0, 0.0).y - 14.0, bounds.at(0.0, 1.0).y);
+        for &(step, x) in &self.spacing.rounds {
+            let Some((noun, number @ 1..)) = recording.lockstep.zip(recording.steps[step].round)
+            else {
+                continue;
+            };
+            behind.line(
+                &since(step),
+                &[point(x, top), point(x, bottom)],
+                Colour::Grey.pen(0.8).dashed(3.0, 3.0),
+            );
+            behind.flush_left(
+                &since(step),
+                &format!("{noun} {number}"),
+                NORMAL.coloured(Colour::Slate),
+                point(x + 4.0, top + 6.0),
+            );
+        }
+        behind.paste(std::mem::take(&mut self.canvas), Point::default());
+        self.canvas = behind;
     }
 
     /// Draws a band behind the steps that repeat for ever, under a bracket.

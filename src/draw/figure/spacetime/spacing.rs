@@ -12,6 +12,9 @@ pub(super) const CUT_OFFSET: f64 = 13.0;
 /// How near an arrow may pass to an event that is not its own.
 const CLEARANCE: f64 = 14.0;
 
+/// A round is at least as wide as its title.
+const NARROWEST_ROUND: f64 = 44.0;
+
 pub(super) struct Spacing {
     /// The distance between the lines of two neighbouring processes.
     gap: f64,
@@ -21,6 +24,8 @@ pub(super) struct Spacing {
     pub(super) steps: Vec<f64>,
     /// The x at which the steps that repeat for ever begin.
     pub(super) cycle: Option<f64>,
+    /// In lockstep, the first step drawn of each round, with the x of the line before it.
+    pub(super) rounds: Vec<(usize, f64)>,
     /// For each message, where it meets its receiver's line or stops short of it.
     pub(super) arrivals: Vec<f64>,
     /// The x at which the lines end.
@@ -83,6 +88,7 @@ impl Spacing {
             rows,
             steps: Vec::new(),
             cycle: None,
+            rounds: Vec::new(),
             arrivals,
             end: 0.0,
             near_misses: 0,
@@ -144,6 +150,8 @@ impl Spacing {
         let has_calls = recording.steps.iter().any(|step| is_call(step.kind));
         // A detector's step goes right of the latest crash or restart, which may be its cause.
         let mut last_crash_or_restart = 0.0;
+        // The x of the steps that begin the current round.
+        let mut column = 0.0;
         // The steps before those that are drawn all stand at the start of the lines.
         for step in &recording.steps[..content.steps.start] {
             step.roles.iter().for_each(|&(process, role)| is_exclusive[process] = excludes(role));
@@ -156,6 +164,28 @@ impl Spacing {
                 lanes
                     .iter_mut()
                     .for_each(|lane| (lane.last_event, lane.label_end) = (floor, floor));
+            }
+            let is_new_round = step.round.is_some()
+                && self
+                    .rounds
+                    .last()
+                    .is_none_or(|last| recording.steps[last.0].round != step.round);
+            if is_new_round {
+                let round = content
+                    .drawn_steps()
+                    .skip(position - content.steps.start)
+                    .take_while(|later| later.1.round == step.round);
+                let widths = round
+                    .filter(|later| later.1.is_aligned())
+                    .map(|(later, _)| labels[later].bounds().size.x);
+                let line = self
+                    .rounds
+                    .last()
+                    .map_or(self.end, |last| self.end.max(last.1 + NARROWEST_ROUND))
+                    + 4.0;
+                column = line + widths.fold(20.0, f64::max) / 2.0 + 8.0;
+                floor = column;
+                self.rounds.push((position, line));
             }
             let lane = &lanes[self.rows[step.process]];
             let least = if step.cut.is_some() { 2.5 * CUT_OFFSET } else { 30.0 } * self.stretch;
@@ -181,7 +211,7 @@ impl Spacing {
                     .map(|(row, x)| gap(&lanes[row].events, x))
                     .fold(gap(&lane.crossings, x), f64::min)
             };
-            x = nudged(x, clearance);
+            x = if step.is_aligned() { column } else { nudged(x, clearance) };
             self.near_misses += usize::from(clearance(x) < CLEARANCE - 1.0);
             for (lane, x) in ending[position].iter().flat_map(|m| self.crossings(m, x)) {
                 lanes[lane].crossings.insert(x as i64);

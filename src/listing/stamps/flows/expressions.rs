@@ -201,9 +201,15 @@ impl Pass<'_> {
     }
 
     fn built_in(&mut self, built_in: BuiltIn, arguments: &[Class]) -> Class {
-        if matches!(built_in, BuiltIn::NeighboursOf | BuiltIn::WeightOf) {
+        if matches!(
+            built_in,
+            BuiltIn::NeighboursOf
+                | BuiltIn::SuccessorOf
+                | BuiltIn::PredecessorOf
+                | BuiltIn::WeightOf
+        ) {
             arguments.iter().for_each(|&process| _ = self.exact(process));
-            return if built_in == BuiltIn::WeightOf {
+            return if built_in != BuiltIn::NeighboursOf {
                 self.exact_integer()
             } else {
                 self.exact_set()

@@ -221,7 +221,9 @@ impl Pass<'_> {
             Statement::Let(pattern, value) => {
                 self.expression(value).and_then(|of| self.bind(pattern, of))?
             }
-            Statement::Choose(pattern, options) => self.bind_member(pattern, options).map(drop)?,
+            Statement::Choose(pattern, options, _) => {
+                self.bind_member(pattern, options).map(drop)?
+            }
             Statement::If(branches, otherwise) => {
                 for (test, block) in branches {
                     self.go_to(test.span);

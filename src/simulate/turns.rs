@@ -1,9 +1,7 @@
-//! The simulator's scheduler for runs that need not end: on registers, and in stabilisation.
+//! The simulator's scheduler for runs that have no delays: on registers, in stabilisation, and in lockstep.
 //!
 //! The first few rounds are random. Then the processes take turns in ascending order, until nothing can
 //! happen or a state recurs. The steps from that state to its next return are a fair cycle.
-
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use itertools::Itertools;
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -11,6 +9,8 @@ use rustc_hash::FxHashSet;
 
 use super::cycle::Cycle;
 use super::execution::Execution;
+use super::lockstep;
+use super::settling::Settling;
 use super::world::World;
 use super::{Ending, Job, Summary, faults};
 use crate::error::{Error, Result};
@@ -23,18 +23,20 @@ use crate::trace::Observer;
 const RANDOM_ROUNDS: usize = 3;
 
 /// Crashes and restarts, each with its time, soonest first.
-type Outages<M> = Vec<(u64, Pid, Step<M>)>;
+pub(super) type Outages<M> = Vec<(u64, Pid, Step<M>)>;
 
-pub(crate) fn goes_in_rounds(job: &Job) -> bool {
-    job.task.system.channels == Channels::Registers || job.task.stabilises()
+pub(crate) fn goes_in_turns(job: &Job) -> bool {
+    job.task.system.channels == Channels::Registers
+        || job.task.stabilises()
+        || job.task.system.timing.is_lockstep()
 }
 
-pub(crate) fn in_rounds<'a, P: Automaton>(
+pub(crate) fn in_turns<'a, P: Automaton>(
     job: &'a Job,
     factory: &'a Factory<P>,
     observer: Option<&'a mut dyn Observer>,
 ) -> Result<Summary> {
-    if job.task.system.faults.are_drawn() {
+    if job.task.system.faults.are_drawn() && !job.task.system.timing.is_lockstep() {
         return Err(Error::new("nothing stabilises while faults go on for ever")
             .with_help("a check takes --losses and --duplicates"));
     }
@@ -43,11 +45,7 @@ pub(crate) fn in_rounds<'a, P: Automaton>(
         Stream::Choices.seeded(job.scenario.seed),
     );
     let mut run = || {
-        job.task
-            .system
-            .network
-            .processes()
-            .try_for_each(|p| world.execution.create(p, &mut choices))?;
+        job.task.system.network.processes().try_for_each(|p| world.create(p, &mut choices))?;
         world.execution.run.stop_when_served();
         play(&mut world, faults::outages(job))
     };
@@ -61,48 +59,66 @@ pub(super) fn play<P: Automaton>(
 ) -> Result<Ending, Ending> {
     let (system, seed) = (world.execution.run.system, world.execution.run.job.scenario.seed);
     outages.reverse();
-    let mut rounds = Rounds { world, outages, random: Stream::Delays.seeded(seed), cycle: None };
+    if system.timing.is_lockstep() {
+        return lockstep::play(world, outages);
+    }
+    let mut turns = Turns { world, outages, random: Stream::Delays.seeded(seed), cycle: None };
     for process in &system.initiators {
-        rounds.take_due_outages()?;
-        if let Some(first) = rounds.world.execution.run.lifecycle(process).first_step() {
-            rounds.world.take_oldest(process, first, &mut rounds.random)?;
+        turns.take_due_outages()?;
+        if let Some(first) = turns.world.execution.run.lifecycle(process).first_step() {
+            turns.world.take_oldest(process, first, &mut turns.random)?;
         }
     }
     let mut order = system.network.processes().collect_vec();
     for _ in 0..RANDOM_ROUNDS {
-        order.shuffle(&mut rounds.random);
-        order.iter().try_for_each(|&process| rounds.step_once(process))?;
+        order.shuffle(&mut turns.random);
+        order.iter().try_for_each(|&process| turns.step_once(process))?;
     }
-    let mut seen = FxHashSet::default();
+    let (mut seen, mut settling) = (FxHashSet::default(), Settling::default());
     loop {
-        let awaits_restart = rounds.outages.iter().any(|outage| outage.2 == Step::Restart);
-        if !awaits_restart && rounds.world.owed()?.is_empty() {
-            rounds.world.execution.in_the_end()?;
+        let awaits_restart = turns.outages.iter().any(|outage| outage.2 == Step::Restart);
+        if !awaits_restart && turns.world.owed()?.is_empty() {
+            turns.world.execution.in_the_end()?;
         }
-        // Equal states must have equal futures, so every round draws the same choices.
-        rounds.random = Stream::Delays.seeded(seed);
-        let has_stepped = rounds.round()?;
-        if let Some(cycle) = rounds.cycle.take_if(|cycle| cycle.is_closed(rounds.world)) {
-            return Ok(cycle
-                .judge(rounds.world, |_, _| String::new())
-                .expect("whole rounds are fair"));
-        }
-        if has_stepped && (rounds.cycle.is_some() || seen.insert(rounds.digest())) {
+        if system.has_coins {
+            // A cycle through a toss shows nothing, since the coin will not fall the same way for ever.
+            if !turns.round()? && turns.outages.is_empty() {
+                return Ok(Ending::Finished);
+            }
+            if turns.outages.is_empty() && settling.has_lasted(turns.world) {
+                return Ok(Ending::Settled);
+            }
+            if !turns.outages.is_empty() && turns.world.owed()?.is_empty() {
+                turns.next_outage()?;
+            }
             continue;
         }
-        if !rounds.outages.is_empty() {
+        // Equal states must have equal futures, so every round draws the same choices.
+        turns.random = Stream::Delays.seeded(seed);
+        let has_stepped = turns.round()?;
+        if let Some(cycle) = turns.cycle.take_if(|cycle| cycle.is_closed(turns.world)) {
+            return Ok(cycle
+                .judge(turns.world, |_, _| String::new())
+                .expect("whole rounds are fair"));
+        }
+        if has_stepped
+            && (turns.cycle.is_some() || seen.insert((turns.world.digest(), turns.outages.len())))
+        {
+            continue;
+        }
+        if !turns.outages.is_empty() {
             seen.clear();
-            rounds.next_outage()?;
+            turns.next_outage()?;
         } else if has_stepped {
-            rounds.world.execution.run.begin_cycle();
-            rounds.cycle = Some(Cycle::begin(rounds.world)?);
+            turns.world.execution.run.begin_cycle();
+            turns.cycle = Some(Cycle::begin(turns.world)?);
         } else {
             return Ok(Ending::Finished);
         }
     }
 }
 
-struct Rounds<'w, 'a, P: Automaton> {
+struct Turns<'w, 'a, P: Automaton> {
     world: &'w mut World<'a, P>,
     /// In reverse order, so that the next one is popped from the end.
     outages: Outages<P::Message>,
@@ -110,7 +126,7 @@ struct Rounds<'w, 'a, P: Automaton> {
     cycle: Option<Cycle<P>>,
 }
 
-impl<P: Automaton> Rounds<'_, '_, P> {
+impl<P: Automaton> Turns<'_, '_, P> {
     fn step_once(&mut self, process: Pid) -> Result<(), Ending> {
         self.take_due_outages()?;
         let step = self.world.possible(process)?.choose(&mut self.random).cloned();
@@ -153,23 +169,5 @@ impl<P: Automaton> Rounds<'_, '_, P> {
             self.world.take(process, first, 0, time, &mut self.random)?;
         }
         Ok(())
-    }
-
-    /// A hash of all that decides the next round.
-    fn digest(&self) -> u64 {
-        let (world, mut hasher) = (&*self.world, DefaultHasher::new());
-        let execution = &world.execution;
-        (
-            &execution.run.lifecycles,
-            &execution.run.detections,
-            self.outages.len(),
-            execution.run.monitor.digest(),
-        )
-            .hash(&mut hasher);
-        execution.slots.iter().for_each(|slot| slot.process.hash(&mut hasher));
-        for (channel, _, message) in world.messages() {
-            (channel.to, channel.from, message).hash(&mut hasher);
-        }
-        hasher.finish()
     }
 }

@@ -32,6 +32,13 @@ EXCEPTIONS = {
     "causal-broadcast": CUBIC,
     "skeen-broadcast": [("complete:16", "complete:50")],
     "raft-election": [("complete:12", "complete:38")],
+    "dijkstra": [("ring:100", "ring:316")],
+    "herman": [("ring:101", "ring:215")],
+    "itai-rodeh": [("ring:100", "ring:316")],
+    "stabilising-colouring": [("random:100:200", "random:1000:2000")],
+    "stabilising-mis": [SPARSE[0]],
+    "alpha-synchroniser": [("random:100:200", "random:1000:2000")],
+    "eig": CUBIC,
 }
 
 

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::{Check, Run};
 use crate::check::Extremes;
-use crate::check::plan::time::Time;
+use crate::check::plan::measuring::Time;
 use crate::error::Result;
 use crate::model::faults::Fault;
 use crate::model::limits::Limit;
@@ -34,7 +34,7 @@ impl Check {
                 requests => requests.map_or("unbounded".into(), Json::from),
             },
             "transfers": system.transfers,
-            "faults": Fault::ALL.map(|fault| (fault.option(), system.faults.budget[fault])).into_iter().collect::<Json>(),
+            "faults": Fault::ALL.map(|fault| (fault.option(), system.faults.budget[fault])).into_iter().filter(|&entry| entry != ("liars", 0)).collect::<Json>(),
             "covered": findings.covered(),
             "verdict": self.verdict(),
             "properties": properties.collect::<Json>(),
@@ -74,7 +74,7 @@ impl Check {
         if let Some(backlog) = findings.backlog {
             report["backlog"] = backlog.into();
         }
-        if !findings.job.chances.is_empty() {
+        if !findings.algorithm.chances.is_empty() {
             let chances = findings.chances().into_iter().map(|(name, chance)| {
                 let (min, max) = chance.rounded();
                 json!({ "name": name, "min": min, "max": max })
@@ -90,7 +90,7 @@ impl Check {
                 json!(costs.map(
                     |costs| json!({ "min": costs.min_messages(), "max": costs.max_messages() })
                 ));
-            if let Some(expected) = findings.odds.messages.filter(|_| costs.is_some()) {
+            if let Some(expected) = findings.expected_messages.filter(|_| costs.is_some()) {
                 report["messages"] = extremes(expected, true);
             }
             report["time"] = Json::Null;

@@ -42,7 +42,12 @@ impl Serialize for Run {
         map.serialize_entry("time", &json!({ "unit": self.job.unit(), "value": summary.time }))?;
         map.serialize_entry("elapsed", &summary.elapsed)?;
         map.serialize_entry("steps", &self.steps())?;
-        let faults: Json = Fault::ALL.map(Fault::option).into_iter().zip(summary.faults).collect();
+        let faults: Json = Fault::ALL
+            .map(Fault::option)
+            .into_iter()
+            .zip(summary.faults)
+            .filter(|&entry| entry != ("liars", 0))
+            .collect();
         map.serialize_entry("faults", &faults)?;
         map.serialize_entry(
             "crashed",

@@ -4,7 +4,6 @@ use crate::error::{Error, Result};
 use crate::model::limits::Limit;
 use crate::text::grouped;
 use crate::trace::Schedule;
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 pub(crate) enum Answer {
@@ -33,7 +32,10 @@ pub(crate) struct Finding {
     pub(crate) cut_runs: u64,
     /// The bound on the backlog, if that bound withheld any request.
     pub(crate) backlog: Option<usize>,
-    pub(crate) odds: Odds,
+    /// The expected messages, if costs were asked of an algorithm with coins.
+    pub(crate) expected_messages: Option<Extremes>,
+    /// The probability of each `chance` of the job.
+    pub(crate) chances: Vec<Extremes>,
     /// With coins, the number of states among which a scheduler can keep the counterexample going.
     pub(crate) trap: Option<usize>,
 }
@@ -57,23 +59,6 @@ impl Extremes {
     }
 }
 
-/// What a search has worked out of probabilities.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Odds {
-    /// The expected messages, if costs were asked of an algorithm with coins.
-    pub(crate) messages: Option<Extremes>,
-    /// The probability of each `chance`.
-    pub(crate) chances: Vec<Extremes>,
-}
-
-impl Odds {
-    pub(crate) fn join(&mut self, other: Self) {
-        self.messages = self.messages.into_iter().chain(other.messages).reduce(Extremes::joined);
-        let both = std::mem::take(&mut self.chances).into_iter().zip_longest(other.chances);
-        self.chances = both.map(|both| both.reduce(Extremes::joined)).collect();
-    }
-}
-
 impl Finding {
     pub(crate) fn new(answer: Answer) -> Self {
         Self {
@@ -83,7 +68,8 @@ impl Finding {
             worst: None,
             cut_runs: 0,
             backlog: None,
-            odds: Odds::default(),
+            expected_messages: None,
+            chances: Vec::new(),
             trap: None,
         }
     }

@@ -69,7 +69,10 @@ impl Faults {
             scenario.limits.progress = Some(progress.clone());
             Ok(scenario)
         };
-        let search = &Search::new().max_states(self.max_states);
+        let mut search = Search::new().max_states(self.max_states);
+        // A thread that waits for others would meanwhile begin further rows, and could run out of stack.
+        search.threads = (algorithms.len() > 1).then_some(1);
+        let search = &search;
         let rows: Vec<_> =
             algorithms.par_iter().map(|each| Row::of(each, on, scenario_on, search)).collect();
         let rows = rows.into_iter().collect::<Result<Vec<_>>>()?;

@@ -21,9 +21,9 @@ fn approved_slots(processes: usize) -> usize {
 }
 
 /// Packs the statuses into one nonzero word, or returns `None` if they do not fit.
-fn packed(statuses: &[StatusId]) -> Option<u64> {
-    let width = 63 / statuses.len();
-    statuses.iter().try_fold(1, |word: u64, &status| {
+fn packed(statuses: &[StatusId], in_the_end: bool) -> Option<u64> {
+    let width = 62 / statuses.len();
+    statuses.iter().try_fold(2 + u64::from(in_the_end), |word: u64, &status| {
         (u64::from(status) >> width == 0).then(|| word << width | u64::from(status))
     })
 }
@@ -212,7 +212,8 @@ impl<R: Rules> Judge for Numbered<R> {
             &self.approved[(word.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize
                 & (self.approved.len() - 1)]
         };
-        let word = packed(statuses).filter(|_| !in_the_end);
+        let word =
+            packed(statuses, in_the_end).filter(|_| !in_the_end || !self.rules.keeps_history());
         if word.is_some_and(|word| slot(word).load(Ordering::Relaxed) == word) {
             return true;
         }

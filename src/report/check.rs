@@ -3,7 +3,7 @@
 use super::{ladder, wording};
 use crate::api::{Check, Run};
 use crate::check::Extremes;
-use crate::check::plan::time::Time;
+use crate::check::plan::measuring::Time;
 use crate::draw::diagram::{self, diagram};
 use crate::draw::focus::Focus;
 use crate::draw::style::{BAD, FAINT, STRONG, UNSURE, paint};
@@ -148,7 +148,7 @@ fn exact_costs(check: &Check) -> Option<String> {
         });
         let formula =
             || check.algorithm.cost().map(|cost| format!("textbook: {}", cost.with_remark()));
-        let messages = findings.odds.messages.map_or_else(|| costs.messages(), range);
+        let messages = findings.expected_messages.map_or_else(|| costs.messages(), range);
         rows.push(["messages".to_owned(), messages, beside.or_else(formula).unwrap_or_default()]);
     }
     if let (Time::Known(time), Verdict::Holds) = (findings.time, check.verdict()) {

@@ -91,3 +91,6 @@ pub(super) fn outages<M>(job: &Job) -> Vec<(u64, Pid, Step<M>)> {
     steps.sort_by_key(|step| step.0);
     steps
 }
+
+/// Crashes and restarts, each with its time, soonest first.
+pub(super) type Outages<M> = Vec<(u64, Pid, Step<M>)>;

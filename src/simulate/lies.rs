@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 
 use super::{Execution, World};
 use crate::model::Pid;
@@ -23,10 +23,13 @@ impl<P: Automaton> Execution<'_, P> {
 
     /// Each neighbour of `liar` that is up, with the positions in the alphabet of each type that can matter to it.
     fn audience(&self, liar: Pid) -> impl Iterator<Item = (Pid, Range<usize>)> {
-        let types = self.alphabet().iter().map(|lie| self.kind(lie)).dedup_with_count();
-        let types = types
-            .scan(0, |end, (count, kind)| Some((kind, std::mem::replace(end, *end + count)..*end)))
-            .collect_vec();
+        let (alphabet, mut types) = (self.alphabet(), Vec::<(usize, Range<usize>)>::new());
+        let mut start = 0;
+        while let Some(first) = alphabet.get(start) {
+            let kind = self.kind(first);
+            let end = alphabet.partition_point(|lie| self.kind(lie) <= kind);
+            types.push((kind, std::mem::replace(&mut start, end)..end));
+        }
         let up = self.run.system.network.neighbours(liar).filter(|&to| !self.run.down.contains(to));
         up.flat_map(move |to| {
             let ignored = self.process(to).ignored(self.site(to));
@@ -53,6 +56,14 @@ impl<P: Automaton> Execution<'_, P> {
 }
 
 impl<P: Automaton> World<'_, P> {
+    /// A random lie, unless `liar` cannot tell it now.
+    pub(crate) fn drawn_lie(&self, liar: Pid, random: &mut Random) -> Option<Step<P::Message>> {
+        let (to, positions) = Vec::from_iter(self.execution.audience(liar)).choose(random)?.clone();
+        let lie =
+            Step::Lie { to, message: self.execution.alphabet()[positions].choose(random)?.clone() };
+        self.objection(liar, &lie).is_none().then_some(lie)
+    }
+
     /// The lies that `process` can tell now. There are none unless it is a liar.
     pub(crate) fn lies(&self, process: Pid) -> Vec<Step<P::Message>> {
         if !self.execution.run.system.liars.contains(process) {

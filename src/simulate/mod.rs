@@ -1,5 +1,6 @@
 //! One run of an algorithm: under random delays, or along a schedule.
 
+mod barrier;
 mod calendar;
 mod cycle;
 mod cycle_detector;
@@ -18,6 +19,7 @@ mod shift;
 mod state;
 mod summary;
 mod timed;
+mod together;
 mod tracking;
 mod transit;
 mod turns;

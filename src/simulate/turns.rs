@@ -9,8 +9,9 @@ use rustc_hash::FxHashSet;
 
 use super::cycle::Cycle;
 use super::execution::Execution;
-use super::lockstep;
+use super::faults::Outages;
 use super::settling::Settling;
+use super::together;
 use super::world::World;
 use super::{Ending, Job, Summary, faults};
 use crate::error::{Error, Result};
@@ -21,9 +22,6 @@ use crate::model::{Channels, Pid};
 use crate::trace::Observer;
 
 const RANDOM_ROUNDS: usize = 3;
-
-/// Crashes and restarts, each with its time, soonest first.
-pub(super) type Outages<M> = Vec<(u64, Pid, Step<M>)>;
 
 pub(crate) fn goes_in_turns(job: &Job) -> bool {
     job.task.system.channels == Channels::Registers
@@ -60,7 +58,7 @@ pub(super) fn play<P: Automaton>(
     let (system, seed) = (world.execution.run.system, world.execution.run.job.scenario.seed);
     outages.reverse();
     if system.timing.is_lockstep() {
-        return lockstep::play(world, outages);
+        return together::play(world, outages);
     }
     let mut turns = Turns { world, outages, random: Stream::Delays.seeded(seed), cycle: None };
     for process in &system.initiators {

@@ -97,7 +97,9 @@ fn scenario(algorithm: &Algorithm, draw: &Draw) -> Scenario {
         Problem::Election | Problem::Snapshot | Problem::MinimumSpanningTree => {
             scenario.initiators(some)
         }
-        Problem::StabilisingRing | Problem::StabilisingTree | Problem::None => scenario,
+        Problem::StabilisingRing | Problem::StabilisingTree | Problem::None | Problem::Declared => {
+            scenario
+        }
         Problem::AtomicCommit => {
             let votes =
                 (0..scenario.network().size()).map(|index| draw.everyone || draw.chosen[index]);
@@ -168,8 +170,13 @@ fn so_does_a_run_with_faults() {
         let mut scenario = scenario.clone().max_steps(2000);
         let (steps, last) =
             (algorithm.run(&scenario).unwrap().steps(), scenario.network().size() as u32);
-        scenario = scenario.crash(pid(last), steps % 20, (steps % 3 > 0).then_some(steps % 20 + 9));
-        if !algorithm.assumptions().contains(&Assumption::Registers) {
+        let assumes = |assumption| algorithm.assumptions().contains(&assumption);
+        if assumes(Assumption::SharedState) {
+            return;
+        }
+        let restarts = steps % 3 > 0 && !assumes(Assumption::Synchronous);
+        scenario = scenario.crash(pid(last), steps % 20, restarts.then_some(steps % 20 + 9));
+        if !assumes(Assumption::Registers) {
             scenario = scenario.lose(0.05).duplicate(0.1);
         }
         let run = algorithm.run(&scenario).unwrap();

@@ -272,3 +272,29 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn models() {
+    insta::assert_snapshot!(transcript(
+        "algorithm a\nmessage M(v)\nvar x = 0\n",
+        &[
+            "assumes shared-state\nwhen x = 0: send M(1) to neighbours",
+            "assumes shared-state\non M(v): x := v",
+            "assumes shared-state\nmay x = 0: x := 1",
+            "assumes central-daemon",
+            "assumes shared-state, synchronous, central-daemon",
+            "on start: await next round",
+            "on round: x := round",
+            "assumes synchronous\non start: set timer 1",
+            "assumes synchronous\nwhen x = 0: x := 1",
+            "assumes anonymous\non start: x := me",
+            "assumes anonymous\non M(v) from j: send M(j) to neighbours",
+            "on start:\n    toss b in {0: 1, 1: 0}",
+            "on start:\n    toss b in {0: 1 / 4, 1: -3}",
+            "upon x M(v): skip",
+            "upon 2 M(v) as q when 1 in q: skip",
+            "upon 2 M(v): skip\non M(v): skip",
+            "upon M(v): skip",
+        ]
+    ));
+}

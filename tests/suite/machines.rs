@@ -21,7 +21,9 @@ fn replays(folder: &Folder, options: &str) -> serde_json::Value {
 #[test]
 fn a_real_run_of_each_algorithm_holds_and_replays() {
     let folder = Folder::with(&[]);
-    for algorithm in Algorithm::catalogue() {
+    let sends =
+        |algorithm: &Algorithm| !algorithm.assumptions().contains(&jeton::Assumption::SharedState);
+    for algorithm in Algorithm::catalogue().into_iter().filter(sends) {
         let name = algorithm.name();
         folder.write("twin.jeton", &folder.jeton(&format!("show {name}")).stdout);
         for algorithm in [name, "twin.jeton"] {

@@ -55,6 +55,8 @@ mod lock_stress;
 #[cfg(feature = "cli")]
 mod machines;
 #[cfg(feature = "cli")]
+mod models;
+#[cfg(feature = "cli")]
 mod own_problems;
 #[cfg(feature = "cli")]
 mod own_properties;

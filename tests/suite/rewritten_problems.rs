@@ -17,7 +17,11 @@ const PROBLEMS: [(&str, &str); 5] = [
 /// The listing followed by its problem, which then takes the place of the built-in one.
 fn rewritten(listing: &str) -> Option<String> {
     let solved = listing.lines().find_map(|line| line.strip_prefix("solves "))?;
-    let problem = PROBLEMS.iter().find(|problem| problem.0 == solved.trim())?.1;
+    // In the written consensus, each process proposes its id.
+    let problem = PROBLEMS
+        .iter()
+        .find(|problem| problem.0 == solved.trim() && !listing.contains(", binary"))?
+        .1;
     let listing = listing
         .replace("proposal", "id")
         .replace("announce written", "announce reply")

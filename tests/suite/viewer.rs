@@ -127,7 +127,10 @@ fn a_trace_shows_all_that_its_run_does_and_points_into_the_listing() {
         assert_eq!(live, read, "{name}");
         let receipts = read["steps"].as_array().unwrap().iter().filter(|s| s["kind"] == "receive");
         let listing: Vec<&str> = read["listing"].as_str().unwrap().lines().collect();
-        for step in receipts {
+        // A message that a rule counts has no handler, nor has one that is dropped in a round.
+        let may_have_none =
+            listing.iter().any(|line| line.starts_with("upon ")) || read["lockstep"] == "round";
+        for step in receipts.filter(|step| !(may_have_none && step["lines"].is_null())) {
             let handler = listing[step["lines"][0].as_u64().unwrap() as usize - 1];
             assert!(handler.starts_with("on "), "{name}: {handler}");
         }

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::explored::{Edge, Graph};
 use super::orders::{self, Orders};
+use super::traversal::Graph;
 use crate::check::finding::{Costs, Halt};
+use crate::check::search::explored::Edge;
 use crate::check::search::store::StateId;
 
 const UNBOUNDED: u64 = u64::MAX;

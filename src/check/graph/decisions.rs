@@ -9,8 +9,9 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::components::components;
-use super::explored::{Edge, Graph};
+use super::traversal::Graph;
 use crate::check::finding::Halt;
+use crate::check::search::explored::Edge;
 use crate::check::search::store::StateId;
 use crate::check::work;
 use crate::model::choice::Fork;

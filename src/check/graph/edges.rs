@@ -2,10 +2,10 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::explored::{Edge, Effect, Explored, Obligation, Statuses};
 use crate::check::finding::Halt;
 use crate::check::search::expansion::{Expansion, Scratch};
 use crate::check::search::explore::Exploration;
+use crate::check::search::explored::{Edge, Effect, Explored, Obligation, Statuses};
 use crate::check::search::machine::changed;
 use crate::check::search::store::StateId;
 use crate::check::space::handlers::MessageId;

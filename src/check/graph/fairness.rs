@@ -10,8 +10,9 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::decisions::Decisions;
-use super::explored::{Edge, Graph, Obligation};
+use super::traversal::Graph;
 use crate::check::finding::Halt;
+use crate::check::search::explored::{Edge, Obligation};
 use crate::check::search::store::StateId;
 use crate::check::witness::trail::TrailEnd;
 use crate::problem::{Moment, Promise};

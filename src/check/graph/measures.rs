@@ -4,10 +4,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::decisions::{Arc, Decisions};
-use super::explored::{Effect, Graph};
 use super::fairness;
+use super::traversal::Graph;
 use super::values::Aim;
 use crate::check::finding::{Extremes, Halt};
+use crate::check::search::explored::Effect;
 use crate::check::search::store::StateId;
 use crate::error::Error;
 use crate::problem::{GlobalState, Moment, OwnProperties};

@@ -6,9 +6,9 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::explored::Graph;
 use super::fairness;
 use super::fairness::Path;
+use super::traversal::Graph;
 use crate::check::finding::Halt;
 use crate::check::search::store::StateId;
 use crate::check::witness::trail::TrailEnd;

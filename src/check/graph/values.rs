@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::components::components;
 use super::decisions::{Decisions, NodeId, OUTSIDE};
-use super::explored::Graph;
+use super::traversal::Graph;
 use crate::check::finding::Halt;
 use crate::check::work;
 

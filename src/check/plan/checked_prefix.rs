@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::check::finding::Odds;
+use crate::check::finding::Extremes;
 use crate::check::finding::{Answer, Costs, Finding};
 use crate::model::limits::Limit;
 
@@ -34,12 +34,12 @@ pub(crate) struct Passed {
     backlog: Option<usize>,
     costs: Option<(u64, Option<u64>, u128)>,
     worst: Option<String>,
-    odds: Odds,
+    expected_messages: Option<Extremes>,
 }
 
 impl Passed {
     pub(crate) fn of(
-        Finding { answer, states, costs, worst, cut_runs, backlog, odds, .. }: Finding,
+        Finding { answer, states, costs, worst, cut_runs, backlog, expected_messages, .. }: Finding,
     ) -> Option<Self> {
         let runs = match answer {
             Answer::Holds => None,
@@ -53,7 +53,7 @@ impl Passed {
             cut_runs,
             backlog,
             costs,
-            odds,
+            expected_messages,
             worst: worst.map(|run| run.to_string()),
         })
     }
@@ -63,7 +63,7 @@ impl Passed {
             states: self.states,
             cut_runs: self.cut_runs,
             backlog: self.backlog,
-            odds: self.odds.clone(),
+            expected_messages: self.expected_messages,
             costs: self.costs.map(|(least, most, outcomes)| Costs { least, most, outcomes }),
             worst: self.worst.as_ref().and_then(|text| text.parse().ok()),
             ..Finding::new(

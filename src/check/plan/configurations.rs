@@ -8,7 +8,7 @@ use super::definition::Definition;
 use super::lockstep::Stride;
 use crate::check::Search;
 use crate::check::finding::Halt;
-use crate::check::graph::explored::Graph;
+use crate::check::graph::traversal::Graph;
 use crate::check::search::explore::Progress;
 use crate::check::search::workers::Workers;
 use crate::error::{Error, Result};
@@ -112,7 +112,7 @@ impl Case<'_> {
             })
         };
         let all = states.iter().map(configuration).collect::<Result<_, Halt>>()?;
-        let title = format!("{name} on {}, {}", system.network.title(), system.medium());
+        let title = format!("{name} on {}, {} daemon", system.network.title(), system.timing.daemon().unwrap_or_default());
         Ok(Configurations { title, variables, all, groups })
     }
 }

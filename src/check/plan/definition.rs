@@ -108,7 +108,7 @@ impl Definition {
         Ok(Job {
             origin: self.spec.origin.clone(),
             own: self.own.clone(),
-            chances: self.chances.clone(),
+            chances: Vec::new(),
             properties,
             task,
             scenario: scenario.clone(),

@@ -5,13 +5,12 @@ use super::cases::{Case, assignments, scenarios, tries_mixes};
 use super::checked_prefix::{CheckedPrefix, Passed};
 use super::definition::{Definition, Replayed};
 use super::findings::{Findings, Goal};
+use super::measuring::Time;
 use super::options::Search;
-use super::time::Time;
-use crate::check::finding::{Answer, Finding};
+use crate::check::finding::{Answer, Extremes, Finding};
 use crate::check::search::workers::Workers;
 use crate::error::{Error, Result, bail};
 use crate::model::Scenario;
-use crate::model::limits::Limits;
 use crate::model::limits::{Limit, Watch};
 use crate::model::step::not_deterministic;
 use crate::model::timing::Timing;
@@ -24,9 +23,6 @@ use itertools::Itertools;
 
 /// The most cases that are searched together.
 const MAX_MERGED: usize = 4096;
-
-/// The work that measuring time may take, beyond a multiple of what the check itself has taken.
-const TIME_WORK: u64 = 1_500_000_000;
 
 impl Definition {
     /// Whether cases that differ only in their proposals can be searched as one, from all their first states.
@@ -127,8 +123,9 @@ impl Findings {
             tries_mixes: false,
             tries_liars: false,
             time: Time::None,
-            time_work: 0,
-            odds: Default::default(),
+            chances: Some(Vec::new()),
+            measuring_work: 0,
+            expected_messages: None,
             trap: None,
         }
     }
@@ -191,27 +188,42 @@ impl Findings {
         };
         let runs = self.search.random_runs.map(|runs| prefix.runs.runs.unwrap_or(0)..runs);
         let known = prefix.cases.get(self.cases as usize).filter(is_affordable);
-        let Finding { answer, states, costs, worst, cut_runs, backlog, odds, trap } =
-            known.map_or_else(|| case.check(runs, watch), |known| Ok(known.finding()))?;
+        let Finding {
+            answer,
+            states,
+            costs,
+            worst,
+            cut_runs,
+            backlog,
+            expected_messages,
+            trap,
+            ..
+        } = known.map_or_else(|| case.check(runs, watch), |known| Ok(known.finding()))?;
         let (states, cut_runs) = (states + prefix.runs.states, cut_runs + prefix.runs.cut_runs);
         if matches!(answer, Answer::Unknown(_)) {
             self.growth = case.growth();
         }
-        if self.search.costs
-            && !self.search.skips_time
-            && (costs.is_some() || job.stabilises())
-            && matches!(answer, Answer::Holds)
-            && self.time != Time::OutOfReach
-        {
-            // Depths can multiply the states without bound. Rounds and steps add few, but take longer to solve for.
-            let factor = if job.task.system.timing.is_lockstep() { 100 } else { 1 };
-            let work = Some((TIME_WORK + factor * watch.work).saturating_sub(self.time_work));
-            let mut timing = Watch::start(&Limits { work, ..job.scenario.limits.clone() })
-                .backdated(watch.elapsed());
-            self.time = self.time.joined(case.time(&mut timing));
-            self.time_work += timing.work;
+        if matches!(answer, Answer::Holds) {
+            let is_timed = self.search.costs
+                && !self.search.skips_time
+                && (costs.is_some() || job.stabilises());
+            if is_timed && self.time != Time::OutOfReach {
+                case.add_time(&mut self.time, watch, &mut self.measuring_work);
+            }
+            if let Some(before) = self.chances.take_if(|_| !self.algorithm.chances.is_empty()) {
+                let found =
+                    case.chances(&self.algorithm.chances, watch, &mut self.measuring_work)?;
+                self.chances = found.map(|found| {
+                    before
+                        .into_iter()
+                        .zip_longest(found)
+                        .map(|both| both.reduce(Extremes::joined))
+                        .collect()
+                });
+            }
         }
-        self.odds.join(odds);
+        self.expected_messages =
+            self.expected_messages.into_iter().chain(expected_messages).reduce(Extremes::joined);
         self.trap = trap;
         self.backlog = self.backlog.or(backlog.filter(|_| !matches!(answer, Answer::Violated(_))));
         self.job = job;

@@ -3,11 +3,12 @@
 use super::cases::Case;
 use crate::check::Mode;
 use crate::check::finding::{Answer, Finding, Halt};
-use crate::check::graph::explored::{Explored, Graph};
 use crate::check::graph::fairness::Path;
 use crate::check::graph::measures;
+use crate::check::graph::traversal::Graph;
 use crate::check::graph::{acyclic, costs, fairness, response};
 use crate::check::search::explore::{Exploration, Found, Progress};
+use crate::check::search::explored::Explored;
 use crate::check::search::machine::Machine;
 use crate::check::search::reduction::{Proviso, Reduction};
 use crate::check::search::stamps::abstraction::Abstraction;
@@ -233,7 +234,7 @@ impl<'a> Case<'a> {
             return Ok(());
         }
         let graph = Graph::new(explored, watch)?;
-        finding.odds.chances = self
+        finding.chances = self
             .job
             .chances
             .iter()
@@ -245,7 +246,7 @@ impl<'a> Case<'a> {
             return Ok(());
         };
         if self.job.task.system.has_coins {
-            finding.odds.messages = measures::expected_messages(&graph)?;
+            finding.expected_messages = measures::expected_messages(&graph)?;
         }
         if let Some((root, transitions)) = worst {
             let (trail, _) = explored.trail_through(root, &transitions, 0)?;

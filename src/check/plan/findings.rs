@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::definition::{Definition, Replayed};
 use super::further_cases::Ladder;
+use super::measuring::Time;
 use super::method::{CAUSAL_RUNS, takes_turns};
 use super::options::Search;
-use super::time::Time;
 use crate::algorithm::Bounds;
 use crate::check::finding::Costs;
 use crate::check::finding::Extremes;
-use crate::check::finding::Odds;
 use crate::model::System;
 use crate::model::faults::Fault;
 use crate::model::limits::Limit;
@@ -35,9 +34,12 @@ pub(crate) struct Findings {
     pub(super) cut_runs: u64,
     pub(super) costs: Option<Costs>,
     pub(crate) time: Time,
-    /// The work that measuring it has taken.
-    pub(super) time_work: u64,
-    pub(crate) odds: Odds,
+    /// The probability of each `chance`, unless that is out of reach.
+    pub(super) chances: Option<Vec<Extremes>>,
+    /// The work that measuring those two has taken.
+    pub(super) measuring_work: u64,
+    /// The expected messages, if costs were asked of an algorithm with coins.
+    pub(crate) expected_messages: Option<Extremes>,
     /// With coins, the number of states among which a scheduler can keep the counterexample going.
     pub(crate) trap: Option<usize>,
     pub(crate) worst: Option<Replayed>,
@@ -133,13 +135,13 @@ impl Findings {
     /// The name of each `chance` with its probability, if the check holds.
     pub(crate) fn chances(&self) -> Vec<(String, Extremes)> {
         let names = self
-            .job
+            .algorithm
             .chances
             .iter()
             .flat_map(|condition| condition.properties())
             .map(|property| property.name.to_string());
         names
-            .zip(self.odds.chances.iter().copied())
+            .zip(self.chances.iter().flatten().copied())
             .filter(|_| self.verdict() == Verdict::Holds)
             .collect()
     }
@@ -217,10 +219,15 @@ impl Findings {
             notes.push(format!("the time, in {}, is out of reach in this case", self.job.unit()));
         }
         if self.verdict() == Verdict::Holds
-            && !self.job.chances.is_empty()
+            && !self.algorithm.chances.is_empty()
             && self.chances().is_empty()
         {
-            notes.push("a `chance` is worked out only under budgets of faults".to_owned());
+            let why = if self.system().faults.unlimited.is_some() {
+                "need budgets of faults"
+            } else {
+                "are out of reach in this case"
+            };
+            notes.push(format!("the chances {why}"));
         }
         if self.cut_runs > 0 && !self.system().is_unbounded() {
             notes.push(format!(

@@ -13,12 +13,12 @@ pub(crate) mod further_cases;
 mod goals;
 mod ladder;
 pub(super) mod lockstep;
+pub(crate) mod measuring;
 mod method;
 pub(super) mod options;
 #[cfg(feature = "cli")]
 mod ranks;
 mod scope;
-pub(crate) mod time;
 
 use self::checked_prefix::CheckedPrefix;
 use self::definition::Definition;

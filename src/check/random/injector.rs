@@ -91,9 +91,9 @@ impl Injector {
         }
         if self.lies.0 > 0 && random.random_bool(self.lies.1) {
             let liar = among(random, &Vec::from_iter(&run.system.liars));
-            if let Some(lie) = world.lies(liar).choose(random) {
+            if let Some(lie) = world.drawn_lie(liar, random) {
                 self.lies.0 -= 1;
-                return Some((liar, lie.clone()));
+                return Some((liar, lie));
             }
         }
         let process = if self.is_aimed { latest? } else { any_process(run.system, random) };

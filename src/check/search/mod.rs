@@ -3,6 +3,7 @@
 pub(super) mod any_faults;
 pub(super) mod expansion;
 pub(super) mod explore;
+pub(super) mod explored;
 mod global;
 pub(super) mod lockstep;
 pub(super) mod machine;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::api::Listing;
 use crate::check::Search;
-use crate::check::graph::explored::Graph;
+use crate::check::graph::traversal::Graph;
 use crate::check::search::explore::Progress;
 use crate::check::search::stamps::abstraction::Abstraction;
 use crate::check::search::stamps::renaming::State;

@@ -54,14 +54,9 @@ pub(crate) fn document(graph: &Configurations, format: Format) -> Result<String>
     })
 }
 
-fn key(graph: &Configurations) -> String {
-    let marks =
-        graph.all.iter().any(|one| one.is_legitimate).then_some(" The shaded ones are legitimate.");
-    format!(
-        "Each configuration gives {} at each process in turn.{}",
-        graph.variables.join(", "),
-        marks.unwrap_or_default()
-    )
+fn key(graph: &Configurations) -> Vec<String> {
+    let marks = graph.all.iter().any(|one| one.is_legitimate).then(|| "The shaded ones are legitimate.".to_owned());
+    [format!("Each box gives {} at each process in turn.", graph.variables.join(", "))].into_iter().chain(marks).collect()
 }
 
 fn drawn(graph: &Configurations, charset: Charset) -> Canvas {
@@ -90,13 +85,10 @@ fn drawn(graph: &Configurations, charset: Charset) -> Canvas {
         LARGE.bold(),
         bounds.at(0.0, 0.0) - point(0.0, 18.0),
     );
-    canvas.flush_left(
-        &ALWAYS,
-        &charset.displayable(&key(graph), 300),
-        SMALL.coloured(Colour::Slate),
-        bounds.at(0.0, 1.0) + point(0.0, 16.0),
-    );
-    canvas
+    for (line, row) in key(graph).iter().zip(1..) {
+    canvas.flush_left(&ALWAYS, &charset.displayable(line, 300), SMALL.coloured(Colour::Slate), bounds.at(0.0, 1.0) + point(0.0, 13.0 * f64::from(row)));
+}
+canvas
 }
 
 /// The centre of each box of this `size`. A group stands one row above the highest that it leads to.
@@ -117,10 +109,10 @@ fn places(graph: &Configurations, size: Point) -> Vec<Point> {
         if group.len() == 1 {
             0.0
         } else {
-            (size.x + 16.0) / (2.0 * libm::sin(std::f64::consts::PI / group.len() as f64))
+            (size.x + 22.0) / (2.0 * libm::sin(std::f64::consts::PI / group.len() as f64))
         }
     };
-    let width = |group: &[usize]| 2.0 * radius(group) + size.x + 14.0;
+    let width = |group: &[usize]| 2.0 * radius(group) + size.x + 30.0;
     let (mut places, mut bottom) = (vec![Point::default(); heights.len()], 0.0);
     let rows = graph.groups.iter().into_group_map_by(|group| heights[group[0]]);
     for (_, mut row) in rows.into_iter().sorted_by_key(|row| row.0) {
@@ -146,7 +138,7 @@ fn places(graph: &Configurations, size: Point) -> Vec<Point> {
 
 /// The points of the arrow of one step. It bends as little as it must to pass no other box.
 fn route(places: &[Point], ends: [usize; 2], size: Point) -> Vec<Point> {
-    const POINTS: u32 = 48;
+    const POINTS: u32 = 256;
     let [from, to] = ends.map(|end| places[end]);
     if ends[0] == ends[1] {
         let centre = from + point(size.x / 2.0, -size.y / 2.0);
@@ -163,16 +155,18 @@ fn route(places: &[Point], ends: [usize; 2], size: Point) -> Vec<Point> {
         let shares = (0..=POINTS).map(|part| f64::from(part) / f64::from(POINTS));
         let points = shares
             .map(|share| from.towards(control, share).towards(control.towards(to, share), share));
-        points.filter(|&at| !is_in(at, from, 0.0) && !is_in(at, to, 0.0)).collect_vec()
+        let points = points.filter(|&at| !is_in(at, from, 0.0) && !is_in(at, to, 0.0)).collect_vec();
+// So many points serve only to find where it meets the two boxes.
+points.iter().step_by(points.len() / 24 + 1).chain(points.last()).copied().dedup().collect_vec()
     };
     let hits = |points: &Vec<Point>| {
         let others = places.iter().enumerate().filter(|other| !ends.contains(&other.0));
         others.filter(|other| points.iter().any(|&at| is_in(at, *other.1, 2.0))).count()
     };
     // Even the first bend is slight, so that two opposite steps lie apart.
-    let bends = (0..8)
-        .flat_map(|far| [1.0, -1.0].map(|side| side * (8.0 + f64::from(far) * size.x * 0.45)));
-    bends.map(curve).min_by_key(hits).unwrap_or_default()
+    let bends = (0..12).flat_map(|far| [1.0, -1.0].map(|side| side * (8.0 + f64::from(far) * size.x * 0.4)));
+    let curves = bends.map(curve);
+curves.clone().find(|points| hits(points) == 0).or_else(|| curves.min_by_key(hits)).unwrap_or_default()
 }
 
 fn dot(graph: &Configurations) -> String {
@@ -181,7 +175,7 @@ fn dot(graph: &Configurations) -> String {
         format!(
             "  graph [fontname=Helvetica, labelloc=t, label=\"{}\\n{}\"];",
             quoted(&graph.title),
-            quoted(&key(graph))
+            quoted(&key(graph).join(" "))
         ),
         "  node [fontname=Helvetica, fontsize=11, shape=box, height=0.25];".to_owned(),
     ];

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::hearing::Hearing;
 use super::loops::Loops;
-use super::rounds::Probe;
+use super::probe::Probe;
 use super::thread::Suspended;
 use super::{RunError, RunResult, Runnable};
 use crate::listing::value::{Parts, Value};

@@ -15,6 +15,7 @@ mod loops;
 mod meter;
 mod obstacles;
 mod operators;
+mod probe;
 mod process;
 mod properties;
 mod queries;

@@ -4,21 +4,16 @@
 //! round far ahead. If each of its comparisons has its two sides in the same order both times, the number has
 //! passed all that it is compared with, and the rounds in between go the same way.
 
-use std::cell::RefCell;
-use std::cmp::Ordering;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
-use itertools::Itertools;
-
-use super::evaluator::Evaluator;
-use super::evaluator::Shared;
+use super::evaluator::{Evaluator, Shared};
 use super::hearing::Hearing;
+use super::probe::{MAX_PERIOD, Probe};
 use super::thread::Suspended;
 use super::{Interpreter, RunResult};
 use crate::listing::code::Instruction;
 use crate::listing::expression::{Fact, Form};
 use crate::listing::message::Message;
-use crate::listing::syntax::Comparison;
 use crate::listing::value::Value;
 use crate::model::Announcement;
 use crate::model::Site;
@@ -30,57 +25,6 @@ use crate::model::term::Term;
 
 /// How many periods ahead the far round is.
 const FAR: i64 = 1 << 31;
-
-/// A process whose rounds repeat less often than this is never taken to rest.
-const MAX_PERIOD: i64 = 1000;
-
-/// The ways in which the number of the round may have decided what a step did.
-#[derive(Default, PartialEq)]
-pub(super) struct Probe {
-    pub(super) has_read_round: bool,
-    orders: Vec<Ordering>,
-    /// What was divided by after the number had been read. A step may repeat with any of these as its period.
-    divisors: Vec<i64>,
-    /// The slots of the variables that the step has read.
-    read: RefCell<BTreeSet<usize>>,
-}
-
-impl Probe {
-    #[cold]
-    pub(super) fn note_read(&self, slot: usize) {
-        self.read.borrow_mut().insert(slot);
-    }
-
-    pub(super) fn note_comparison(&mut self, comparison: Comparison, a: &Value, b: &Value) {
-        match (comparison, b) {
-            (Comparison::In | Comparison::NotIn, Value::Collection(whole)) => {
-                self.orders.extend(whole.members().map(|member| a.cmp(member)));
-            }
-            _ => self.orders.push(a.cmp(b)),
-        }
-    }
-
-    /// Notes the order of the arguments of `min` or its kin, among themselves and against zero.
-    pub(super) fn note_operands(&mut self, values: &[Value]) {
-        let members = if let [Value::Collection(whole)] = values { whole.parts() } else { values };
-        let zero = [Value::Integer(0)];
-        self.orders.extend(members.iter().chain(&zero).array_combinations().map(|[a, b]| a.cmp(b)));
-    }
-
-    pub(super) fn note_divisor(&mut self, divisor: i64) {
-        self.divisors.extend(self.has_read_round.then_some(divisor.saturating_abs().max(1)));
-    }
-
-    fn period(&self) -> i64 {
-        let multiple = |period: i64, &divisor: &i64| {
-            (1..=MAX_PERIOD)
-                .map(|times| period.saturating_mul(times))
-                .find(|both| both % divisor == 0)
-                .unwrap_or(i64::MAX)
-        };
-        self.divisors.iter().fold(1, multiple)
-    }
-}
 
 impl Evaluator<'_> {
     /// Resumes, oldest first, each handler that awaits the next round.
@@ -153,10 +97,7 @@ impl Interpreter {
         let (mut period, mut ahead) = (1, 0);
         while ahead < period {
             let near = self.trials(site, step, ahead);
-            period = near
-                .iter()
-                .map(|trial| trial.probe.period())
-                .fold(period, |a, b| Probe { divisors: vec![a, b], ..Probe::default() }.period());
+            period = near.iter().fold(period, |period, trial| trial.probe.period(period));
             if period > MAX_PERIOD
                 || !is_right(&first, &near)
                 || near != self.trials(site, step, ahead + FAR * period)

@@ -2,11 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Lockstep;
-use crate::model::automaton::Automaton;
 use crate::model::step::Step;
 use crate::model::{Pid, System};
-use crate::simulate::World;
 
 /// How far a process is in the current round.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,16 +20,16 @@ pub(in crate::simulate) struct Rounds {
     /// How many processes have yet to take their first step of this round.
     to_begin: usize,
     /// How many messages are to be received in this round, and in the next.
-    in_flight: [usize; 2],
+    pub(in crate::simulate) in_flight: [usize; 2],
     /// The liar, the receiver and the type of each lie of this round.
     pub(in crate::simulate) lied: FxHashSet<(Pid, Pid, usize)>,
     /// Whether no further round would change anything, unless a lie or an input comes.
-    pub(super) is_quiet: bool,
-    pub(super) last_receipt: u64,
+    pub(in crate::simulate) is_quiet: bool,
+    pub(in crate::simulate) last_receipt: u64,
 }
 
 impl Rounds {
-    pub(super) fn new(system: &System) -> Self {
+    pub(in crate::simulate) fn new(system: &System) -> Self {
         let (number, to_begin, in_flight, lied, is_quiet, last_receipt) = Default::default();
         Self {
             number,
@@ -45,7 +42,7 @@ impl Rounds {
         }
     }
 
-    pub(super) fn is_between(&self) -> bool {
+    pub(in crate::simulate) fn is_between(&self) -> bool {
         self.to_begin == 0 && self.in_flight[0] == 0
     }
 
@@ -55,7 +52,11 @@ impl Rounds {
     }
 
     /// In `step`, a message is given by its type.
-    pub(super) fn objection(&self, process: Pid, step: &Step<usize>) -> Option<&'static str> {
+    pub(in crate::simulate) fn objection(
+        &self,
+        process: Pid,
+        step: &Step<usize>,
+    ) -> Option<&'static str> {
         let stage = self.stages[process.index()];
         match *step {
             Step::Start | Step::Round if self.to_begin > 0 => {
@@ -110,40 +111,5 @@ impl Rounds {
     /// The count of the messages that are to be received in this `round`.
     pub(in crate::simulate) fn in_flight(&mut self, round: u64) -> &mut usize {
         &mut self.in_flight[usize::from(round > self.number)]
-    }
-}
-
-impl<P: Automaton> World<'_, P> {
-    /// Between two rounds, finds out whether the run has ended.
-    pub(super) fn note_quiet(&mut self) {
-        let (Lockstep::Rounds(rounds), execution) = (&mut self.lockstep, &self.execution) else {
-            return;
-        };
-        let run = &execution.run;
-        let rests = |process: Pid| {
-            let optional = || {
-                let liars = run
-                    .system
-                    .network
-                    .neighbours(process)
-                    .filter(|&other| run.system.liars.contains(other));
-                let lies = liars.flat_map(|from| {
-                    execution
-                        .alphabet()
-                        .iter()
-                        .map(move |lie| Step::Receive { from, message: lie.clone() })
-                });
-                lies.chain(run.inputs(process).into_iter().map(Step::Input)).collect()
-            };
-            run.down.contains(process)
-                || execution.process(process).rests(execution.site(process), &optional)
-        };
-        rounds.is_quiet = rounds.number > 0
-            && rounds.in_flight[1] == 0
-            && run.system.network.processes().all(rests);
-        // Any number of silent rounds may pass before the next lie.
-        if rounds.is_quiet {
-            rounds.lied.clear();
-        }
     }
 }

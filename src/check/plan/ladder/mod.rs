@@ -40,6 +40,9 @@ const NORMAL_WORK: u64 = 1_800_000_000;
 /// is spent. A series of random runs gets one or two such shares, on top of the budget.
 const SHARES: u64 = 5;
 
+/// The first rung with a liar gets this many shares, on top of the budget. It is the least that checks the claim at all.
+const SHARES_FOR_A_LIAR: u64 = 25;
+
 /// A case that breaks a property.
 struct Failure {
     check: Box<Findings>,
@@ -185,11 +188,19 @@ impl Climb<'_> {
         counts: impl Fn(&Findings) -> bool,
     ) -> Result<Option<Stop>> {
         let mut out_of_reach = Vec::<(usize, Variation)>::new();
+        let first_with_a_liar = self.space.sizes_with_a_liar().first().copied();
         for &(size, variation) in rungs {
             let is_hopeless = out_of_reach
                 .iter()
                 .any(|&(smaller, other)| smaller <= size && variation.includes(other));
-            let allowed = if is_hopeless { 0 } else { self.share.min(work_left) };
+            let is_first_liar = !self.has_failed
+                && variation == Variation::one_liar()
+                && first_with_a_liar == Some(size);
+            let allowed = match () {
+                () if is_first_liar => SHARES_FOR_A_LIAR * self.share,
+                () if is_hopeless => 0,
+                () => self.share.min(work_left),
+            };
             let mut left = allowed;
             self.visited.push((size, variation));
             match self.search_rung(size, variation, &mut left)? {
@@ -197,7 +208,7 @@ impl Climb<'_> {
                 Some(stop) => return Ok(Some(stop)),
                 None => {}
             }
-            work_left -= allowed - left;
+            work_left -= if is_first_liar { 0 } else { allowed - left };
             out_of_reach.extend((left == 0).then_some((size, variation)));
         }
         Ok(None)

@@ -49,8 +49,10 @@ impl Climb<'_> {
         let (mut tally, mut stop) = (Tally::default(), None);
         let is_open = self.space.is_worth_sampling() || self.first.verdict() != Verdict::Holds;
         let is_small_open = self.ladder.networks != Networks::First && !self.has_held_on(5);
+        let with_liars = self.space.sizes_with_a_liar();
+        let sizes = if with_liars.is_empty() { MANY_FAULTS.sizes } else { &with_liars };
         let series = [
-            (MANY_FAULTS, self.space.varies_faults()),
+            (Series { sizes, ..MANY_FAULTS }, self.space.varies_faults()),
             (MANY_PROCESSES, is_open),
             (FEW_PROCESSES, is_small_open && !self.space.varies_faults()),
         ];

@@ -28,6 +28,10 @@ pub(crate) enum Variation {
 }
 
 impl Variation {
+    pub(super) fn one_liar() -> Self {
+        Self::Faults(Budget::of([(Fault::Liar, 1)]))
+    }
+
     /// The ladder takes its rungs in ascending order of this number.
     ///
     /// The weights are chosen for the order that they give. The plainest rung weighs 10, so a variation

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use rand::RngExt;
 use rand::seq::index;
 
@@ -147,22 +147,29 @@ impl<'a> Space<'a> {
             None => self.first.network.size()..=self.first.network.size(),
         };
         // It goes on to the first two sizes at which a liar is tolerated, however large they are.
-        let one_liar = Variation::Faults(Budget::of([(Fault::Liar, 1)]));
-        let may_go_on = self.varies_faults && self.varies_shape_or_size() && spec.size.is_none();
-        let stands_a_liar = |&size: &usize| {
-            let case = self.sampled(0, size, false);
-            Tolerance::of(self.algorithm, &case)
+
+        let further = self.sizes_with_a_liar().into_iter().filter(|&size| {
+            size > largest && spec.size.is_none() && spec.shapes().next().is_some()
+        });
+        let rungs = sizes
+            .cartesian_product(variations)
+            .chain(further.map(|size| (size, Variation::one_liar())));
+        rungs.sorted_by_key(|&(size, variation)| variation.rank(size)).collect()
+    }
+
+    /// The first two sizes at which the ladder may try a liar.
+    pub(super) fn sizes_with_a_liar(&self) -> Vec<usize> {
+        let model = self.algorithm.model.as_deref().unwrap_or(self.algorithm);
+        let is_claimed = self.varies_faults
+            && model.spec.tolerances.iter().any(|tolerance| tolerance.0 == Fault::Liar);
+        let stands_a_liar = |case: &Scenario| {
+            Tolerance::of(self.algorithm, case)
                 .is_ok_and(|tolerance| tolerance.up_to(Fault::Liar, 1) > 0)
         };
-        let is_claimed =
-            may_go_on && spec.tolerances.iter().any(|tolerance| tolerance.0 == Fault::Liar);
-        let further = (2..=MAX_SIZE_FOR_LIARS)
+        let cases = (2..=MAX_SIZE_FOR_LIARS)
             .filter(|_| is_claimed)
-            .filter(stands_a_liar)
-            .take(2)
-            .filter(|&size| size > largest && spec.shapes().next().is_some());
-        let rungs = sizes.cartesian_product(variations).chain(further.map(|size| (size, one_liar)));
-        rungs.sorted_by_key(|&(size, variation)| variation.rank(size)).collect()
+            .map(|size| self.sampled(0, size, false));
+        cases.filter(stands_a_liar).map(|case| case.network.size()).dedup().take(2).collect()
     }
 
     /// The variation that has the options of the first case.
@@ -281,7 +288,17 @@ impl<'a> Space<'a> {
                 let all_ids = self.search.all_ids
                     || self.varies_ids
                         && matches!(variation, Variation::Ids | Variation::SomeInitiate);
-                assignments(self.algorithm, scenario, all_ids)
+                let has_liars = tries_liars(&scenario);
+                let cases = assignments(self.algorithm, scenario, all_ids);
+                // The case with no liar is the largest, and smaller rungs have had its like, so it comes last.
+                let is_honest = |case: &Scenario| {
+                    case.faults.lying.as_ref().is_some_and(|liars| liars.is_empty())
+                };
+                if has_liars && !all_ids {
+                    Either::Left(cases.sorted_by_key(is_honest))
+                } else {
+                    Either::Right(cases)
+                }
             },
         )
     }

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 
 use super::model::{Label, Model, Sink, State, Steps, each_combination};
 use crate::check::finding::Halt;
-use crate::check::graph::explored::{Edge, Effect, Explored, Obligation};
 use crate::check::search::explore::{Found, Progress};
+use crate::check::search::explored::{Edge, Effect, Explored, Obligation};
 use crate::check::search::store::{NO_PARENT, StateId};
 use crate::check::space::first_states::FirstStates;
 use crate::check::space::handlers::MessageId;

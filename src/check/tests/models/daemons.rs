@@ -20,13 +20,21 @@ struct Table(Vec<usize>);
 impl Table {
     fn new(seed: u64) -> Self {
         let author = &mut Author::new(seed);
+        // By default a process counts down, or else differs from its predecessor.
+        let usual = |own: usize, before| {
+            if seed.is_multiple_of(2) {
+                own.saturating_sub(1)
+            } else {
+                (own + usize::from(own == before)) % 3
+            }
+        };
         Self(
             (0..27)
                 .map(|at| {
-                    if author.one_in(4) {
+                    if author.one_in(8) {
                         author.0.random_range(0..3)
                     } else {
-                        (at / 3 % 3usize).saturating_sub(1)
+                        usual(at / 3 % 3, at % 3)
                     }
                 })
                 .collect(),
@@ -37,7 +45,7 @@ impl Table {
         format!(
             "algorithm random\nassumes ring, shared-state\nconst NEXT = {:?}\nvar x in 0..2\n\
              function next() = NEXT[9 * (me - 1) + 3 * x + predecessor.x]\nwhen next() != x: x := next()\n\
-             eventually \"low\": sum(p.x for p in processes) <= 2\n",
+             eventually \"no two 2s\": size({{p for p in processes if p.x = 2}}) < 2\n",
             self.0
         )
     }
@@ -69,7 +77,7 @@ impl Table {
                 .flatten()
                 .collect_vec()
         };
-        let is_bad = |state: &State| state.iter().sum::<usize>() > 2;
+        let is_bad = |state: &State| state.iter().filter(|&&x| x == 2).count() >= 2;
         let is_trapped = |&state: &State| {
             after(&[state].into()).is_empty() || later(state)[1..].contains(&state)
         };

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::{Author, MAX_STATES, assert_many_of_each, assert_runs_agree, compiled, on, report};
 use crate::check::Search;
-use crate::check::graph::explored::Explored;
 use crate::check::plan::lockstep::Stride;
 use crate::check::search::explore::Progress;
+use crate::check::search::explored::Explored;
 use crate::check::tests::{case, protocols};
 use crate::model::limits::Watch;
 use crate::model::{CrashLoses, Pid, Scenario};

@@ -1,15 +1,28 @@
-//! Measures the time of a case that holds. That takes a second search, whose states also hold what time depends on.
+//! Measures the time and the chances of a case that holds. Each takes a further search, which may be out of reach.
+
+use std::sync::Arc;
 
 use super::cases::Case;
 use super::exhaustive::Conclusion;
 use crate::check::Mode;
+use crate::check::Search;
+use crate::check::finding::Answer;
 use crate::check::finding::{Extremes, Halt};
-use crate::check::graph::explored::{Explored, Graph};
 use crate::check::graph::measures;
+use crate::check::graph::traversal::Graph;
 use crate::check::search::explore::Exploration;
+use crate::check::search::explored::Explored;
 use crate::check::search::machine::Machine;
 use crate::check::search::reduction::Reduction;
+use crate::error::Result;
+use crate::model::limits::Limits;
 use crate::model::limits::Watch;
+use crate::problem::OwnProperties;
+use crate::simulate::Job;
+
+/// The work that time and chances may take, beyond a multiple of what the check itself has taken.
+const TIME_WORK: u64 = 1_500_000_000;
+const CHANCE_WORK: u64 = 3_000_000_000;
 
 /// What is known of the time of some cases.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,11 +45,43 @@ impl Time {
 }
 
 impl Case<'_> {
-    pub(super) fn time(&self, watch: &mut Watch) -> Time {
-        match self.measure_time(watch) {
+    /// Joins the time of this case to `time`. `spent` is the work that measuring has taken so far.
+    pub(super) fn add_time(&self, time: &mut Time, check: &Watch, spent: &mut u64) {
+        // Depths can multiply the states without bound. Rounds and steps add few, but take longer to solve for.
+        let factor = if self.job.task.system.timing.is_lockstep() { 100 } else { 1 };
+        let watch =
+            &mut self.watch(check, (TIME_WORK + factor * check.work).saturating_sub(*spent));
+        *time = time.joined(match self.measure_time(watch) {
             Ok(Some(time)) => time.map_or(Time::None, Time::Known),
             _ => Time::OutOfReach,
+        });
+        *spent += watch.work;
+    }
+
+    /// The probability of each of the `conditions`, unless that is out of reach.
+    pub(super) fn chances(
+        &self,
+        conditions: &[Arc<dyn OwnProperties>],
+        check: &Watch,
+        spent: &mut u64,
+    ) -> Result<Option<Vec<Extremes>>> {
+        if self.job.task.system.faults.unlimited.is_some() {
+            return Ok(None);
         }
+        let (job, search) = (
+            &Job { chances: conditions.to_vec(), ..self.job.clone() },
+            &Search { costs: false, ..self.search.clone() },
+        );
+        let watch = &mut self.watch(check, (CHANCE_WORK + 10 * check.work).saturating_sub(*spent));
+        let finding = Case { job, search, ..*self }.check(None, watch)?;
+        *spent += watch.work;
+        Ok(matches!(finding.answer, Answer::Holds).then_some(finding.chances))
+    }
+
+    /// The limits of the `check`, but with this much work.
+    fn watch(&self, check: &Watch, work: u64) -> Watch {
+        Watch::start(&Limits { work: Some(work), ..self.job.scenario.limits.clone() })
+            .backdated(check.elapsed())
     }
 
     /// `None` if no search has come to an end.

@@ -5,17 +5,17 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rustc_hash::FxHashMap;
 
-use super::Lockstep;
+use super::cycle::Cycle;
+use super::faults::Outages;
+use super::lockstep::Lockstep;
+use super::settling::Settling;
+use super::{Ending, World};
 use crate::model::Pid;
 use crate::model::automaton::Automaton;
 use crate::model::choice::{Chooser, Odds, Options};
 use crate::model::random::{Random, Stream, among};
 use crate::model::step::{Envelope, Step};
 use crate::model::timing::Daemon;
-use crate::simulate::cycle::Cycle;
-use crate::simulate::settling::Settling;
-use crate::simulate::turns::Outages;
-use crate::simulate::{Ending, World};
 
 struct Draws {
     random: Random,
@@ -39,7 +39,7 @@ struct Play<'w, 'a, P: Automaton> {
 }
 
 /// Runs until nothing more can happen, a state recurs, or the system has stayed legitimate for a while.
-pub(in crate::simulate) fn play<P: Automaton>(
+pub(super) fn play<P: Automaton>(
     world: &mut World<P>,
     outages: Outages<P::Message>,
 ) -> Result<Ending, Ending> {

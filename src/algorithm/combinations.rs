@@ -78,6 +78,11 @@ impl Spec {
                 "in rounds, a crash shows as a message that does not come",
             ),
             (
+                features.has_responses && (features.has_inputs || system.expects_liars),
+                "`whenever`, if there are liars or inputs",
+                "state it with `eventually`, or in a problem",
+            ),
+            (
                 has_registers,
                 "registers",
                 "for variables that neighbours read, write `assumes shared-state`",

@@ -155,6 +155,7 @@ impl Compiled {
             tosses: program.draws(Draw::Toss),
             chooses: program.draws(Draw::Choose),
             has_rules: program.has_rules(),
+            has_responses: program.properties.iter().any(|own| own.trigger.is_some()),
             has_history: program.has_shared()
                 || problem.declared().is_some_and(|declared| declared.has_history()),
             has_inputs: !inputs.is_empty(),

@@ -112,7 +112,7 @@ pub(crate) trait Automaton: Clone + Eq + Hash + Send + Sync + 'static {
     }
 
     /// In rounds, whether no later round would change the process if no message came. If it reads the number of
-    /// the round, each of the `optional` steps must also do the same in all later rounds.
+    /// the round, it must also not matter when one of the `optional` steps comes.
     fn rests(&self, _site: Site, _optional: &dyn Fn() -> Vec<Step<Self::Message>>) -> bool {
         true
     }

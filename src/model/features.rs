@@ -6,6 +6,8 @@ pub(crate) struct Features {
     pub(crate) tosses: bool,
     pub(crate) chooses: bool,
     pub(crate) has_rules: bool,
+    /// Whether it has a `leads to` of its own.
+    pub(crate) has_responses: bool,
     /// Whether it has a shared ghost, or its problem has a state that belongs to no process.
     pub(crate) has_history: bool,
     /// Whether its problem has inputs, and whether a fair run must give some of them.

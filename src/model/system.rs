@@ -220,7 +220,9 @@ impl System {
     pub(crate) fn role_allows_crash(&self, process: Pid, is_down: impl Fn(Pid) -> bool) -> bool {
         let mut own = self.role_bounds().iter().filter(|bound| bound.0.contains(process));
         own.all(|&(role, most)| {
-            (role.processes().filter(|&other| is_down(other)).count() as u64) < most
+            (role.processes().filter(|&other| is_down(other) && !self.liars.contains(other)).count()
+                as u64)
+                < most
         })
     }
 

@@ -142,14 +142,27 @@ fn counterexample(check: &Check, run: &Run, focus: &Focus) -> Result<Vec<String>
 fn exact_costs(check: &Check) -> Option<String> {
     let (findings, mut rows) = (&check.findings, Vec::new());
     let costs = check.costs().filter(|_| findings.system().timing.daemon().is_none());
-    if let Some(costs) = costs {
+    if findings.system().has_coins {
+        let remark = if findings.job.stabilises() {
+            paint(FAINT, wording::time(&findings.job))
+        } else {
+            String::new()
+        };
+        let messages =
+            findings.expected_messages.filter(|_| findings.system().timing.daemon().is_none());
+        rows.extend(messages.map(|messages| ["messages".to_owned(), range(messages), remark]));
+    } else if let Some(costs) = costs {
         let beside = findings.textbook().map(|bounds| {
             wording::textbook(&bounds, bounds.cover(costs.min_messages(), costs.max_messages()))
         });
         let formula =
             || check.algorithm.cost().map(|cost| format!("textbook: {}", cost.with_remark()));
-        let messages = findings.expected_messages.map_or_else(|| costs.messages(), range);
-        rows.push(["messages".to_owned(), messages, beside.or_else(formula).unwrap_or_default()]);
+
+        rows.push([
+            "messages".to_owned(),
+            costs.messages(),
+            beside.or_else(formula).unwrap_or_default(),
+        ]);
     }
     if let (Time::Known(time), Verdict::Holds) = (findings.time, check.verdict()) {
         rows.push([
@@ -183,7 +196,7 @@ fn chances(check: &Check) -> Option<String> {
         .chances()
         .into_iter()
         .map(|(name, chance)| [printable(&name).into_owned(), range(chance)]);
-    let title = paint(STRONG, "Chances, from the least that a scheduler can make them to the most");
+    let title = paint(STRONG, "Chances in the first case, from the worst scheduler to the best");
     (rows.len() > 0).then(|| format!("{title}\n{}", table::aligned(rows)))
 }
 

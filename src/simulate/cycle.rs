@@ -31,8 +31,8 @@ pub(super) struct Cycle<P: Automaton> {
     has_fault: bool,
     /// Whether it began between two rounds, or two steps of the daemon.
     is_whole: bool,
-    /// Whether there are liars, and some state of the cycle owes nothing. The run then ends if they stop.
-    has_rested: bool,
+    /// Whether a liar takes part. The cycle then does not show that the run goes on once the liars stop.
+    has_lie: bool,
     /// The violation of a condition that must eventually stay true, if it is false anywhere on the cycle.
     unsettled: Option<Violation>,
 }
@@ -126,7 +126,7 @@ impl<P: Automaton> Cycle<P> {
             has_input: false,
             has_fault: false,
             is_whole: world.is_between(),
-            has_rested: false,
+            has_lie: false,
             unsettled: None,
         };
         cycle.keep_waiting(world);
@@ -155,7 +155,7 @@ impl<P: Automaton> Cycle<P> {
             let steps = self.steps;
             self.judge_settled(world, || format!("{} into the cycle", text::count(steps, "step")));
         }
-        self.has_rested |= !system.liars.is_empty() && world.owed()?.is_empty();
+        self.has_lie |= matches!(step, Step::Lie { .. });
         // A process that stays down loses all that is sent to it, and that is no further fault.
         let is_unreceivable =
             matches!(step, Step::Lose(_)) && world.execution.run.down.contains(process);
@@ -260,13 +260,12 @@ impl<P: Automaton> Cycle<P> {
             );
         }
         let steps = text::count(self.steps, "step");
-        let endless = world.execution.run.job.broken_if_endless().filter(|_| !self.has_rested).map(
-            |property| {
+        let endless =
+            world.execution.run.job.broken_if_endless().filter(|_| !self.has_lie).map(|property| {
                 property.broken(format!(
                     "The run never ends: a cycle of {steps} can repeat for ever, fairly."
                 ))
-            },
-        );
+            });
         let starved =
             self.waiting.first().map(|&promise| world.execution.run.monitor.broken(promise));
         let unanswered =

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use itertools::iproduct;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -69,9 +70,11 @@ impl<P: Automaton> World<'_, P> {
         if !self.execution.run.system.liars.contains(process) {
             return Vec::new();
         }
-        let all = self.execution.audience(process).flat_map(|(to, positions)| {
-            self.execution.alphabet()[positions].iter().map(move |message| (to, message))
-        });
+        let run = &self.execution.run;
+        let all = iproduct!(
+            run.system.network.neighbours(process).filter(|&to| !run.down.contains(to)),
+            self.execution.alphabet()
+        );
         let lies = all.map(|(to, message)| Step::Lie { to, message: message.clone() });
         lies.filter(|lie| self.objection(process, lie).is_none()).collect()
     }

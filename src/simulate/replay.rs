@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::cycle::Cycle;
 use super::execution::Execution;
 use super::script::Script;
+use super::settling::Settling;
 use super::world::World;
 use super::{Ending, Job, Stop, Summary};
 use crate::error::{Error, Result, bail};
@@ -61,12 +62,15 @@ struct Replay<'a, P: Automaton> {
     world: World<'a, P>,
     /// The cycle that has begun, with the line of the word `cycle` in the schedule.
     cycle: Option<(usize, Cycle<P>)>,
+    settling: Settling,
+    /// Whether the run has stayed legitimate for long enough to stop here.
+    has_settled: bool,
 }
 
 impl<'a, P: Automaton> Replay<'a, P> {
     fn new(job: &'a Job, factory: &'a Factory<P>, observer: Option<&'a mut dyn Observer>) -> Self {
         let world = World::new(Execution::new(job, factory, observer));
-        Self { job, world, cycle: None }
+        Self { job, world, cycle: None, settling: Settling::default(), has_settled: false }
     }
 
     fn follow(&mut self, schedule: &Schedule) -> Result<(), Stop> {
@@ -104,6 +108,8 @@ impl<'a, P: Automaton> Replay<'a, P> {
         if !self.world.owed()?.is_empty() {
             return Ok(if self.world.execution.run.is_served() {
                 Ending::Served
+            } else if self.has_settled {
+                Ending::Settled
             } else {
                 Ending::Paused
             });
@@ -171,6 +177,9 @@ impl<'a, P: Automaton> Replay<'a, P> {
         if let Some((_, cycle)) = &mut self.cycle {
             cycle.observe(written.process, &step, &self.world)?;
         }
+        self.has_settled = self.job.task.system.timing.is_lockstep()
+            && self.world.is_between()
+            && self.settling.has_lasted(&self.world);
         Ok(())
     }
 

@@ -55,15 +55,22 @@ impl Observer for History {
             let new = std::mem::replace(&mut event.variables, Value::None);
             self.parts_compared += new.size();
             let old = std::mem::replace(&mut self.variables[event.process.index()], new);
-            let pairs =
-                old.fields().into_iter().zip(self.variables[event.process.index()].fields());
-            let changed = pairs.filter(|(old, new)| old != new && new.0 != "suspended at");
-            let change = |((name, old), (_, new)): ((&str, &Value), (_, &Value))| Change {
-                name: name.to_owned(),
-                old: old.clone(),
-                new: new.clone(),
+            let (old, new) = (old.fields(), self.variables[event.process.index()].fields());
+            // Some fields come and go, such as the senders that a rule has counted.
+            let change = |(at, &(name, new)): (usize, &(&str, &Value))| {
+                let is_same = |field: &&(&str, &Value)| field.0 == name;
+                let old = old
+                    .get(at)
+                    .filter(is_same)
+                    .or_else(|| old.iter().find(is_same))
+                    .map_or(&Value::None, |field| field.1);
+                (old != new && name != "suspended at").then(|| Change {
+                    name: name.to_owned(),
+                    old: old.clone(),
+                    new: new.clone(),
+                })
             };
-            self.changes.push(changed.map(change).collect());
+            self.changes.push(new.iter().enumerate().filter_map(change).collect());
         }
         for transfer in event.sent.iter_mut().chain(event.cause.message_mut()) {
             transfer.label = transfer.label.abridged().into();

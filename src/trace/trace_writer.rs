@@ -126,7 +126,10 @@ impl<'a, S: Sink> TraceWriter<'a, S> {
         let (old, new) = (self.variables[process.index()].fields(), variables.fields());
         // A listing has `suspended at` only while a handler waits.
         let gone = old.iter().filter(|field| new.iter().all(|kept| kept.0 != field.0));
-        let changed = new.iter().enumerate().filter(|&(at, field)| old.get(at) != Some(field));
+        let changed = new
+            .iter()
+            .enumerate()
+            .filter(|&(at, field)| old.get(at) != Some(field) && !old.contains(field));
         let changes = changed
             .map(|(_, (name, value))| (name.to_string(), self.shown(value)))
             .chain(gone.map(|(name, _)| (name.to_string(), self.shown(&Value::None))))

@@ -50,7 +50,7 @@ fn the_catalogue_holds_at_the_same_costs_with_and_without_reduction() {
         let (most, requests) = match algorithm.name() {
             "lamport-mutex" => (2, 2),
             "abd" | "raft" | "chandra-toueg" | "skeen-broadcast" | "ben-or" | "tendermint"
-            | "alpha-synchroniser" => (2, 1),
+            | "alpha-synchroniser" | "bracha" => (2, 1),
             "luby" | "itai-rodeh" => (3, 1),
             _ if algorithm.assumptions().contains(&Assumption::Complete) => (3, 1),
             _ if needs(Assumption::Registers) => continue,

@@ -165,6 +165,11 @@ fn features_keep_their_meaning_in_pairs() {
         )
     };
     let twice = "message M\nghost var times = 0\non start: send M to me\nupon 1 M: times := times + 1\ninvariant \"once\": all(p.times <= 1 for p in processes)";
+    let flag = "assumes synchronous\nmessage M\nvar x = false\non M: x := true\n";
+    let late_input = "solves reliable-broadcast\nassumes synchronous\nmessage M(v)\nvar due = {}\non broadcast(v): due := due + {v}\n\
+                      on M(v): announce deliver(v)\non round:\n for v in due:\n  if round <= 4: send M(v) to processes\n due := {}";
+    let crash_and_lie = "role server(3):\n tolerates crashes(1), liars(1)\nrole client(2):\n tolerates crashes(1)\n\
+                         invariant \"not both\": all(p > 3 for p in crashed) or liars = {}";
     let counts = "assumes synchronous\nmessage M\nvar count = 0\non M: count := count + 1\n";
     for (text, options, due) in [
         // Coins, in each model.
@@ -209,7 +214,27 @@ fn features_keep_their_meaning_in_pairs() {
         (format!("{counts}message N\non N: assert count <= 40"), "--on complete:2 --liars 1", "no-error"),
         ("message M(v in {0})\non M(v): skip\non start: send M(1) to neighbours".to_owned(), "--on complete:3 --liars 1", "no-error"),
         // A run does not end while a later round has something to do.
-        ("assumes synchronous\non round:\n if round = 50: assert false".to_owned(), THREE, "no-error"),
+        ("assumes synchronous\non round: assert ((round - 1) / 4) mod 4 != 3".to_owned(), THREE, "no-error"),
+("assumes synchronous\non round: assert ((round - 1) / 3) mod n < n".to_owned(), THREE, "holds"),
+("assumes synchronous\non round: assert {round} * {5} = {}".to_owned(), THREE, "no-error"),
+("assumes synchronous\non round: assert (round - 5) * (round - 7) >= 0".to_owned(), THREE, "no-error"),
+("assumes synchronous\non round: assert [0, 0, 0, 1][min(round / 3, 3)] * 2 * round >= 0".to_owned(), THREE, "holds"),
+("assumes synchronous\nconst K = 4\ninvariant \"in time\": round < K + 1".to_owned(), THREE, "in time"),
+("assumes synchronous\ninvariant \"in time\": round / 2 < 4".to_owned(), THREE, "in time"),
+("assumes synchronous\ninvariant \"any time\": round < 5 or n = 3".to_owned(), THREE, "holds"),
+// A lie or an input may come in any round.
+(format!("{flag}on round:\n if x: assert round < 5\n x := false"), "--on complete:2 --liars 1", "no-error"),
+(format!("{flag}invariant \"early\": round < 3 or {}", all("not p.x")), "--on complete:2 --liars 1", "early"),
+(format!("{counts}on round:\n if round = 2: assert count < 2"), "--on complete:2 --liars 1", "holds"),
+(format!("{flag}on round:\n if round = 2: x := false\nreachable \"r\": {}", all("p.x")), "--on complete:2 --liars 1", "holds"),
+("assumes synchronous\nmessage V(v in {0, 1})\nvar x = 0\non V(v): x := 1 / v".to_owned(), "--on complete:2 --liars 1", "no-error"),
+(late_input.to_owned(), "--on complete:2", "validity"),
+// Only a run that goes on without the liars is endless.
+("message M\nvar x = false\non M: x := true\nwhen x: x := false\nfinally \"ends\": true".to_owned(), "--on complete:3 --liars 1", "holds"),
+("message M\nvar x = false\non M: x := true\nwhen x: skip\nfinally \"ends\": true".to_owned(), "--on complete:3 --liars 1", "ends"),
+(format!("{flag}on round: x := false\nfinally \"ends\": true"), "--on complete:3 --liars 1", "holds"),
+(crash_and_lie.to_owned(), "--liars 1 --crashes 2", "not both"),
+("assumes synchronous\non round:\n if round = 50: assert false".to_owned(), THREE, "no-error"),
         ("assumes synchronous\non round:\n if round mod 7 = 6: assert false".to_owned(), THREE, "no-error"),
     ] {
         assert_eq!(found(&text, options), due, "{text}\n{options}");
@@ -250,6 +275,11 @@ fn features_that_do_not_go_together_are_refused_by_name() {
             "",
             "quorum rules cannot be combined with synchronous rounds",
         ),
+        (
+            &format!("{rounds}\nwhenever \"w\": true leads to true"),
+            "--liars 1",
+            "cannot be combined with `whenever`",
+        ),
         (shared, "--liars 1", "shared state cannot be combined with liars"),
         (shared, "--crashes 1", "shared state cannot be combined with faults"),
         (
@@ -257,7 +287,7 @@ fn features_that_do_not_go_together_are_refused_by_name() {
             "",
             "both `toss` and `choose`",
         ),
-        ("", "--liars 1 --faults any", "liars cannot be combined with --faults"),
+        ("tolerates liars(1)", "--faults any", "liars cannot be combined with --faults"),
         (
             "assumes perfect-detector",
             "--liars 1",
@@ -386,4 +416,30 @@ fn each_written_problem_of_the_catalogue_has_a_wrong_algorithm_for_each_property
     }
     let silent = start("synchroniser", "announce pulse\n announce pulse");
     assert_eq!(found(&silent, ""), "violated", "no run reaches `some message`");
+}
+
+#[test]
+fn a_listing_that_reads_the_round_may_go_on_for_ever() {
+    let flood = |last: &str| {
+        format!(
+            "solves consensus\nassumes complete, synchronous\nmessage M(seen)\nvar known = {{proposal}}\n\
+             on round:\n    send M(known) to neighbours\n    if round > {last}: announce decide(min(known))\n\
+             on M(seen): known := known + seen"
+        )
+    };
+    assert_eq!(found(&flood("2"), "--on complete:3 --crashes 1"), "holds");
+    assert_eq!(found(&flood("1"), "--on complete:3 --crashes 1"), "agreement");
+    for (test, verdict) in [
+        ("round mod 3 = 3", "holds"),
+        ("round mod 3 = 2 and round mod 5 = 4 and round > 20", "never"),
+        ("(round - 7) mod 2 = 0 and round mod 2 = 0", "holds"),
+        ("round - 30 = 10", "never"),
+        ("round * round = 400", "never"),
+    ] {
+        let text = format!(
+            "assumes synchronous\nvar tick = true\nvar is_hit = false\non round:\n    tick := not tick\n    \
+             if {test}: is_hit := true\ninvariant \"never\": all(not p.is_hit for p in processes)"
+        );
+        assert_eq!(found(&text, "--on path:2"), verdict, "{test}");
+    }
 }

@@ -70,6 +70,7 @@ impl Explored for Exploration<'_> {
         let variables = |local| locals.local(local).variables;
         Effect {
             is_optional: transition.is_optional,
+            is_lie: matches!(locals.step(transition.step_id).1, Step::Misled { .. }),
             messages: transition.messages.into(),
             ticks: (own.next.map(variables) != Some(variables(own.local))).into(),
             entering: own.is_ordered.then(|| locals.step(transition.step_id).0),

@@ -77,12 +77,16 @@ pub(crate) fn lasso(graph: &Graph, cyclic: &[StateId]) -> Result<Option<Path>, H
     for violation in violations {
         let may_pass = |state| match violation {
             CycleViolation::Starving(promise) => graph.is_pending(promise, state),
-            CycleViolation::Endless => !has_liars || !graph.owes_nothing(state),
-            CycleViolation::Unsettled => true,
+            CycleViolation::Endless | CycleViolation::Unsettled => true,
         };
         let may_begin =
             |state| !matches!(violation, CycleViolation::Unsettled) || !graph.is_legitimate(state);
+        let is_without_lies = has_liars && matches!(violation, CycleViolation::Endless);
+        graph.hides_lies.set(is_without_lies);
         find_nearer(graph, cyclic, may_pass, may_begin, &mut nearest)?;
+        if let Some(component) = nearest.take_if(|_| is_without_lies) {
+            return lasso_in(graph, component).map(Some);
+        }
     }
     nearest.map(|component| lasso_in(graph, component)).transpose()
 }

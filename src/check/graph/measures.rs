@@ -47,8 +47,15 @@ fn expected(
         .reduce(Extremes::joined))
 }
 
+/// For a stabilising algorithm, the messages until it is stable. A reduced search could pass that point by, so those are
+/// counted only in lockstep.
 pub(crate) fn expected_messages(graph: &Graph) -> Result<Option<Extremes>, Halt> {
-    expected(graph, |_| false, |effect, _| effect.messages)
+    let stable = match graph.locals().job.stabilises() {
+        true if !graph.locals().system.timing.is_lockstep() => return Ok(None),
+        true => stable_states(graph)?,
+        false => FxHashSet::default(),
+    };
+    expected(graph, |state| stable.contains(&state), |effect, _| effect.messages)
 }
 
 /// The time in the unit of the job. For `depth`, the search must have counted depths.

@@ -16,6 +16,8 @@ pub(crate) struct Graph<'a> {
     explored: &'a dyn Explored,
     /// The number counts the calls of `edges`, so that limits are checked only now and then.
     watch: RefCell<(&'a mut Watch, u32)>,
+    /// Whether the liars keep quiet for now, so that their edges are left out.
+    pub(super) hides_lies: Cell<bool>,
 }
 
 impl<'a> std::ops::Deref for Graph<'a> {
@@ -31,7 +33,7 @@ impl<'a> Graph<'a> {
         if explored.id_bound() > 100_000 {
             watch.has_room_for(explored.id_bound() as u64 * BYTES_PER_STATE)?;
         }
-        Ok(Self { explored, watch: RefCell::new((watch, 0)) })
+        Ok(Self { explored, watch: RefCell::new((watch, 0)), hides_lies: Cell::new(false) })
     }
 
     pub(crate) fn edges(&self, state: StateId) -> Result<Vec<Edge>, Halt> {
@@ -40,7 +42,10 @@ impl<'a> Graph<'a> {
         if asked.is_multiple_of(256) {
             watch.visit(256)?;
         }
-        let (edges, work) = self.explored.edges(state);
+        let (mut edges, work) = self.explored.edges(state);
+        if self.hides_lies.get() {
+            edges.retain(|edge| !self.effect(edge.transition).is_lie);
+        }
         Ok(watch.charge(work).map(|()| edges)?)
     }
 

@@ -112,7 +112,11 @@ impl Case<'_> {
             })
         };
         let all = states.iter().map(configuration).collect::<Result<_, Halt>>()?;
-        let title = format!("{name} on {}, {} daemon", system.network.title(), system.timing.daemon().unwrap_or_default());
+        let title = format!(
+            "{name} on {}, {} daemon",
+            system.network.title(),
+            system.timing.daemon().unwrap_or_default()
+        );
         Ok(Configurations { title, variables, all, groups })
     }
 }

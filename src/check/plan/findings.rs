@@ -162,7 +162,7 @@ impl Findings {
             && steps.iter().any(|step| step.split(' ').nth(1) == Some("timer"));
         let trap = self.trap.map(|states| {
             format!(
-                "Whatever the coins give, a fair scheduler can keep the run within a set of {}.",
+                "Whatever the coins give, the scheduler can keep the run within a set of {}.",
                 text::count(states, "state")
             )
         });

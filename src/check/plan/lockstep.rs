@@ -3,15 +3,14 @@
 use super::cases::Case;
 use super::exhaustive::{Conclusion, FIRST_PAUSE, broken_by, violation};
 use crate::check::Mode;
-use crate::check::finding::{Finding, Halt};
+use crate::check::finding::{Answer, Finding, Halt};
 use crate::check::graph::fairness;
 use crate::check::graph::traversal::Graph;
 use crate::check::search::explore::Progress;
 use crate::check::search::lockstep::{Model, Recorded, RoundAtATime, StepAtATime, UnderDaemon};
 use crate::error::Result;
 use crate::model::Fault;
-use crate::model::limits::Watch;
-use crate::problem::Moment;
+use crate::model::limits::{Limit, Watch};
 use crate::simulate::Job;
 
 /// How much of a round a move takes. Under a daemon, a move is one of its steps either way.
@@ -30,9 +29,7 @@ impl<'a> Case<'a> {
             || has(Fault::Lose)
             || has(Fault::Duplicate)
             || has(Fault::Crash) && (job.reads_channels() || system.has_coins)
-            || system.has_coins && features.chooses
-            || job.first_own(Moment::InResponse).is_some()
-                && (features.has_inputs || !system.liars.is_empty());
+            || system.has_coins && features.chooses;
         if self.search.plain || is_ordered || system.timing.daemon().is_some() {
             &[Stride::Step]
         } else {
@@ -56,6 +53,14 @@ impl<'a> Case<'a> {
         stride: Stride,
         watch: &mut Watch,
     ) -> Result<Option<Finding>> {
+        let (job, system) = (self.job, &self.job.task.system);
+        // A step at a time, a round may seem over before its lies and inputs have come. That would inflate a chance.
+        if stride == Stride::Step
+            && !job.chances.is_empty()
+            && (job.features.has_inputs || !system.liars.is_empty())
+        {
+            return Ok(Some(Finding::new(Answer::Unknown(Limit::Work))));
+        }
         let mut recorded = self.recorded(stride, false);
         let concluded = self.conclude_in_lockstep(&mut recorded, &[], stride, watch);
         let states = recorded.len();

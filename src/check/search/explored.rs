@@ -23,6 +23,8 @@ pub(crate) struct Edge {
 /// What a transition costs, and whether a fair run may do without it.
 pub(crate) struct Effect {
     pub(crate) is_optional: bool,
+    /// Whether it is known to need a lie.
+    pub(crate) is_lie: bool,
     pub(crate) messages: u64,
     /// The rounds or the steps that it counts for.
     pub(crate) ticks: u64,

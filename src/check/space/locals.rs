@@ -460,10 +460,18 @@ impl<'a> Locals<'a> {
         Local { process, variables, .. }: Local,
     ) -> Result<Vec<Step<MessageId>>, Halt> {
         let mut lies = self.handlers.lies(process);
-        let ignored = if lies.is_empty() { &[] } else { self.handlers.ignored(process, variables) };
-        lies.retain(|&(_, lie)| {
-            !self.handlers.is_counted(process, lie)
-                && ignored.get(self.handlers.kind(lie)) != Some(&true)
+        lies.retain(|&(_, lie)| !self.handlers.is_counted(process, lie));
+        let ignored = if lies.is_empty() {
+            Vec::new()
+        } else {
+            self.handlers.ignored(process, variables).to_vec()
+        };
+        lies.retain(|&(from, message)| {
+            let is_ignored = ignored.get(self.handlers.kind(message)) == Some(&true);
+            let ways = is_ignored
+                .then(|| self.handlers.take(process, variables, &Step::Misled { from, message }));
+            // A lie that makes its handler fail matters even so.
+            !matches!(ways, Some(Ok(ways)) if ways.iter().all(|way| way.variables.is_some()))
         });
         self.work += work::MESSAGE * lies.len() as u64;
         let declined = self.handlers.declined(process, variables, &lies)?;

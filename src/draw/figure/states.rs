@@ -55,8 +55,15 @@ pub(crate) fn document(graph: &Configurations, format: Format) -> Result<String>
 }
 
 fn key(graph: &Configurations) -> Vec<String> {
-    let marks = graph.all.iter().any(|one| one.is_legitimate).then(|| "The shaded ones are legitimate.".to_owned());
-    [format!("Each box gives {} at each process in turn.", graph.variables.join(", "))].into_iter().chain(marks).collect()
+    let marks = graph
+        .all
+        .iter()
+        .any(|one| one.is_legitimate)
+        .then(|| "The shaded ones are legitimate.".to_owned());
+    [format!("Each box gives {} at each process in turn.", graph.variables.join(", "))]
+        .into_iter()
+        .chain(marks)
+        .collect()
 }
 
 fn drawn(graph: &Configurations, charset: Charset) -> Canvas {
@@ -86,9 +93,14 @@ fn drawn(graph: &Configurations, charset: Charset) -> Canvas {
         bounds.at(0.0, 0.0) - point(0.0, 18.0),
     );
     for (line, row) in key(graph).iter().zip(1..) {
-    canvas.flush_left(&ALWAYS, &charset.displayable(line, 300), SMALL.coloured(Colour::Slate), bounds.at(0.0, 1.0) + point(0.0, 13.0 * f64::from(row)));
-}
-canvas
+        canvas.flush_left(
+            &ALWAYS,
+            &charset.displayable(line, 300),
+            SMALL.coloured(Colour::Slate),
+            bounds.at(0.0, 1.0) + point(0.0, 13.0 * f64::from(row)),
+        );
+    }
+    canvas
 }
 
 /// The centre of each box of this `size`. A group stands one row above the highest that it leads to.
@@ -155,18 +167,30 @@ fn route(places: &[Point], ends: [usize; 2], size: Point) -> Vec<Point> {
         let shares = (0..=POINTS).map(|part| f64::from(part) / f64::from(POINTS));
         let points = shares
             .map(|share| from.towards(control, share).towards(control.towards(to, share), share));
-        let points = points.filter(|&at| !is_in(at, from, 0.0) && !is_in(at, to, 0.0)).collect_vec();
-// So many points serve only to find where it meets the two boxes.
-points.iter().step_by(points.len() / 24 + 1).chain(points.last()).copied().dedup().collect_vec()
+        let points =
+            points.filter(|&at| !is_in(at, from, 0.0) && !is_in(at, to, 0.0)).collect_vec();
+        // So many points serve only to find where it meets the two boxes.
+        points
+            .iter()
+            .step_by(points.len() / 24 + 1)
+            .chain(points.last())
+            .copied()
+            .dedup()
+            .collect_vec()
     };
     let hits = |points: &Vec<Point>| {
         let others = places.iter().enumerate().filter(|other| !ends.contains(&other.0));
         others.filter(|other| points.iter().any(|&at| is_in(at, *other.1, 2.0))).count()
     };
     // Even the first bend is slight, so that two opposite steps lie apart.
-    let bends = (0..12).flat_map(|far| [1.0, -1.0].map(|side| side * (8.0 + f64::from(far) * size.x * 0.4)));
+    let bends = (0..12)
+        .flat_map(|far| [1.0, -1.0].map(|side| side * (8.0 + f64::from(far) * size.x * 0.4)));
     let curves = bends.map(curve);
-curves.clone().find(|points| hits(points) == 0).or_else(|| curves.min_by_key(hits)).unwrap_or_default()
+    curves
+        .clone()
+        .find(|points| hits(points) == 0)
+        .or_else(|| curves.min_by_key(hits))
+        .unwrap_or_default()
 }
 
 fn dot(graph: &Configurations) -> String {

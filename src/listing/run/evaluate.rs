@@ -10,6 +10,14 @@ use crate::listing::syntax::Operator;
 use crate::listing::value::{Parts, Shape, Value};
 
 impl Evaluator<'_> {
+    /// Tells any probe of values that go into a collection, or pick something out of one.
+    #[inline(always)]
+    pub(super) fn note_fixed(&mut self, values: &[Value]) {
+        if let Some(probe) = &mut self.probe {
+            probe.note_fixed(values);
+        }
+    }
+
     #[inline(always)]
     pub(super) fn variable<'v>(&self, slot: usize, variables: &'v [Value]) -> &'v Value {
         if let Some(probe) = &self.probe {
@@ -135,12 +143,14 @@ impl Evaluator<'_> {
             Form::Block(_) => self.block(expression.span, variables),
             Form::Record(record, parts) => {
                 let record = Value::record(record.clone(), self.values(parts, variables)?);
+                self.note_fixed(std::slice::from_ref(&record));
                 self.check_limits(&record).map(|()| record)
             }
             Form::Index(operands) => {
                 let whole = self.borrowed(&operands[0], variables)?;
                 let key = self.value(&operands[1], variables)?;
                 self.spend(key.weight())?;
+                self.note_fixed(std::slice::from_ref(&key));
                 if operands[1].is_range() && whole.shape() == Some(Shape::List) {
                     let positions = key.collection()?.members();
                     let slice = positions
@@ -193,6 +203,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn collect(&mut self, shape: Shape, parts: Parts) -> RunResult<Value> {
+        self.note_fixed(&parts);
         // Sorting compares the members, so they are paid for first.
         let weight = parts.iter().map(Value::weight).fold(0, u64::saturating_add);
         self.check_parts(weight)?;

@@ -120,6 +120,8 @@ impl Evaluator<'_> {
             }
             Instruction::Assign(place, keys, value) => {
                 let (value, keys) = (self.value(value, variables)?, self.values(keys, variables)?);
+                self.note_fixed(&keys);
+                self.note_fixed(std::slice::from_ref(&value));
                 self.change(*place, variables, |this, whole| {
                     this.spend(whole.weight() / 8 + keys.iter().map(Value::weight).sum::<u64>())?;
                     whole.assign(&keys, value).and_then(|()| this.check_limits(whole))

@@ -11,6 +11,7 @@ mod evidence;
 mod execute;
 mod handlers;
 mod hearing;
+mod horizon;
 mod loops;
 mod meter;
 mod obstacles;

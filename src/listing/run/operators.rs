@@ -219,6 +219,7 @@ impl Evaluator<'_> {
                 Operand::SetOf(member),
             ) if set.shape == Shape::Set => {
                 self.spend(member.weight() + set.len() as u64 / 8)?;
+                self.note_fixed(std::slice::from_ref(&member));
                 change_member(set, operator, &member);
                 self.check_limits(a)
             }
@@ -289,8 +290,8 @@ impl Evaluator<'_> {
         if let (Some(sums), Operator::Add) = (&mut self.sums, operator) {
             sums.push(Sum { operand: a.max(b), result: a.saturating_add(b) });
         }
-        if let (Some(probe), Operator::Divide | Operator::Modulo) = (&mut self.probe, operator) {
-            probe.note_divisor(b);
+        if let Some(probe) = &mut self.probe {
+            probe.note_arithmetic(operator, a, b);
         }
         arithmetic(operator, a, b)
     }
@@ -298,6 +299,9 @@ impl Evaluator<'_> {
     fn update_slowly(&mut self, operator: Operator, a: &mut Value, b: &Value) -> RunResult<()> {
         use Operator::{Add, Multiply, Range, Subtract};
         use Shape::{List, Set, Tuple};
+        if self.probe.is_some() {
+            self.note_fixed(&[a.clone(), b.clone()]);
+        }
         let shapes = (a.shape(), b.shape());
         *a = match (operator, &mut *a, b) {
             (Add | Subtract, Value::Infinity, Value::Integer(_))

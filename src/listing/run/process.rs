@@ -40,17 +40,26 @@ pub(crate) struct Interpreter {
     role: u32,
     /// The number of the current round. It stays 0 if the listing never reads it.
     pub(super) round: i64,
+    /// Once the round is past the [horizon](super::horizon), all that matters of it. It is 0 until then.
+    pub(super) phase: u32,
     /// In shared state, what the process sees of its neighbours. A step uses it up.
     around: Option<Arc<Around>>,
     counts: Option<Arc<Counts>>,
+}
+
+impl Interpreter {
+    /// Equal for two rounds that the listing cannot tell apart.
+    fn round_class(&self) -> i64 {
+        if self.phase == 0 { self.round } else { -i64::from(self.phase) }
+    }
 }
 
 impl PartialEq for Interpreter {
     fn eq(&self, other: &Self) -> bool {
         (&self.variables, &self.suspended, self.role)
             == (&other.variables, &other.suspended, other.role)
-            && (self.round, &self.around, &self.counts)
-                == (other.round, &other.around, &other.counts)
+            && (self.round_class(), &self.around, &self.counts)
+                == (other.round_class(), &other.around, &other.counts)
     }
 }
 
@@ -58,7 +67,8 @@ impl Eq for Interpreter {}
 
 impl Hash for Interpreter {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (&self.variables, &self.suspended, self.round, &self.around, &self.counts).hash(hasher);
+        (&self.variables, &self.suspended, self.round_class(), &self.around, &self.counts)
+            .hash(hasher);
     }
 }
 
@@ -121,6 +131,7 @@ impl Interpreter {
             suspended: VecDeque::new(),
             role,
             round: 0,
+            phase: 0,
             around: None,
             counts: None,
         })
@@ -137,8 +148,12 @@ impl Interpreter {
         probe: Option<Box<Probe>>,
     ) -> Option<Box<Probe>> {
         effects.clear();
+        if self.program.reads_round && matches!(step, Step::Start | Step::Round) {
+            self.round += 1;
+            self.phase = self.hearing(site).horizon.map_or(0, |horizon| horizon.phase(self.round));
+        }
         let Self { program, variables, suspended, round, around, counts, .. } = self;
-        *round += i64::from(program.reads_round && matches!(step, Step::Start | Step::Round));
+
         let around = around.take();
         let mut evaluator = Evaluator::new(program, site);
         (evaluator.sums, evaluator.probe) = (effects.sums.take(), probe);

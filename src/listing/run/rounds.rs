@@ -1,30 +1,22 @@
 //! The step that begins a round, and whether any later round can matter to a process.
 //!
-//! A listing that reads `round` may be silent for a while, and then act. So a step is tried both now and in a
-//! round far ahead. If each of its comparisons has its two sides in the same order both times, the number has
-//! passed all that it is compared with, and the rounds in between go the same way.
+//! A listing that reads `round` may be silent for a while, and then act. So a step is also tried far ahead, with a probe.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use super::evaluator::{Evaluator, Shared};
 use super::hearing::Hearing;
-use super::probe::{MAX_PERIOD, Probe};
+use super::probe::{FAR, MAX_PERIOD, Probe};
 use super::thread::Suspended;
 use super::{Interpreter, RunResult};
 use crate::listing::code::Instruction;
 use crate::listing::expression::{Fact, Form};
 use crate::listing::message::Message;
 use crate::listing::value::Value;
-use crate::model::Announcement;
 use crate::model::Site;
 use crate::model::choice::Odometer;
-use crate::model::context::Sent;
 use crate::model::context::{Context, Effects};
 use crate::model::step::Step;
-use crate::model::term::Term;
-
-/// How many periods ahead the far round is.
-const FAR: i64 = 1 << 31;
 
 impl Evaluator<'_> {
     /// Resumes, oldest first, each handler that awaits the next round.
@@ -49,101 +41,86 @@ impl Evaluator<'_> {
     }
 }
 
-/// What a step did in one round, under one combination of its choices.
-#[derive(PartialEq)]
-struct Trial {
-    after: Option<Interpreter>,
-    sent: Vec<Sent<Message>>,
-    announced: Vec<Announcement>,
-    ghost_updates: Vec<Term>,
-    probe: Probe,
-}
-
 impl Interpreter {
-    /// Each way in which `step` can go if it is taken this many rounds `ahead`.
-    fn trials(&self, site: Site, step: &Step<Message>, ahead: i64) -> Vec<Trial> {
-        let (mut odometer, mut trials) = (Odometer::default(), Vec::new());
+    /// The probe of each way in which `step` can go this many rounds `ahead`. `None` unless they all do nothing.
+    fn idle_trials(&self, site: Site, step: &Step<Message>, ahead: i64) -> Option<Vec<Probe>> {
+        let (mut odometer, mut probes) = (Odometer::default(), Vec::new());
         loop {
             let (mut after, mut effects) = (self.clone(), Effects::default());
             after.round += ahead;
-            let probe = after.take_probed(
+            probes.push(*after.take_probed(
                 site,
                 step,
                 &mut effects,
                 odometer.rewound(),
                 Some(Box::default()),
-            );
-            after.round = self.round;
+            )?);
+            (after.round, after.phase) = (self.round, self.phase);
             let Effects { sent, announced, ghost_updates, failure, .. } = effects;
-            let (after, probe) = (failure.is_none().then_some(after), *probe.unwrap_or_default());
-            let trial = trials.push_mut(Trial { after, sent, announced, ghost_updates, probe });
-            if *step == Step::Round && !trial.is_idle(self) || !odometer.advance() {
-                return trials;
-            }
-        }
-    }
-
-    /// Whether `step` goes as `is_right` demands in the next rounds, and the same way in all later ones.
-    fn has_settled(
-        &self,
-        site: Site,
-        step: &Step<Message>,
-        is_right: impl Fn(&[Trial], &[Trial]) -> bool,
-    ) -> bool {
-        let first = self.trials(site, step, 0);
-        if !first.iter().any(|trial| trial.probe.has_read_round) {
-            return is_right(&first, &first);
-        }
-        let (mut period, mut ahead) = (1, 0);
-        while ahead < period {
-            let near = self.trials(site, step, ahead);
-            period = near.iter().fold(period, |period, trial| trial.probe.period(period));
-            if period > MAX_PERIOD
-                || !is_right(&first, &near)
-                || near != self.trials(site, step, ahead + FAR * period)
+            if sent.len() + announced.len() + ghost_updates.len() > 0
+                || failure.is_some()
+                || after != *self
             {
-                return false;
+                return None;
+            } else if !odometer.advance() {
+                return Some(probes);
             }
-            ahead += 1;
         }
-        true
     }
 
+    /// The variables that `step` reads, if it does nothing in this round or any later one.
+    fn idle_reads(&self, site: Site, step: &Step<Message>) -> Option<BTreeSet<usize>> {
+        let (mut read, mut period, mut ahead) = (BTreeSet::new(), 1, 0);
+        while ahead < period {
+            let near = self.idle_trials(site, step, ahead)?;
+            read.extend(near.iter().flat_map(|probe| probe.read.take()));
+            if !near.iter().any(|probe| probe.has_read_round) {
+                break;
+            }
+            let far = self
+                .idle_trials(site, step, ahead + FAR * period)
+                .filter(|far| far.len() == near.len())?;
+            let mut factors = near.iter().zip(&far).map(|(near, far)| near.missing_factor(far));
+            (period, ahead) = match factors.find(|&factor| factor != Some(1)) {
+                Some(factor) => {
+                    (Some(period * factor?).filter(|&longer| longer <= MAX_PERIOD)?, ahead)
+                }
+                None => (period, ahead + 1),
+            };
+        }
+        Some(read)
+    }
+
+    pub(super) fn hearing<'a>(&self, site: Site<'a>) -> &'a Hearing {
+        Shared::of(&self.program, site.system)
+            .hearing
+            .get_or_init(|| Hearing::of(&self.program, &mut Evaluator::new(&self.program, site)))
+    }
+
+    /// While all processes rest, the number of the round stands still. So if the listing reads that number, it must not
+    /// matter when one of the `optional` steps comes.
     pub(super) fn is_at_rest(&self, site: Site, optional: &dyn Fn() -> Vec<Step<Message>>) -> bool {
-        let is_idle =
-            |_: &[Trial], trials: &[Trial]| trials.iter().all(|trial| trial.is_idle(self));
-        let are_steady = || {
-            let ignored = self.kinds_ignored(site);
-            let is_ignored = |step: &Step<Message>| matches!(step, Step::Receive { message, .. } if ignored.get(message.kind as usize) == Some(&true));
-            optional().iter().all(|step| {
-                is_ignored(step) || self.has_settled(site, step, |first, later| first == later)
-            })
-        };
-        self.has_settled(site, &Step::Round, is_idle) && (!self.program.reads_round || are_steady())
+        let Some(read) = self.idle_reads(site, &Step::Round) else { return false };
+        if !self.program.reads_round {
+            return true;
+        }
+        let hearing = self.hearing(site);
+        let is_deaf = read.is_disjoint(&hearing.written);
+        let is_ignored = |step: &Step<Message>| matches!(step, Step::Receive { message, .. } if is_deaf && hearing.is_silent[message.kind as usize]);
+        hearing.last_round_compared.is_none_or(|last| self.round > last)
+            && (is_deaf && hearing.is_timeless
+                || optional()
+                    .iter()
+                    .all(|step| is_ignored(step) || self.idle_reads(site, step).is_some()))
     }
 
     /// Whether each kind of message has ceased to matter. That takes rounds which do nothing, whatever is received.
     pub(super) fn kinds_ignored<'a>(&self, site: Site<'a>) -> &'a [bool] {
-        if !self.program.has_rounds {
-            return &[];
+        match self.program.has_rounds.then(|| self.idle_reads(site, &Step::Round)).flatten() {
+            Some(read) if read.is_disjoint(&self.hearing(site).written) => {
+                &self.hearing(site).is_silent
+            }
+            _ => &[],
         }
-        let hearing = Shared::of(&self.program, site.system)
-            .hearing
-            .get_or_init(|| Hearing::of(&self.program));
-        let is_deaf = |trial: &Trial| {
-            trial.is_idle(self) && trial.probe.read.borrow().is_disjoint(&hearing.written)
-        };
-        if self.has_settled(site, &Step::Round, |_, trials| trials.iter().all(is_deaf)) {
-            &hearing.is_silent
-        } else {
-            &[]
-        }
-    }
-}
-
-impl Trial {
-    fn is_idle(&self, before: &Interpreter) -> bool {
-        self.sent.len() + self.announced.len() + self.ghost_updates.len() == 0
-            && self.after.as_ref() == Some(before)
     }
 }

@@ -18,12 +18,13 @@ const MAX_DRAWN: u8 = 3;
 /// The budgets of faults that get a rung, if the algorithm tolerates them.
 pub(super) fn budgets() -> impl Iterator<Item = Budget> + Clone {
     use Fault::*;
-    let budgets: [&[_]; 9] = [
+    let budgets: [&[_]; 10] = [
         &[(Crash, 1)],
         &[(Lose, 1)],
         &[(Duplicate, 1)],
         &[(Crash, 1), (Restart, 1)],
         &[(Crash, 2)],
+        &[(Crash, 3)],
         &[(Duplicate, 2)],
         &[(Lose, 1), (Duplicate, 1)],
         &[(Liar, 1)],

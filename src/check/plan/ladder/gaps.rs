@@ -72,7 +72,11 @@ impl Gap {
 }
 
 pub(crate) fn gaps(check: &Findings) -> Vec<Gap> {
-    let (first, own_size) = (&check.job.scenario, check.system().network.size());
+    let (mut first, own_size) = (check.job.scenario.clone(), check.system().network.size());
+    // What is given for each process would not fit another size.
+    (first.workload.proposals, first.workload.votes, first.faults.lying, first.ids) =
+        Default::default();
+    let first = &first;
     let is_pinned = check.search.pinned.network && check.search.family.is_none()
         || check.algorithm.spec.size.is_some();
     let last = check.search.family.map_or(LAST_SIZE, |family| family.most);

@@ -17,6 +17,7 @@ use crate::check::{Effort, Family, Search};
 use crate::model::faults::{Budget, Fault, Unlimited};
 use crate::model::network::Shape;
 use crate::model::random::Stream;
+use crate::model::timing::Timing;
 use crate::model::workload::Demand;
 use crate::model::{Channels, Ids, Initiators, Network, Pid, Proposals, Scenario};
 use crate::text;
@@ -117,7 +118,10 @@ impl<'a> Space<'a> {
             (may_be_unlimited, Variation::Unlimited(Unlimited::Channels)),
             (may_be_unlimited, Variation::Unlimited(Unlimited::All)),
         ];
-        let budgets = faults::budgets().filter(|_| self.varies_faults);
+        // In rounds, each further crash can cost a round, and the cases stay within reach.
+        let most_crashes = if spec.timing(self.first) == Timing::Rounds { 3 } else { 2 };
+        let budgets = faults::budgets()
+            .filter(|budget| self.varies_faults && budget[Fault::Crash] <= most_crashes);
         variations.extend(budgets.clone().map(Variation::Faults));
         if self.varies_sources {
             let one_source = |inputs, is_unordered, faults| Variation::OneSource {

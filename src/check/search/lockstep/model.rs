@@ -21,6 +21,7 @@ pub(super) type Steps = Vec<ChosenStep<MessageId>>;
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Label {
     pub(super) is_optional: bool,
+    pub(super) is_lie: bool,
     pub(super) messages: u32,
     /// The rounds, or the steps of the daemon, that the move counts for.
     pub(super) ticks: u32,
@@ -40,7 +41,8 @@ impl Label {
         for transition in
             transitions.iter().map(|&transition| &locals.transitions[transition as usize])
         {
-            let process = locals.step(transition.step_id).0;
+            let (process, ref step) = *locals.step(transition.step_id);
+            label.is_lie |= matches!(step, Step::Misled { .. });
             label.messages += locals
                 .sent(transition)
                 .iter()

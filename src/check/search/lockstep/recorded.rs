@@ -266,8 +266,14 @@ impl Explored for Recorded<'_> {
     }
 
     fn effect(&self, transition: u32) -> Effect {
-        let &Label { is_optional, messages, ticks, .. } = self.tables.label(transition);
-        Effect { is_optional, messages: messages.into(), ticks: ticks.into(), entering: None }
+        let &Label { is_optional, is_lie, messages, ticks, .. } = self.tables.label(transition);
+        Effect {
+            is_optional,
+            is_lie,
+            messages: messages.into(),
+            ticks: ticks.into(),
+            entering: None,
+        }
     }
 
     /// A round cannot end before all that it owes has been done, so only a fair daemon has obligations.

@@ -169,7 +169,15 @@ impl RoundAtATime {
             () => (0, silent + 1),
         };
         menu.extend([silent, if is_waking { WAKING_MENU } else { MENU }]);
-        if !sink.wants(Some(&menu), Label { is_optional: is_waking, ticks, ..label })? {
+        if !sink.wants(
+            Some(&menu),
+            Label {
+                is_optional: is_waking,
+                is_lie: is_waking && !locals.job.features.has_inputs,
+                ticks,
+                ..label
+            },
+        )? {
             return Ok(None);
         }
         self.traced = (0..places.len())

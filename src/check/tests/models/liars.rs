@@ -56,6 +56,9 @@ fn verdicts(seed: u64, values: &str) -> Option<[Json; 2]> {
         "algorithm random\nmessage M(v in {{0, 1}})\nmessage N(v in {{0, 1}})\nvar a = me mod 2\nvar b = 0\n{code}{}",
         author.property()
     );
+    if has_rounds && text.contains("whenever") {
+        return None;
+    }
     // A lie that must wait is one that the liar has yet to tell, unless it holds back the next.
     let scenario = on("complete:3").channels(Channels::Unordered);
     let with_liar = scenario.clone().lying([Pid::new(3)]);

@@ -16,4 +16,5 @@ pub(crate) use finding::{Extremes, Finding};
 pub(crate) use plan::family::Family;
 pub use plan::further_cases::Warning;
 pub use plan::options::{Effort, Search};
-pub(crate) use space::handlers::{Handlers, Interned, Mode};
+pub(crate) use space::handlers::{Handlers, Mode};
+pub(crate) use space::interned::Interned;

@@ -148,9 +148,11 @@ fn exact_costs(check: &Check) -> Option<String> {
         } else {
             String::new()
         };
-        let messages =
-            findings.expected_messages.filter(|_| findings.system().timing.daemon().is_none());
-        rows.extend(messages.map(|messages| ["messages".to_owned(), range(messages), remark]));
+        rows.extend(
+            findings
+                .expected_messages
+                .map(|messages| ["messages".to_owned(), range(messages), remark]),
+        );
     } else if let Some(costs) = costs {
         let beside = findings.textbook().map(|bounds| {
             wording::textbook(&bounds, bounds.cover(costs.min_messages(), costs.max_messages()))

@@ -224,3 +224,19 @@ test("of 200 processes and 50,000 steps, only what is in view is drawn", async (
   await page.locator("#viewport").evaluate((viewport) => viewport.scrollTo(0, 0));
   await eventually(() => count(event(0)), 1);
 });
+
+test("a round's first steps share a column, and a liar is marked", async (t) => {
+  const { view, press, texts, boxes, numbers, shows } = await desk(t);
+  await view("phase-king", "--on", "complete:5", "--lying", "2");
+  await press("ArrowRight");
+  await shows("#position", /^1 \//);
+  assert.equal((await texts("#lanes .round-label"))[0], "round 1");
+  assert.deepEqual(await numbers("#nodes [data-role=liar]", "process"), [1]);
+  const starts = await boxes([0, 1, 2, 3].map((step) => `${event(step)} .mark`).join());
+  const [middles, heights] = [new Set(), new Set()];
+  for (const { x, y, width } of starts) {
+    middles.add(Math.round(x + width / 2));
+    heights.add(Math.round(y));
+  }
+  assert.deepEqual([middles.size, heights.size], [1, 4]);
+});

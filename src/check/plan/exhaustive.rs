@@ -240,14 +240,18 @@ impl<'a> Case<'a> {
             .iter()
             .map(|condition| measures::chance(&graph, &**condition))
             .collect::<Result<_, _>>()?;
+        if self.search.costs
+            && self.job.task.system.has_coins
+            && self.job.task.system.timing.daemon().is_none()
+        {
+            finding.expected_messages = measures::expected_messages(&graph)?;
+        }
         let Some((costs, worst)) =
             self.search.costs.then(|| costs::costs(&graph)).transpose()?.flatten()
         else {
             return Ok(());
         };
-        if self.job.task.system.has_coins {
-            finding.expected_messages = measures::expected_messages(&graph)?;
-        }
+
         if let Some((root, transitions)) = worst {
             let (trail, _) = explored.trail_through(root, &transitions, 0)?;
             finding.worst =

@@ -216,7 +216,7 @@ impl Case<'_> {
         let (job, stamps, system) = (self.job, &self.job.stamps, &self.job.task.system);
         // A limit on work marks a rung of the ladder, which needs no explanation if it is too large.
         let is_asked_for = self.search.random_runs.is_none()
-            && system.timing.daemon().is_none()
+            && !system.timing.is_lockstep()
             && system.faults.unlimited.is_none()
             && job.scenario.limits.work.is_none();
         let is_finite =

@@ -4,12 +4,24 @@
 
 use std::collections::BTreeSet;
 
-use super::evaluator::Evaluator;
-use super::horizon::Horizon;
 use crate::listing::expression::{Expression, Fact, Form, Place, Statement};
 use crate::listing::program::{Handler, Program, ROUND};
 use crate::listing::walk::{Node, Walk};
 use crate::problem::Moment;
+
+/// After the `last` round, some code cannot tell two rounds that are a `period` apart.
+#[derive(Clone, Copy)]
+pub(super) struct Horizon {
+    pub(super) last: i64,
+    pub(super) period: u32,
+}
+
+impl Horizon {
+    /// 0 up to the last round. After it, the place of `round` in the period, from 1.
+    pub(super) fn phase(self, round: i64) -> u32 {
+        if round > self.last { 1 + (round % i64::from(self.period)) as u32 } else { 0 }
+    }
+}
 
 pub(super) struct Hearing {
     /// The variables that a message or an input can change.
@@ -67,7 +79,11 @@ impl Footprint {
 }
 
 impl Hearing {
-    pub(super) fn of(program: &Program, evaluator: &mut Evaluator) -> Self {
+    /// `horizon_of` finds the horizon of some code.
+    pub(super) fn of(
+        program: &Program,
+        mut horizon_of: impl FnMut(Vec<Node>) -> Option<Horizon>,
+    ) -> Self {
         // A property sees the greatest round of any process. One that has crashed is behind, so a remainder will not do.
         let mut of_properties = |with_finally: bool| {
             let properties = program
@@ -76,13 +92,13 @@ impl Hearing {
                 .filter(|own| with_finally || own.moment != Moment::Finally);
             let tests =
                 properties.flat_map(|own| own.functions()).map(|test| Node::Expression(&test.body));
-            evaluator.horizon(tests.collect()).filter(|horizon| horizon.period == 1)
+            horizon_of(tests.collect()).filter(|horizon| horizon.period == 1)
         };
         let last_round_compared =
             Some(of_properties(false).map_or(i64::MAX, |horizon| horizon.last))
                 .filter(|&last| last >= 0);
         let horizon = of_properties(true).and_then(|properties| {
-            let handlers = evaluator.horizon(
+            let handlers = horizon_of(
                 program.handlers().flat_map(|handler| program.roots_of_handler(handler)).collect(),
             )?;
             Some(Horizon { last: handlers.last.max(properties.last).max(0), ..handlers })

@@ -1,23 +1,10 @@
 //! Finds the round after which the number of the round makes no difference, but for its remainders.
 
 use super::evaluator::Evaluator;
+use super::hearing::Horizon;
 use crate::listing::expression::{Expression, Fact, Form};
 use crate::listing::syntax::Operator;
 use crate::listing::walk::{self, Node, Walk};
-
-/// After the `last` round, some code cannot tell two rounds that are a `period` apart.
-#[derive(Clone, Copy)]
-pub(super) struct Horizon {
-    pub(super) last: i64,
-    pub(super) period: u32,
-}
-
-impl Horizon {
-    /// 0 up to the last round. After it, the place of `round` in the period, from 1.
-    pub(super) fn phase(self, round: i64) -> u32 {
-        if round > self.last { 1 + (round % i64::from(self.period)) as u32 } else { 0 }
-    }
-}
 
 impl Evaluator<'_> {
     /// `None` unless the code at `roots` only compares `round` with constants, or takes it modulo constants.

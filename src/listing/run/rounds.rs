@@ -92,9 +92,9 @@ impl Interpreter {
     }
 
     pub(super) fn hearing<'a>(&self, site: Site<'a>) -> &'a Hearing {
-        Shared::of(&self.program, site.system)
-            .hearing
-            .get_or_init(|| Hearing::of(&self.program, &mut Evaluator::new(&self.program, site)))
+        Shared::of(&self.program, site.system).hearing.get_or_init(|| {
+            Hearing::of(&self.program, |roots| Evaluator::new(&self.program, site).horizon(roots))
+        })
     }
 
     /// While all processes rest, the number of the round stands still. So if the listing reads that number, it must not

@@ -34,6 +34,8 @@ pub(crate) struct Finding {
     pub(crate) backlog: Option<usize>,
     /// The expected messages, if costs were asked of an algorithm with coins.
     pub(crate) expected_messages: Option<Extremes>,
+    /// With costs, whether some cycle of states sends a message.
+    pub(crate) sends_in_cycle: bool,
     /// The probability of each `chance` of the job.
     pub(crate) chances: Vec<Extremes>,
     /// With coins, the number of states among which a scheduler can keep the counterexample going.
@@ -69,6 +71,7 @@ impl Finding {
             cut_runs: 0,
             backlog: None,
             expected_messages: None,
+            sends_in_cycle: false,
             chances: Vec::new(),
             trap: None,
         }

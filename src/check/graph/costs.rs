@@ -23,8 +23,11 @@ struct Remaining {
 /// The root and the transitions of a run that takes the most messages.
 pub(crate) type WorstRun = (StateId, Vec<u32>);
 
-/// The graph must be fully explored. Returns `None` if no run ends.
-pub(crate) fn costs(graph: &Graph) -> Result<Option<(Costs, Option<WorstRun>)>, Halt> {
+/// The graph must be fully explored. Returns `None` if no run ends. Sets `sends_in_cycle` if some cycle sends a message.
+pub(crate) fn costs(
+    graph: &Graph,
+    sends_in_cycle: &mut bool,
+) -> Result<Option<(Costs, Option<WorstRun>)>, Halt> {
     let (locals, roots) = (graph.locals(), graph.roots());
     let unknown = Remaining { least: UNBOUNDED, most: 0, orders: orders::NONE, is_known: false };
     let mut remaining = vec![unknown; graph.id_bound()];
@@ -49,6 +52,7 @@ pub(crate) fn costs(graph: &Graph) -> Result<Option<(Costs, Option<WorstRun>)>, 
                     let further = remaining[to as usize];
                     if !further.is_known {
                         inner.push((state, to, transition.messages));
+                        *sends_in_cycle |= transition.messages > 0;
                         shared.most = if transition.messages > 0 { UNBOUNDED } else { shared.most };
                         continue;
                     }

@@ -35,11 +35,22 @@ pub(crate) struct Passed {
     costs: Option<(u64, Option<u64>, u128)>,
     worst: Option<String>,
     expected_messages: Option<Extremes>,
+    sends_in_cycle: bool,
 }
 
 impl Passed {
     pub(crate) fn of(
-        Finding { answer, states, costs, worst, cut_runs, backlog, expected_messages, .. }: Finding,
+        Finding {
+            answer,
+            states,
+            costs,
+            worst,
+            cut_runs,
+            backlog,
+            expected_messages,
+            sends_in_cycle,
+            ..
+        }: Finding,
     ) -> Option<Self> {
         let runs = match answer {
             Answer::Holds => None,
@@ -54,6 +65,7 @@ impl Passed {
             backlog,
             costs,
             expected_messages,
+            sends_in_cycle,
             worst: worst.map(|run| run.to_string()),
         })
     }
@@ -64,6 +76,7 @@ impl Passed {
             cut_runs: self.cut_runs,
             backlog: self.backlog,
             expected_messages: self.expected_messages,
+            sends_in_cycle: self.sends_in_cycle,
             costs: self.costs.map(|(least, most, outcomes)| Costs { least, most, outcomes }),
             worst: self.worst.as_ref().and_then(|text| text.parse().ok()),
             ..Finding::new(

@@ -196,6 +196,7 @@ impl Findings {
             cut_runs,
             backlog,
             expected_messages,
+            sends_in_cycle,
             trap,
             ..
         } = known.map_or_else(|| case.check(runs, watch), |known| Ok(known.finding()))?;
@@ -208,7 +209,7 @@ impl Findings {
                 && !self.search.skips_time
                 && (costs.is_some() || job.stabilises());
             if is_timed && self.time != Time::OutOfReach {
-                case.add_time(&mut self.time, watch, &mut self.measuring_work);
+                case.add_time(&mut self.time, sends_in_cycle, watch, &mut self.measuring_work);
             }
             if let Some(before) = self.chances.take_if(|_| !self.algorithm.chances.is_empty()) {
                 let found =

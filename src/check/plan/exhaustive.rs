@@ -246,8 +246,12 @@ impl<'a> Case<'a> {
         {
             finding.expected_messages = measures::expected_messages(&graph)?;
         }
-        let Some((costs, worst)) =
-            self.search.costs.then(|| costs::costs(&graph)).transpose()?.flatten()
+        let Some((costs, worst)) = self
+            .search
+            .costs
+            .then(|| costs::costs(&graph, &mut finding.sends_in_cycle))
+            .transpose()?
+            .flatten()
         else {
             return Ok(());
         };

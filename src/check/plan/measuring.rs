@@ -22,6 +22,8 @@ use crate::simulate::Job;
 
 /// The work that time and chances may take, beyond a multiple of what the check itself has taken.
 const TIME_WORK: u64 = 1_500_000_000;
+/// The same where a cycle sends messages. Depths then seldom have a bound, so their search soon gives up.
+const CYCLIC_DEPTH_WORK: u64 = 3_000_000;
 const CHANCE_WORK: u64 = 3_000_000_000;
 
 /// What is known of the time of some cases.
@@ -46,11 +48,20 @@ impl Time {
 
 impl Case<'_> {
     /// Joins the time of this case to `time`. `spent` is the work that measuring has taken so far.
-    pub(super) fn add_time(&self, time: &mut Time, check: &Watch, spent: &mut u64) {
+    pub(super) fn add_time(
+        &self,
+        time: &mut Time,
+        sends_in_cycle: bool,
+        check: &Watch,
+        spent: &mut u64,
+    ) {
         // Depths can multiply the states without bound. Rounds and steps add few, but take longer to solve for.
-        let factor = if self.job.task.system.timing.is_lockstep() { 100 } else { 1 };
-        let watch =
-            &mut self.watch(check, (TIME_WORK + factor * check.work).saturating_sub(*spent));
+        let work = match () {
+            () if self.job.task.system.timing.is_lockstep() => TIME_WORK + 100 * check.work,
+            () if sends_in_cycle && !self.job.stabilises() => CYCLIC_DEPTH_WORK + check.work,
+            () => TIME_WORK + check.work,
+        };
+        let watch = &mut self.watch(check, work.saturating_sub(*spent));
         *time = time.joined(match self.measure_time(watch) {
             Ok(Some(time)) => time.map_or(Time::None, Time::Known),
             _ => Time::OutOfReach,

@@ -24,6 +24,7 @@ use super::search::reduction::Proviso;
 use super::search::workers::Workers;
 use super::{Costs, Search};
 use crate::api::Algorithm;
+use crate::check::plan::measuring::Time;
 use crate::host::Host;
 use crate::model::limits::{Limit, Limits, Watch};
 use crate::model::{Channels, Scenario};
@@ -113,7 +114,7 @@ fn both_within(
 ) -> Option<[(Seen, u64); 2]> {
     // Costs are right only if cycles are detected, and are not computed under faults.
     let costs = omitted != Some(Proviso::NoCycle) && !scenario.faults.are_checked();
-    let search = Search { costs, ..Search::new() };
+    let search = Search { costs, skips_time: true, ..Search::new() };
     let plain = search.clone().no_reduction();
     let fits =
         algorithm.check_with(&scenario, &plain.clone().max_states(max_states)).unwrap().verdict()
@@ -144,6 +145,28 @@ fn the_reduction_changes_no_verdict_cost_outcome_or_end() {
     );
     let tenth = protocols() / 10;
     assert!(held > tenth && violated > tenth && reduced > tenth && unbounded > 0);
+}
+
+#[test]
+fn the_reduction_changes_no_depth() {
+    let mut varied = 0;
+    for seed in 0..protocols() / 4 {
+        let (algorithm, scenario) = protocol::random(seed);
+        let search = Search::new().costs().max_states(MAX_STATES);
+        let time = |search| {
+            algorithm
+                .check_with(&scenario, &search)
+                .map(|check| check.findings.time)
+                .unwrap_or_default()
+        };
+        if let [Time::Known(plain), Time::Known(reduced)] =
+            [search.clone().no_reduction(), search].map(time)
+        {
+            assert_eq!(reduced, plain, "protocol {seed}");
+            varied += u64::from(plain.least < plain.most);
+        }
+    }
+    assert!(varied > protocols() / 400, "{varied}");
 }
 
 /// Past its first pause, a search withdraws candidates while it still has states to expand.

@@ -22,12 +22,18 @@ fn reports() -> Result<Vec<Value>, Error> {
         let run = rust.run(&on(5)?.ids(Ids::Random).seed(7))?;
         reports.push(json!([run, run.schedule()?.to_string()]));
         let small =
-            on(if ["abd", "raft", "chandra-toueg"].contains(&rust.name()) { 2 } else { 3 })?;
+            on(if ["abd", "alpha-synchroniser", "raft", "chandra-toueg"].contains(&rust.name()) {
+                2
+            } else {
+                3
+            })?;
         reports.push(json!(listing.check_with(
             &small.clone().requesters(small.network().processes().take(2)),
             &Search::new().costs()
         )?));
-        reports.push(json!(listing.check_with(&on(4)?.crashes(1), &Search::new().random(3))?));
+        let crashes = if rust.assumptions().contains(&Assumption::SharedState) { 0 } else { 1 };
+        reports
+            .push(json!(listing.check_with(&on(4)?.crashes(crashes), &Search::new().random(3))?));
     }
     let nested = format!("x := {}1{}", "[".repeat(60), "]".repeat(60));
     let recursive = "x := f(0)\nfunction f(k) = [[f(k + 1) for i in 1..1] for j in 1..1]";

@@ -7,6 +7,7 @@ use super::{Check, Run};
 use crate::check::Extremes;
 use crate::check::plan::measuring::Time;
 use crate::error::Result;
+use crate::listing::Claim;
 use crate::model::faults::Fault;
 use crate::model::limits::Limit;
 use crate::problem::Verdict;
@@ -21,6 +22,11 @@ impl Check {
         let properties =
             self.properties().map(|(name, verdict)| json!({ "name": name, "verdict": verdict }));
         let rungs = findings.ladder.rungs.iter().map(|rung| json!({ "covered": findings.ladder.covered(rung), "verdict": rung.verdict, "states": rung.states }));
+        let proofs = &findings.ladder.proofs;
+        let claim = |claim: &Claim| {
+            let verdict = if claim.is_proved { "proved" } else { "unknown" };
+            json!({ "property": claim.property, "verdict": verdict, "reason": proofs.reason(claim) })
+        };
         let mut report = json!({
             "format": FORMAT,
             "algorithm": self.algorithm.name(),
@@ -45,7 +51,8 @@ impl Check {
             "notes": self.notes(),
             "counterexample": self.counterexample().map(counterexample).transpose()?,
             "ladder": rungs.collect::<Json>(),
-            "warnings": self.warnings(),
+            "every_n": proofs.claims.iter().map(claim).collect::<Json>(),
+        "warnings": self.warnings(),
             "constants": findings.constants().into_iter().collect::<Json>(),
             "unchecked_faults": findings.gaps(),
         });
@@ -70,6 +77,9 @@ impl Check {
         }
         if let Some(detector) = system.detector {
             report["faults"]["suspicions"] = detector.suspicions().into();
+        }
+        if findings.search.explains {
+            report["facts"] = proofs.facts.clone().into();
         }
         if let Some(backlog) = findings.backlog {
             report["backlog"] = backlog.into();

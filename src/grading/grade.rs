@@ -19,6 +19,8 @@ pub(crate) struct Grade {
     /// A sentence on the violation, the limit or the error, or else remarks on the "holds".
     pub(crate) detail: String,
     pub(crate) covered: String,
+    /// The properties that are proved for every n.
+    pub(crate) proved: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,6 +82,7 @@ impl Grade {
             max_messages: costs.max_messages(),
             outcomes: costs.outcomes().to_string(),
         });
+        let proved = check.findings.ladder.proofs.claims.iter().filter(|claim| claim.is_proved);
         Self {
             file: String::new(),
             verdict: Some(check.verdict()),
@@ -87,6 +90,7 @@ impl Grade {
             costs,
             detail,
             covered: check.findings.covered(),
+            proved: proved.map(|claim| claim.property.clone()).collect(),
         }
     }
 }

@@ -7,6 +7,7 @@
 //! 3. `infer` gives every name and expression a type, and `stamps` finds which integers are stamps.
 //! 4. `code` lays the program out as flat instructions.
 //! 5. `run` interprets those, as one more type of process.
+//! 6. `views` interprets them abstractly, to prove safety for every number of processes.
 
 mod analysis;
 mod assembly;
@@ -35,6 +36,7 @@ mod syntax;
 mod term;
 mod types;
 mod value;
+mod views;
 mod walk;
 
 use std::collections::BTreeSet;
@@ -44,6 +46,7 @@ pub(crate) use analysis::in_french;
 pub(crate) use document::{Document, Severity, WordKind};
 pub(crate) use load::Library;
 pub(crate) use run::Interpreter;
+pub(crate) use views::{Claim, Proofs, Terms, prove};
 
 use itertools::Itertools;
 

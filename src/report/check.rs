@@ -1,6 +1,6 @@
 //! The report of a check, for a person.
 
-use super::{ladder, wording};
+use super::{ladder, proofs, wording};
 use crate::api::{Check, Run};
 use crate::check::Extremes;
 use crate::check::plan::measuring::Time;
@@ -26,6 +26,8 @@ pub(crate) fn report(check: &Check, notes: &[String], next: &str, focus: &Focus)
     sections
         .extend(ladder::scope(&check.findings.ladder).filter(|_| check.counterexample().is_none()));
     sections.extend(ladder::warnings(&check.findings.ladder));
+    let is_explained = check.findings.search.explains && check.violation().is_none();
+    sections.extend(is_explained.then(|| proofs::explanation(&check.findings.ladder.proofs)));
     sections.extend(exact_costs(check));
     sections.extend(chances(check));
     sections.extend(check.violation().map(|violation| {
@@ -100,7 +102,12 @@ fn verdicts(check: &Check) -> String {
         .untried_faults()
         .into_iter()
         .map(|gap| paint(UNSURE, wording::sentence(&gap)));
-    let bounds: String = bounds.into_iter().chain(gaps).map(|line| format!("  {line}\n")).collect();
+    let bounds: String = bounds
+        .into_iter()
+        .chain(gaps)
+        .chain(proofs::sentences(&check.findings.ladder.proofs))
+        .map(|line| format!("  {line}\n"))
+        .collect();
     format!(
         "{} {verdict}{scope}\n{bounds}{rows}{}",
         paint(STRONG, "Verdict:"),

@@ -43,9 +43,14 @@ pub(super) fn scope(ladder: &Ladder) -> Option<String> {
     let sampled =
         sampled.iter().map(|rung| format!("Only sampled: {}. ", rung.description)).join("");
     let order = if ladder.networks == Networks::First { "" } else { ", by number of processes" };
+    let but = if ladder.proofs.claims.iter().any(|claim| claim.is_proved) {
+        " but the proof"
+    } else {
+        ""
+    };
     (!ladder.rungs.is_empty()).then(|| {
         format!(
-            "{} {}{order}\n{}{sampled}Nothing is claimed of any other case.\n",
+            "{} {}{order}\n{}{sampled}Nothing{but} is claimed of any other case.\n",
             paint(STRONG, "Further cases:"),
             ladder.networks.described(),
             table::aligned(rows)

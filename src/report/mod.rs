@@ -5,6 +5,7 @@ pub(crate) mod faults;
 pub(crate) mod grades;
 mod ladder;
 mod outcome;
+pub(crate) mod proofs;
 pub(crate) mod run;
 mod wording;
 

@@ -97,6 +97,7 @@ fn summary(check: &Check) -> String {
             let bounds =
                 check.findings.rests_on().into_iter().chain(check.findings.untried_faults());
             sentences.extend(bounds.map(|bound| report::sentence(&bound)));
+            sentences.extend(report::proofs::sentences(&check.findings.ladder.proofs));
             sentences.extend(check.costs().map(|costs| format!("Messages: {}.", costs.messages())));
             sentences.extend(
                 check.warnings().iter().map(|warning| format!("Warning: {}.", warning.message())),

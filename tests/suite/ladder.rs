@@ -184,6 +184,7 @@ fn the_report_says_what_was_checked_and_is_the_same_on_any_threads() {
 #[test]
 #[ignore = "for the release build"]
 fn the_whole_catalogue_holds_with_no_warning() {
+    let mut proved = Vec::new();
     for algorithm in jeton::Algorithm::catalogue() {
         let report = checked(algorithm.listing().unwrap(), "");
         assert_eq!(
@@ -192,5 +193,13 @@ fn the_whole_catalogue_holds_with_no_warning() {
             "{algorithm:?}"
         );
         assert!(verdicts(&report, "").contains(&"holds"), "{algorithm:?}");
+        let is_proved = crate::every_n::claims(&report).iter().any(|claim| claim.1 == "proved");
+        proved.extend(is_proved.then(|| algorithm.name().to_owned()));
     }
+    proved.sort();
+    assert_eq!(
+        proved.join(" "),
+        "carvalho-roucairol central-mutex chang-roberts lamport-mutex le-lann naimi-trehel raymond ricart-agrawala \
+         suzuki-kasami suzuki-kasami-queue token-ring-mutex two-phase-commit"
+    );
 }

@@ -18,6 +18,8 @@ mod diagnostics;
 #[cfg(feature = "cli")]
 mod documents;
 #[cfg(feature = "cli")]
+mod every_n;
+#[cfg(feature = "cli")]
 mod exercises;
 #[cfg(feature = "cli")]
 mod fault_model;

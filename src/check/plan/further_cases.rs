@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::listing::Proofs;
 use crate::model::faults::ByFault;
 use crate::model::network::Shape;
 use crate::problem::Verdict;
@@ -49,6 +50,7 @@ pub(crate) struct Ladder {
     pub(crate) warnings: Vec<Warning>,
     pub(crate) notes: Vec<String>,
     pub(crate) advice: Option<Advice>,
+    pub(crate) proofs: Proofs,
 }
 
 impl Ladder {

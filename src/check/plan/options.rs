@@ -53,6 +53,8 @@ pub struct Search {
     pub(crate) costs: bool,
     /// Whether the costs leave out time.
     pub(crate) skips_time: bool,
+    /// Whether a proof for every n comes with the facts that hold in its views.
+    pub(crate) explains: bool,
     pub(crate) plain: bool,
     pub(crate) threads: Option<usize>,
     pub(crate) max_states: Option<u64>,

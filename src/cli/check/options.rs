@@ -45,6 +45,10 @@ pub(in crate::cli) struct Check {
     #[arg(long)]
     pub(super) costs: bool,
 
+    /// After a proof for every n, list the simple facts that hold in all its views
+    #[arg(long, conflicts_with_all = ["on", "random"])]
+    pub(super) explain: bool,
+
     /// Take N random schedules in place of all; finding nothing is "incomplete"
     #[arg(long, value_name = "N", value_parser = count, conflicts_with_all = ["costs", "save_worst"])]
     pub(super) random: Option<u64>,

@@ -75,6 +75,7 @@ impl Check {
         });
         let mut search = Search {
             costs: self.costs || self.save_worst.is_some(),
+            explains: self.explain,
             plain: self.no_reduction,
             threads: self.threads.map(usize::from),
             max_states: self.max_states,

@@ -32,9 +32,13 @@ impl Check {
         let jobs = cores.min(rows.len());
         let (threads, states) =
             (Some((cores / jobs).to_string()), self.max_states.map(|states| states.to_string()));
-        let flags = [("--costs", self.costs), ("--no-reduction", self.no_reduction)]
-            .into_iter()
-            .filter(|flag| flag.1);
+        let flags = [
+            ("--costs", self.costs),
+            ("--explain", self.explain),
+            ("--no-reduction", self.no_reduction),
+        ]
+        .into_iter()
+        .filter(|flag| flag.1);
         let options = [
             self.words(),
             self.limiting.words_for_each(),

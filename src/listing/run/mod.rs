@@ -25,6 +25,7 @@ mod rounds;
 mod thread;
 
 pub(super) use meter::Meter;
+pub(super) use operators::exact_arithmetic;
 pub(crate) use process::Interpreter;
 pub(super) use properties::Properties;
 

@@ -144,7 +144,7 @@ pub(super) fn order(a: &Value, b: &Value) -> RunResult<Option<Ordering>> {
 impl Comparison {
     /// Whether the comparison holds of two values that are in this order. Order does not settle `in`.
     #[inline]
-    pub(super) fn of_order(self, order: Ordering) -> Option<bool> {
+    pub(in crate::listing) fn of_order(self, order: Ordering) -> Option<bool> {
         Some(match self {
             Self::Equal => order.is_eq(),
             Self::Unequal => order.is_ne(),
@@ -172,6 +172,11 @@ fn arithmetic(operator: Operator, a: i64, b: i64) -> RunResult<Value> {
         Some(result) => Ok(Value::Integer(result)),
         None => run_error!("the result from {a} and {b} overflows 64 bits"),
     }
+}
+
+/// The result of an arithmetic operator on two integers, unless that fails.
+pub(in crate::listing) fn exact_arithmetic(operator: Operator, a: i64, b: i64) -> Option<i64> {
+    arithmetic(operator, a, b).ok()?.integer().ok()
 }
 
 /// The right side of an operator. `{x}` is so common there that it is not built as a set.

@@ -48,11 +48,24 @@ pub(crate) struct Interpreter {
 }
 
 impl Interpreter {
+    /// Its variables, and for each waiting handler its position, its base, its callers and its locals.
+    #[cfg(test)]
+    pub(in crate::listing) fn parts(&self) -> (&[Value], Vec<Waiting<'_>>) {
+        let waiting = self
+            .suspended
+            .iter()
+            .map(|own| (own.thread.next, own.base, own.thread.callers.to_vec(), &own.stack[..]));
+        (&self.variables, waiting.collect())
+    }
+
     /// Equal for two rounds that the listing cannot tell apart.
     fn round_class(&self) -> i64 {
         if self.phase == 0 { self.round } else { -i64::from(self.phase) }
     }
 }
+
+#[cfg(test)]
+pub(in crate::listing) type Waiting<'a> = (usize, usize, Vec<(usize, usize)>, &'a [Value]);
 
 impl PartialEq for Interpreter {
     fn eq(&self, other: &Self) -> bool {

@@ -2,6 +2,7 @@
 
 mod advice;
 mod comparison;
+mod every_n;
 mod faults;
 mod first_case;
 mod gaps;
@@ -138,16 +139,24 @@ pub(super) fn climb(
     };
     let mut stop = failure.map(Stop::Violated);
     if stop.is_none() {
+        let work = work - climb.prove();
         stop = climb.search_rungs(&space.rungs(), work, |_| true)?;
     }
     if stop.is_none() {
         stop = climb.sample()?;
     }
+    if stop.is_none() {
+        stop = climb.follow_suggestions()?;
+    }
     Ok(match stop {
         Some(Stop::Violated(failure)) => {
             climb.has_failed = true;
             let failure = climb.smallest(failure)?;
-            let ladder = Ladder { advice: climb.advice(&failure)?, ..climb.ladder };
+            let ladder = Ladder {
+                advice: climb.advice(&failure)?,
+                proofs: Default::default(),
+                ..climb.ladder
+            };
             let mut failed = *failure.check;
             failed.search.costs = first.search.costs;
             Findings { algorithm: first.algorithm, goals: first.goals, ladder, ..failed }

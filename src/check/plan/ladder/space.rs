@@ -213,6 +213,11 @@ impl<'a> Space<'a> {
         self.varies_network && self.search.family.is_none()
     }
 
+    /// Whether the problem has requests, and no option says who makes them or how.
+    pub(super) fn varies_requesters(&self) -> bool {
+        self.varies_requests && self.first.requesters.is_none()
+    }
+
     /// Whether a rung may have several networks.
     pub(super) fn has_several_shapes(&self) -> bool {
         let shape = self.algorithm.spec.shapes().next();

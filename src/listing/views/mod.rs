@@ -1,0 +1,237 @@
+//! Proves the safety of a listing for every number of processes, by view abstraction.
+//!
+//! `docs/checker.md` has the argument. In short, a `view` holds a few named processes, and the `search` adds
+//! views until they cover any few processes of any reachable state. A `certificate` pass then confirms that.
+
+mod abstraction;
+mod attempt;
+mod certificate;
+mod facts;
+mod judge;
+mod layout;
+mod majorities;
+mod maxima;
+mod offers;
+mod outsiders;
+mod search;
+mod space;
+mod step;
+mod subject;
+#[cfg(test)]
+mod tests;
+mod value;
+mod view;
+
+use itertools::Itertools;
+
+use self::abstraction::{Abstraction, Form, Level, Precision, Reading};
+use self::search::Doubt;
+use self::subject::{Goal, Starters, Subject};
+use self::value::Value;
+use super::Compiled;
+use super::source::Span;
+use crate::algorithm::{Assumption, Spec};
+use crate::model::limits::{Limit, Watch};
+use crate::problem::Problem;
+use crate::text;
+
+const PAIRS: Precision =
+    Precision { width: 2, keeps_some: true, keeps_stamps: false, keeps_sent: false };
+/// The percentage of the work for an attempt that seldom succeeds.
+const LONG_SHOT: u64 = 10;
+/// The attempts, cheapest first, each with the percentage of the work that it may take.
+const LADDER: [(Precision, u64); 5] = [
+    (Precision { keeps_some: false, ..PAIRS }, 50),
+    (PAIRS, 20),
+    (Precision { keeps_stamps: true, ..PAIRS }, 100),
+    (Precision { keeps_sent: true, ..PAIRS }, LONG_SHOT),
+    (Precision { width: 3, ..PAIRS }, 100),
+];
+
+/// What is known of one property for every number of processes.
+#[derive(Clone, Debug)]
+pub(crate) struct Claim {
+    pub(crate) property: String,
+    pub(crate) is_proved: bool,
+    /// For a proof, what it consists of. Otherwise, what was beyond the method.
+    pub(crate) reason: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Proofs {
+    pub(crate) claims: Vec<Claim>,
+    /// What a proof covers beside every n, as in `any number of requests`, and what it assumes.
+    covers: Vec<&'static str>,
+    assumes: Vec<&'static str>,
+    /// Simple facts that hold in all the views of a proof, if they were asked for.
+    pub(crate) facts: Vec<String>,
+    /// If some view may break a property, the integers in the listing. A slip may show only past one of them.
+    pub(crate) suspects: Option<Vec<i64>>,
+}
+
+impl Proofs {
+    /// What a proof is worth, as in `for every n and any number of requests, assuming no faults`.
+    pub(crate) fn scope(&self) -> String {
+        let covers = ["every n"].iter().chain(&self.covers);
+        format!(
+            "for {}, assuming {}",
+            text::list(covers, usize::MAX),
+            text::list(&self.assumes, usize::MAX)
+        )
+    }
+
+    /// The reason of `claim`, with the scope of a proof.
+    pub(crate) fn reason(&self, claim: &Claim) -> String {
+        if claim.is_proved {
+            format!("{}, {}", claim.reason, self.scope())
+        } else {
+            claim.reason.clone()
+        }
+    }
+}
+
+/// How to try a proof.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
+    pub(crate) is_fifo: bool,
+    pub(crate) lists_facts: bool,
+    /// The most work for all the searches, in units of about a nanosecond.
+    pub(crate) work: u64,
+}
+
+/// Tries to prove each safety property that the method has a rule for. `spec` says what may be assumed.
+pub(crate) fn prove(listing: &Compiled, spec: &Spec, terms: Terms, watch: &mut Watch) -> Proofs {
+    let subject = &Subject::new(listing, spec, terms.is_fifo);
+    let obstacle = subject.obstacle();
+    let unknown = |goal: &Goal| Claim {
+        property: goal.name().to_owned(),
+        is_proved: false,
+        reason: obstacle.clone().unwrap_or_default(),
+    };
+    let (covers, assumes) = scope(subject, spec);
+    let mut proofs = Proofs {
+        claims: subject.goals.iter().map(unknown).collect(),
+        covers,
+        assumes,
+        ..Proofs::default()
+    };
+    let (end, mut sends_integers) = (watch.work + terms.work, false);
+    for (precision, share) in LADDER.into_iter().filter(|_| obstacle.is_none()) {
+        if proofs.claims.iter().all(|claim| claim.is_proved)
+            || precision.keeps_stamps && !sends_integers
+        {
+            continue;
+        }
+        let abstraction = &mut Abstraction::new(subject, precision);
+        let mut doubts = proofs
+            .claims
+            .iter()
+            .map(|claim| claim.is_proved.then_some(Doubt::Limit(Limit::Work)))
+            .collect_vec();
+        // Views of three processes seldom help without a ring or a majority, and there are very many.
+        let is_long_shot = precision.keeps_sent
+            || precision.width > 2 && !subject.is_ring && !subject.has_majorities;
+        let share = if is_long_shot { LONG_SHOT } else { share };
+        let (deadline, mut views, mut facts) =
+            (end.min(watch.work + terms.work / 100 * share), 0, Vec::new());
+        attempt::attempt(
+            subject,
+            abstraction,
+            (watch, deadline),
+            &mut doubts,
+            &mut |space, cover| {
+                if !space.is_whole {
+                    views = cover.views.len();
+                    facts = if terms.lists_facts { facts::facts(space, cover) } else { Vec::new() };
+                }
+            },
+        );
+        sends_integers = abstraction.has_form(Abstraction::MESSAGES, &|form| {
+            form.reading == Reading::Number || form.constants.iter().any(Value::is_number)
+        });
+        let processes = text::count(precision.width, "process");
+        for (claim, doubt) in
+            proofs.claims.iter_mut().zip(doubts).filter(|(claim, _)| !claim.is_proved)
+        {
+            claim.is_proved = doubt.is_none();
+            claim.reason = match doubt {
+                None => {
+                    proofs.facts = proofs.facts.drain(..).chain(facts.drain(..)).unique().collect();
+                    format!(
+                        "{} of {processes} cover every reachable state",
+                        text::count(views, "view")
+                    )
+                }
+                // An earlier attempt has left a better reason.
+                Some(_) if is_long_shot => continue,
+                Some(Doubt::BadView(guess)) => {
+                    proofs.suspects = Some(subject.integers());
+                    format!(
+                        "a view of {processes} breaks it, though perhaps no run does{}",
+                        losses(subject, abstraction, guess)
+                    )
+                }
+                Some(Doubt::Beyond(reason)) => reason,
+                Some(Doubt::Limit(Limit::Work)) => {
+                    format!("the views of {processes} are too many for this effort")
+                }
+                Some(Doubt::Limit(limit)) => format!("the search for a proof came to {limit}"),
+            };
+        }
+    }
+    proofs.suspects.take_if(|_| proofs.claims.iter().all(|claim| claim.is_proved));
+    proofs
+}
+
+/// A further sentence on what the views lack, if they lack anything. `guess` is the last condition that they did not settle.
+fn losses(subject: &Subject, abstraction: &Abstraction, guess: Option<Span>) -> String {
+    let sources = &subject.algorithm.program.sources;
+    let is_vague = |&(position, _): &(usize, &str)| {
+        subject.matters[position]
+            && abstraction.has_form(Abstraction::form_of(position), &Form::is_vague)
+    };
+    let vague = subject
+        .names()
+        .enumerate()
+        .filter(is_vague)
+        .map(|(_, name)| format!("`{name}`"))
+        .collect_vec();
+    let guess = guess.map(|span| {
+        format!("cannot settle `{}` ({})", text::excerpt(sources.slice(span)), sources.place(span))
+    });
+    let vague = (!vague.is_empty()).then(|| format!("keep too little of {}", text::list(vague, 4)));
+    let kinds = subject.algorithm.program.messages.iter().zip(&abstraction.levels);
+    let unkept = kinds
+        .filter(|kind| *kind.1 != Level::Counted)
+        .map(|kind| format!("`{}`", kind.0.name))
+        .collect_vec();
+    let unkept = (!unkept.is_empty())
+        .then(|| format!("cannot count the messages {}", text::list(unkept, 4)));
+    let lacks = guess.into_iter().chain(vague.or(unkept)).join(", and ");
+    if lacks.is_empty() { lacks } else { format!(". The views {lacks}") }
+}
+
+/// What a proof covers beside every n, and what it assumes.
+fn scope(subject: &Subject, spec: &Spec) -> (Vec<&'static str>, Vec<&'static str>) {
+    let inputs = match spec.problem {
+        Problem::MutualExclusion => Some("any number of requests"),
+        Problem::AtomicCommit => Some("any votes"),
+        _ => subject.has_inputs().then_some("any number of inputs"),
+    };
+    let initiators = match subject.starters {
+        Starters::Any => Some("any initiators"),
+        Starters::One => Some("any one initiator"),
+        Starters::All => None,
+    };
+    let covers = [inputs, subject.by_ids.then_some("any positive ids"), initiators];
+    let assumes = [
+        subject.is_complete.then_some("a complete network"),
+        subject.is_ring.then_some("a ring"),
+        subject.is_fifo.then_some("FIFO channels"),
+        (subject.starters == Starters::All
+            && (spec.relies_on(Assumption::AllInitiate) || subject.has_start()))
+        .then_some("all as initiators"),
+        Some("no faults"),
+    ];
+    (covers.into_iter().flatten().collect(), assumes.into_iter().flatten().collect())
+}

@@ -1,0 +1,46 @@
+//! What is proved for every number of processes, and what is not, for a person.
+
+use itertools::Itertools;
+
+use crate::draw::style::{STRONG, paint};
+use crate::listing::Proofs;
+use crate::text::{self, printable};
+
+/// The most properties that one sentence names.
+const MAX_NAMES: usize = 12;
+
+/// A sentence on the properties that are proved, and then one for each reason why others are not.
+pub(crate) fn sentences(proofs: &Proofs) -> Vec<String> {
+    let reasons = proofs.claims.iter().map(|claim| (!claim.is_proved).then_some(&claim.reason));
+    let sentence = |reason: Option<&String>| {
+        let claims = proofs
+            .claims
+            .iter()
+            .filter(|claim| (!claim.is_proved).then_some(&claim.reason) == reason);
+        let names = claims.map(|claim| format!("`{}`", claim.property)).collect_vec();
+        let verb = if names.len() == 1 { "is" } else { "are" };
+        let names = text::list(names, MAX_NAMES);
+        let sentence = match reason {
+            None => format!("{names} {verb} proved {}.", proofs.scope()),
+            Some(reason) => format!("{names} {verb} unknown for every n: {reason}."),
+        };
+        printable(&sentence).into_owned()
+    };
+    reasons.unique().sorted_by_key(Option::is_some).map(sentence).collect()
+}
+
+/// The section that `--explain` adds.
+pub(super) fn explanation(proofs: &Proofs) -> String {
+    let proved = proofs.claims.iter().filter(|claim| claim.is_proved).collect_vec();
+    let title = paint(STRONG, "Proof:");
+    if proved.is_empty() {
+        return format!("{title} there is none for every n, so there is nothing to explain.\n");
+    }
+    let facts: String =
+        proofs.facts.iter().map(|fact| format!("  {}\n", printable(fact))).collect();
+    let heading = if facts.is_empty() { "" } else { " In each, for any two processes p and j:" };
+    format!(
+        "{title} {}.{heading}\n{facts}",
+        proved.iter().map(|claim| &claim.reason).unique().join("; ")
+    )
+}

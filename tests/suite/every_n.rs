@@ -53,6 +53,14 @@ fn a_proof_is_tried_only_after_a_ladder_with_no_network_pinned() {
 }
 
 #[test]
+fn a_proof_covers_the_initiators_and_the_channels_that_are_asked_for() {
+    let report = Folder::with(&[]).json("check token-ring-mutex --initiators 1,2 --channels fifo");
+    let scope =
+        "any number of requests and any initiators, assuming a ring, FIFO channels and no faults";
+    assert!(report["every_n"][0]["reason"].as_str().unwrap().ends_with(scope), "{report}");
+}
+
+#[test]
 fn an_unknown_gives_its_line_and_leaves_the_exit_code_alone() {
     let text = format!("{GIFT}invariant \"one on its way\": size(in_transit(Token)) <= 1\n");
     let folder = Folder::with(&[("gift.jeton", &text)]);
@@ -90,12 +98,10 @@ fn a_slip_that_needs_many_processes_comes_with_its_run() {
 
 #[test]
 fn a_grade_says_what_is_proved() {
-    let counted =
-        GIFT.replace("has_token := true", "has_token := n < 1000 * 1000 or neighbours != {}");
     let unknown = GIFT.replace("var has_token = me = 1", "var has_token = me * me = 1");
-    let folder = Folder::with(&[("class/ada.jeton", &counted), ("class/bob.jeton", &unknown)]);
-    let rows = folder.jeton("check class --csv").stdout;
+    let folder = Folder::with(&[("ada.jeton", GIFT), ("bob.jeton", &unknown)]);
+    let rows = folder.jeton("check ada.jeton bob.jeton --csv").stdout;
     let ends = Vec::from_iter(rows.lines().map(|row| row.rsplit(',').next().unwrap()));
     assert_eq!(ends, ["every_n", "one holder", ""], "{rows}");
-    assert!(folder.jeton("check class").stdout.contains("proved for every n"));
+    assert!(folder.jeton("check ada.jeton bob.jeton").stdout.contains("proved for every n"));
 }

@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 use super::abstraction::{self, Abstraction, Holding, Level, Reading};
 use super::layout::Landmark;
 use super::search::Cover;
-use super::space::{Space, Table};
+use super::space::Space;
 use super::subject::Hidden;
 use super::value::{Naming, Slot, Value};
-use super::view::{Letter, View};
+use super::view::{Letter, Table, View};
 use crate::listing::value::Shape;
 
 const MAX_FACTS: usize = 40;

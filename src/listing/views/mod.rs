@@ -94,6 +94,8 @@ impl Proofs {
 #[derive(Clone, Copy)]
 pub(crate) struct Terms {
     pub(crate) is_fifo: bool,
+    /// Whether an option names the initiators. The proof is then for any, unless the listing assumes all.
+    pub(crate) names_initiators: bool,
     pub(crate) lists_facts: bool,
     /// The most work for all the searches, in units of about a nanosecond.
     pub(crate) work: u64,
@@ -101,7 +103,11 @@ pub(crate) struct Terms {
 
 /// Tries to prove each safety property that the method has a rule for. `spec` says what may be assumed.
 pub(crate) fn prove(listing: &Compiled, spec: &Spec, terms: Terms, watch: &mut Watch) -> Proofs {
-    let subject = &Subject::new(listing, spec, terms.is_fifo);
+    let mut subject = Subject::new(listing, spec, terms.is_fifo);
+    if terms.names_initiators && !spec.relies_on(Assumption::AllInitiate) {
+        subject.starters = Starters::Any;
+    }
+    let subject = &subject;
     let obstacle = subject.obstacle();
     let unknown = |goal: &Goal| Claim {
         property: goal.name().to_owned(),

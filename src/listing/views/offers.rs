@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::space::Table;
+use super::view::Table;
 
 /// A process as it is seen with no other named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -12,10 +12,10 @@ use smallvec::SmallVec;
 
 use super::abstraction::Rule;
 use super::layout::Layout;
-use super::space::{Move, Outward, Sequel, Space, Table};
+use super::space::{Move, Outward, Sequel, Space};
 use super::step::{Flow, Purpose, Trigger};
 use super::value::{Naming, Slot};
-use super::view::{Item, View};
+use super::view::{Item, Table, View};
 
 /// The work of looking something up, in units of about a nanosecond.
 const WORK_OF_LOOKUP: u64 = 25;

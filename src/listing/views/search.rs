@@ -3,9 +3,9 @@
 use super::judge::Judge;
 use super::offers::Offers;
 use super::outsiders::{BySlot, Outsiders};
-use super::space::{Sequel, Space, Table};
+use super::space::{Sequel, Space};
 use super::step::{Flow, Stop};
-use super::view::View;
+use super::view::{Table, View};
 use crate::listing::source::Span;
 use crate::model::limits::Limit;
 

@@ -1,8 +1,13 @@
 //! A view: the local states and inboxes of a few named processes.
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::value::Slot;
+
+/// Distinct things, each with a number.
+pub(super) type Table<T> = IndexSet<T, FxBuildHasher>;
 
 /// A local state or a message. Its value is stored once, with stamps numbered from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -30,6 +30,7 @@ impl Climb<'_> {
             is_fifo: case
                 .channels
                 .map_or(spec.relies_on(Assumption::Fifo), |channels| channels == Channels::Fifo),
+            names_initiators: case.initiators.is_some(),
             lists_facts: self.first.search.explains,
             work: self.first.search.effort.scaled(PROOF_WORK),
         };

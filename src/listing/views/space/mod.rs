@@ -4,9 +4,8 @@ mod sequels;
 
 use std::rc::Rc;
 
-use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::abstraction::{self, Abstraction, Holding};
@@ -15,15 +14,13 @@ use super::offers::Receiver;
 use super::step::{Effects, Flow, Machine, Outcome, Purpose, Stop, Trigger};
 use super::subject::{Hidden, Subject};
 use super::value::{Naming, Slot, Tag, Value};
-use super::view::{self, Item, Letter, Merger, Series, View};
+use super::view::{self, Item, Letter, Merger, Series, Table, View};
 use crate::listing::source::Span;
 use crate::model::limits::{Limit, Watch};
 
 const MAX_LAYOUTS: usize = 4_000;
 /// The work of one operation of the interpreter, in units of about a nanosecond.
 const WORK_OF_OPERATION: u64 = 80;
-
-pub(super) type Table<T> = IndexSet<T, FxBuildHasher>;
 
 /// A step, with its values stored.
 pub(super) struct Move {

@@ -79,8 +79,12 @@ fn subject(definition: &Definition) -> Subject<'_> {
 }
 
 fn claims(definition: &Definition, work: u64) -> Vec<Claim> {
-    let terms =
-        Terms { is_fifo: definition.spec.relies_on(Assumption::Fifo), lists_facts: true, work };
+    let terms = Terms {
+        is_fifo: definition.spec.relies_on(Assumption::Fifo),
+        names_initiators: false,
+        lists_facts: true,
+        work,
+    };
     prove(
         definition.listing.as_ref().unwrap(),
         &definition.spec,

@@ -69,7 +69,7 @@ pub(super) struct Outsiders {
 }
 
 impl Outsiders {
-    pub(super) fn new(space: &Space) -> Self {
+    pub(super) fn new(space: &mut Space) -> Self {
         let (subject, width) = (space.subject, space.width());
         let mut extensions = vec![Vec::new(); space.layouts.len()];
         let mut outlooks = Table::default();
@@ -95,6 +95,7 @@ impl Outsiders {
                 outlooks.insert_full((outsider, layout.landmarks.clone(), neighbours)).0 as u32;
             extensions[narrow].push(Rc::new(Extension { layout, outsider, outlook, views }));
         }
+        space.watch.work += 40 * WORK_OF_LOOKUP * extensions.iter().flatten().count() as u64;
         Self { extensions, round: 1, ..Self::default() }
     }
 

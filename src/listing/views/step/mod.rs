@@ -166,7 +166,7 @@ impl<'a, 's> Machine<'a, 's> {
                 Err(Stop::Dead | Stop::Fails) => {}
                 Err(stop) => return Err(stop),
             }
-            self.operations += 4 + results.len() as u64 / 4;
+            self.operations += (4 + results.len() / 4 + before.local.len() / 64 * 16) as u64;
             self.code = outer.2;
             if self.operations > MAX_OPERATIONS_IN_ALL {
                 return self.beyond("a step has too many cases");

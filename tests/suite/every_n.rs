@@ -43,7 +43,9 @@ fn a_proof_names_its_property_and_its_assumptions_and_can_be_explained() {
 fn a_proof_is_tried_only_after_a_ladder_with_no_network_pinned() {
     let folder = Folder::with(&[("gift.jeton", GIFT)]);
     assert_eq!(claims(&folder.json("check gift.jeton")), [("one holder", "proved")]);
-    for options in ["--on complete:3", "--on all:3", "--effort quick", "--random 5"] {
+    for options in
+        ["--on complete:3", "--on all:3", "--effort quick", "--random 5", "--channels registers"]
+    {
         assert_eq!(
             folder.json(&format!("check gift.jeton {options}"))["every_n"],
             json!([]),

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::layout::Landmark;
 use super::subject::{Hidden, Subject};
 use super::value::{Many, Slot, Tag, Value};
+use crate::listing::source::Span;
 use crate::listing::value::Shape;
 
 /// A form allows at most this many patterns for the members of a collection. Past that they may be anything.
@@ -118,6 +119,8 @@ pub(super) struct Abstraction {
     pub(super) levels: Vec<Level>,
     pub(super) holdings: Vec<Holding>,
     pub(super) landmarks: Vec<Landmark>,
+    /// An announcement whose leader may be no id. If there is one, the views keep no leaders.
+    pub(super) odd_leader: Option<Span>,
     /// Always `None` outside tests.
     pub(super) omitted: Option<Rule>,
 }
@@ -147,6 +150,7 @@ impl Abstraction {
             levels: vec![level; subject.is_kept_aside.len()],
             holdings: subject.is_kept_aside.iter().map(holding).collect(),
             landmarks: Vec::new(),
+            odd_leader: None,
             omitted: None,
         }
     }

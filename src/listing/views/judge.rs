@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::abstraction::{Abstraction, Form, Rule};
 use super::space::Space;
-use super::step::{Flow, Purpose};
+use super::step::{Flow, Purpose, Stop};
 use super::subject::{Goal, Hidden};
 use super::value::{Slot, Value};
 use super::view::{Item, View};
@@ -19,7 +19,14 @@ impl Judge {
     /// Whether some state that `view` covers may break the goal at this position.
     pub(super) fn may_break(&mut self, space: &mut Space, view: &View, goal: usize) -> Flow<bool> {
         if let Goal::OneLeader = space.subject.goals[goal] {
-            return Ok(view.leaders.count_ones() > 1);
+            let sources = &space.subject.algorithm.program.sources;
+            return match space.abstraction.odd_leader {
+                Some(span) => Err(Stop::Unknown(format!(
+                    "the views cannot tell that the leader is an id ({})",
+                    sources.place(span)
+                ))),
+                None => Ok(view.leaders.count_ones() > 1),
+            };
         }
         let stamps = view.locals.iter().fold(0, |stamps, local| stamps | local.stamps);
         let key =

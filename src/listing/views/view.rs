@@ -6,6 +6,8 @@ use smallvec::SmallVec;
 
 use super::value::Slot;
 
+const MAX_MERGERS: usize = 50_000;
+
 /// Distinct things, each with a number.
 pub(super) type Table<T> = IndexSet<T, FxBuildHasher>;
 
@@ -112,7 +114,8 @@ pub(super) struct Merger {
 pub(super) type Series = (u32, u32);
 
 /// Every merger of the stamps of a view and those of a step. Each series is a length, and the shared ones.
-pub(super) fn mergers(view: Series, step: Series, may_be_equal: bool) -> Vec<Merger> {
+/// `None` if there are too many.
+pub(super) fn mergers(view: Series, step: Series, may_be_equal: bool) -> Option<Vec<Merger>> {
     let (mut all, mut pending) = (Vec::new(), vec![(0, 0, 0, Merger::default())]);
     while let Some((i, j, rank, merger)) = pending.pop() {
         let is_shared =
@@ -124,6 +127,7 @@ pub(super) fn mergers(view: Series, step: Series, may_be_equal: bool) -> Vec<Mer
         };
         let next = (is_shared(view, i), is_shared(step, j));
         match next {
+            (None, None) if all.len() == MAX_MERGERS => return None,
             (None, None) => all.push(merger),
             (Some(true), Some(true)) => take(1, 1),
             (Some(false), Some(false)) if may_be_equal => take(1, 1),
@@ -136,5 +140,5 @@ pub(super) fn mergers(view: Series, step: Series, may_be_equal: bool) -> Vec<Mer
             take(0, 1);
         }
     }
-    all
+    Some(all)
 }

@@ -24,7 +24,9 @@ impl Climb<'_> {
     /// so that its check takes no longer.
     pub(super) fn prove(&mut self) -> u64 {
         let (spec, case) = (&self.algorithm.spec, &self.first.job.scenario);
-        let is_open = self.space.varies_shape_or_size() && spec.size.is_none();
+        let is_open = self.space.varies_shape_or_size()
+            && spec.size.is_none()
+            && case.channels != Some(Channels::Registers);
         let Some(listing) = self.algorithm.listing.as_ref().filter(|_| is_open) else { return 0 };
         let terms = Terms {
             is_fifo: case

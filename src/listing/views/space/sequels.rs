@@ -1,5 +1,7 @@
 //! The first views, and the views that follow from one when a process takes a step.
 
+use std::collections::hash_map::Entry;
+
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -150,14 +152,17 @@ impl Space<'_, '_> {
         sequels: &mut Vec<Sequel>,
     ) -> Flow<()> {
         let series = ((view.stamps() | own).count_ones(), own);
+        let too_many = || Stop::Unknown("a view has too many stamps".to_owned());
         if series.0 + step.stamps.0 - own.count_ones() >= u32::BITS {
-            return Err(Stop::Unknown("a view has too many stamps".to_owned()));
+            return Err(too_many());
         }
         let may_be_equal = self.abstraction.applies(Rule::EqualStamps);
-        let mergers = self
-            .mergers
-            .entry((series, step.stamps))
-            .or_insert_with(|| view::mergers(series, step.stamps, may_be_equal).into());
+        let mergers = match self.mergers.entry((series, step.stamps)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(
+                view::mergers(series, step.stamps, may_be_equal).ok_or_else(too_many)?.into(),
+            ),
+        };
         for merger in mergers.clone().iter() {
             let mut next = View { leaders: view.leaders | step.leaders, ..view.clone() };
             next.restamp(|item| item.spread(merger.view));

@@ -438,13 +438,13 @@ impl<'s> Machine<'_, 's> {
             (Problem::AtomicCommit, "abort") => {
                 *self.hidden(Hidden::HasAborted) = Value::Bool(true)
             }
-            (Problem::Election, "leader") => {
+            (Problem::Election, "leader") if self.abstraction.odd_leader.is_none() => {
+                if !matches!(value, Value::Id(_)) {
+                    self.abstraction.odd_leader = self.span;
+                    return Err(Stop::Restart);
+                }
                 self.run.effects.is_outward = true;
-                self.run.effects.leaders |= match value {
-                    Value::Id(_) => value.owner().flatten().map_or(0, |slot| 1 << slot),
-                    // It may be no id at all, so the views count it as several.
-                    _ => u8::MAX,
-                };
+                self.run.effects.leaders |= value.owner().flatten().map_or(0, |slot| 1 << slot);
                 self.run.effects.is_telling |= self.run.effects.leaders & !(1 << self.me) != 0;
             }
             // No goal reads any other announcement, and an announcement changes no variable.

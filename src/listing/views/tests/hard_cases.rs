@@ -128,6 +128,37 @@ fn a_leader_that_is_no_id_is_not_proved_unique() {
 }
 
 #[test]
+fn such_a_leader_hides_no_step_of_an_unnamed_process() {
+    let text = r#"algorithm a
+solves election
+assumes complete
+message Go
+var got = false
+var ready = false
+on start:
+  if me = 1:
+    announce leader(1)
+    ready := true
+when ready:
+  ready := false
+  send Go to neighbours
+on Go:
+  got := true
+invariant "i": size({p for p in processes if p.got}) <= 1"#;
+    assert_eq!(broken(&compiled(text).unwrap(), 3..=3, 8), ["i"]);
+    assert_eq!(proved(text), [false, false]);
+}
+
+#[test]
+fn a_listing_with_very_many_stamps_is_given_up() {
+    let clocks = String::from_iter((1..14).map(|at| format!("var c{at} = c{} + 1\n", at - 1)));
+    let text = format!(
+        "algorithm a\nassumes complete\nmessage M(k)\nvar c0 = me + 1\n{clocks}on start: send M(c13) to neighbours\nvar got = false\non M(k): got := true\ninvariant \"i\": all(not p.got or p.c0 < p.c13 for p in processes)"
+    );
+    assert_eq!(claims(&compiled(&text).unwrap(), WORK)[0].reason, "a view has too many stamps");
+}
+
+#[test]
 fn what_is_beyond_the_method_is_unknown_with_its_line() {
     let cases = [
         (

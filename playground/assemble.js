@@ -2,10 +2,12 @@
 
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { gzipAsync } from "@gfx/zopfli";
 import { buildSync } from "esbuild";
 
 const MAX_BYTES = 4_000_000;
+/** These packages only build the page. */
+const TOOLS = /(esbuild|zopfli|base64-js)$/;
 /** The browser itself then sees to it that the page makes no request. */
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval'; worker-src blob:; " +
@@ -35,18 +37,21 @@ const mistakes = readdirSync(join(import.meta.dirname, "../examples/mistakes"))
 
 /** The bundle holds other people's code, whose licences ask to go with it. */
 const licences = Object.entries(JSON.parse(read("playground/package-lock.json")).packages)
-  .filter(([path, { optional }]) => path && !optional && !path.endsWith("esbuild"))
+  .filter(([path, { optional }]) => path && !optional && !TOOLS.test(path))
   .map(([path]) => `${path.replace("node_modules/", "")}\n${read(`playground/${path}/LICENSE`)}`);
 
 /** @type {(id: string, value: unknown) => string} */
 const data = (id, value) =>
   `<script type="application/json" id="${id}">${JSON.stringify(value).replaceAll("<", "\\u003c")}</script>`;
 
+/** Zopfli writes the same format as zlib, about 5% smaller. */
+const packed = await gzipAsync(readFileSync(wasm), { numiterations: 1 });
+
 const scripts = [
   data("handout", null),
   data("mistakes", mistakes),
   data("worker", bundled("worker.js")),
-  data("module", gzipSync(readFileSync(wasm), { level: 9 }).toString("base64")),
+  data("module", Buffer.from(packed).toString("base64")),
   data("licences", [`Jeton\n${read("LICENSE-MIT")}`, ...licences]),
   `<script type="module">${bundled("main.js")}</script>`,
 ];

@@ -19,7 +19,7 @@ pub(super) const ABSTRACT_SUCCESSOR: u64 = 900;
 /// Working out an edge again and finding its target, which is usually a cache miss.
 pub(super) const EDGE: u64 = 110;
 /// Copying a process, running a handler and numbering its effects, which takes dozens of allocations and look-ups.
-pub(super) const HANDLER: u64 = 1500;
+pub(super) const HANDLER: u64 = 1250;
 /// Each unit that the interpreter counts, which is about one operator.
 pub(super) const INTERPRETER_UNIT: u64 = 20;
 /// Finding or adding a cell in a large table, and hashing each message in its inbox.

@@ -3,7 +3,6 @@
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
 
@@ -56,13 +55,24 @@ impl Host for Native {
     fn threads(&self, wanted: Option<usize>, max: usize) -> Option<Box<dyn Threads>> {
         let threads = wanted.or(std::thread::available_parallelism().ok().map(usize::from));
         let threads = threads.filter(|&threads| threads > 1)?.min(max);
-        let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+        // The calling thread is one of them.
+        let pool =
+            ThreadPoolBuilder::new().num_threads(threads - 1).stack_size(STACK_BYTES).build();
         Some(Box::new(pool.ok()?))
     }
 }
 
 impl Threads for ThreadPool {
     fn run(&self, tasks: Vec<Task>) {
-        self.install(|| tasks.into_par_iter().for_each(|task| task()));
+        let (helpers, queue) = (
+            self.current_num_threads().min(tasks.len().saturating_sub(1)),
+            Mutex::new(tasks.into_iter()),
+        );
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = || std::iter::from_fn(next).for_each(|task| task());
+        self.in_place_scope(|scope| {
+            (0..helpers).for_each(|_| scope.spawn(|_| work()));
+            work();
+        });
     }
 }

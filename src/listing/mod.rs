@@ -21,6 +21,7 @@ mod impose;
 mod infer;
 mod keywords;
 mod lexer;
+mod liveness;
 mod load;
 mod message;
 mod numbers;
@@ -32,6 +33,7 @@ mod source;
 mod stack;
 mod stamps;
 mod symbol;
+mod symmetry;
 mod syntax;
 mod term;
 mod types;
@@ -56,12 +58,13 @@ use self::code::Code;
 use self::expression::Statement;
 use self::expression::{Fact, Form};
 use self::keywords::Language;
+use self::liveness::Liveness;
 use self::program::{OwnProperty, Route};
 use self::run::{Part, Properties, Runnable};
 use self::syntax::Draw;
 use self::walk::{Node, Walk};
 use crate::model::announcement::AnnouncementKind;
-use crate::model::features::Features;
+use crate::model::features::{Features, Symmetric};
 use crate::model::role::Group;
 
 use self::stamps::Layout;
@@ -90,6 +93,7 @@ pub(crate) struct Compiled {
     pub(crate) layers: Vec<String>,
     /// What a reader should know about how it was put together.
     pub(crate) notes: Vec<String>,
+    pub(crate) symmetry: Option<Arc<Symmetric>>,
 }
 
 impl Compiled {
@@ -170,7 +174,17 @@ impl Compiled {
         let (stamps, code) = (stamps::find(&mut program), Code::of(&program));
         let layout = stamps.map(|found| Layout::new(found, &program, &code)).unwrap_or_default();
         let (names_processes, part) = (!spec.roles.is_empty(), Part::Algorithm);
-        let program = Arc::new(Runnable { program, code, layout, names_processes, part });
+        let liveness = Liveness::new(&program);
+        let of_problem = match problem.declared() {
+            Some(declared) => declared.program.named_processes(),
+            None => problem.descriptor().is_symmetric.then(BTreeSet::new),
+        };
+        let symmetry = of_problem.and_then(|named| {
+            let roles = program.roles.iter().copied().map(Some).chain([None]);
+            let proposers = roles.filter(|&role| program.reads_proposal(role)).collect();
+            Some(Arc::new(Symmetric { named: &named | &program.named_processes()?, proposers }))
+        });
+        let program = Arc::new(Runnable { program, code, layout, liveness, names_processes, part });
         Ok(Self {
             spec,
             program,
@@ -178,6 +192,7 @@ impl Compiled {
             problem,
             layers: resolved.layers,
             notes: Vec::new(),
+            symmetry,
         })
     }
 

@@ -139,6 +139,14 @@ impl Type {
         Scalar::INTEGERS.into_iter().any(|scalar| self.may_be(scalar))
     }
 
+    /// Whether it can only be an integer or `infinity`.
+    pub(super) fn is_number(&self) -> bool {
+        !self.may_be_collection()
+            && [Scalar::Boolean, Scalar::Symbol, Scalar::None]
+                .into_iter()
+                .all(|kind| !self.may_be(kind))
+    }
+
     pub(super) fn may_be_collection(&self) -> bool {
         self.is_any || !self.collections.is_empty()
     }

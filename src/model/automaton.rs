@@ -32,6 +32,16 @@ pub(crate) struct Quorum {
     pub(crate) is_bound: bool,
 }
 
+/// What may still happen to a process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Prospect {
+    Anything,
+    /// It will get no further request, broadcast, read or write.
+    NoInput,
+    /// It is down, so it can only restart.
+    Restart,
+}
+
 /// A process as the engines see it: a state machine whose failures are values.
 ///
 /// Every Rust [`Process`] is one, with its panics caught. So is a listing's interpreter, which
@@ -101,9 +111,9 @@ pub(crate) trait Automaton: Clone + Eq + Hash + Send + Sync + 'static {
         message.clone()
     }
 
-    /// The same process without the stamps that it will overwrite before it reads them.
-    fn without_dead_stamps(&self) -> Self {
-        self.clone()
+    /// The same process with fixed values in the variables that can no longer matter, unless it has them already.
+    fn without_dead(&self, _prospect: Prospect) -> Option<Self> {
+        None
     }
 
     /// In shared state, lets the next step read the variables of these `neighbours`, which are in ascending order.

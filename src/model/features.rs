@@ -1,5 +1,9 @@
 //! What a listing uses, beyond what it assumes.
 
+use std::collections::BTreeSet;
+
+use super::role::Group;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Features {
     pub(crate) starts: bool,
@@ -15,4 +19,13 @@ pub(crate) struct Features {
     pub(crate) has_owed_inputs: bool,
     /// Whether some variable may start at any of several values.
     pub(crate) starts_anywhere: bool,
+}
+
+/// What sets some processes apart, in a listing that treats the others alike.
+#[derive(Debug)]
+pub(crate) struct Symmetric {
+    /// The numbers of the processes that the listing or its problem names.
+    pub(crate) named: BTreeSet<i64>,
+    /// The roles whose code reads `proposal`. `None` stands for the processes of a listing without roles.
+    pub(crate) proposers: Vec<Option<Group>>,
 }

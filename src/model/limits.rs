@@ -231,6 +231,15 @@ impl Watch {
         self
     }
 
+    /// A watch with the same limits for another thread, whose work is counted apart.
+    pub(crate) fn fork(&self) -> Self {
+        Self::start(&self.limits).backdated(self.elapsed())
+    }
+
+    pub(crate) fn limits_work(&self) -> bool {
+        self.limits.work.is_some()
+    }
+
     pub(crate) fn elapsed(&self) -> Duration {
         self.limits.host.now() - self.started + self.spent_before
     }

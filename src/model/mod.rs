@@ -28,6 +28,7 @@ mod process;
 pub(crate) mod random;
 pub(crate) mod role;
 mod scenario;
+pub(crate) mod shortcut;
 mod site;
 pub(crate) mod stamps;
 pub(crate) mod step;

@@ -20,6 +20,7 @@ pub(super) const CONSENSUS: Descriptor = Descriptor {
     demand: Demand::Proposals,
     announcements: &[&announcement::DECIDE],
     waivable: &["decided"],
+    is_symmetric: true,
     outcomes: "distinct decisions",
     crash_caveat: Some(
         "a process that crashes may have decided otherwise: `uniform-consensus` forbids that",

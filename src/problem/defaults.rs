@@ -22,6 +22,7 @@ impl Descriptor {
             runs: Runs::MustEnd,
             waivable: &[],
             is_uniform: false,
+            is_symmetric: false,
             builds_tree: false,
             needs_ring: false,
             measures_distances: false,

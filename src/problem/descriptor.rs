@@ -34,6 +34,8 @@ pub(crate) struct Descriptor {
     pub(crate) waivable: &'static [&'static str],
     /// Whether its safety properties also count the processes that are down.
     pub(crate) is_uniform: bool,
+    /// Whether its statuses hold no process, and its properties treat all processes alike.
+    pub(crate) is_symmetric: bool,
     /// Whether its algorithms build a tree, in which case they are not given one.
     pub(crate) builds_tree: bool,
     /// Whether it can be posed only on a ring.

@@ -9,6 +9,7 @@ pub(super) const NONE: Descriptor = Descriptor {
     runs: Runs::MayGoOn,
     is_stated: false,
     is_uniform: true,
+    is_symmetric: true,
     outcomes: "",
     ..Descriptor::new::<Free>("none", "aucun")
 };

@@ -106,6 +106,8 @@ pub(crate) trait Judge: Sync {
     /// The status once a message has come from another process.
     fn after_receipt(&mut self, status: StatusId) -> StatusId;
     fn inputs(&self, process: Pid, status: StatusId) -> Inputs;
+    /// Whether `process` is sure to get no further request, broadcast, read or write.
+    fn has_had_all_inputs(&self, process: Pid, status: StatusId) -> bool;
     /// Whether this state satisfies what must hold in every state of a fair cycle.
     fn is_legitimate(&self, statuses: &[StatusId], history: HistoryId) -> bool;
     fn promises(&self) -> Vec<Promise>;

@@ -94,6 +94,13 @@ impl<R: Rules> Numbered<R> {
 
 impl<R: Rules> Judge for Numbered<R> {
     fn fold(&mut self, status: StatusId, step: Observed) -> Option<StatusId> {
+        // Most steps show the problem nothing. A declared one may fail even so, if its first state is wrong.
+        if step.input.is_none()
+            && step.announced.is_empty()
+            && self.rules.task().declaration.is_none()
+        {
+            return Some(status);
+        }
         let (mut status, standing) = self.statuses[status as usize].clone();
         self.evaluations += u64::from(step.input.is_some()) + step.announced.len() as u64;
         self.rules.fold(Observed { fault: None, ..step }, &mut status).ok()?;
@@ -156,6 +163,10 @@ impl<R: Rules> Judge for Numbered<R> {
 
     fn inputs(&self, process: Pid, status: StatusId) -> Inputs {
         self.rules.task().handled(process, self.rules.inputs(process, self.status(status)))
+    }
+
+    fn has_had_all_inputs(&self, process: Pid, status: StatusId) -> bool {
+        self.rules.has_had_all_inputs(process, self.status(status))
     }
 
     fn is_legitimate(&self, statuses: &[StatusId], history: HistoryId) -> bool {

@@ -26,6 +26,7 @@ pub(super) const MUTUAL_EXCLUSION: Descriptor = Descriptor {
     inputs: &[&input::REQUEST, &input::RELEASE],
     announcements: &[&announcement::INSIDE],
     runs: Runs::MayGoOn,
+    is_symmetric: true,
     outcomes: "distinct orders of entry",
     ordered_by: Some(&announcement::INSIDE),
     ..Descriptor::new::<MutualExclusion>("mutual-exclusion", "exclusion-mutuelle")
@@ -81,13 +82,17 @@ impl Rules for MutualExclusion {
     }
 
     fn inputs(&self, process: Pid, status: &Status) -> Inputs {
-        let system = self.system();
-        let has_more = system.requests.is_none_or(|requests| status.requests_made < requests);
         match status.stage {
-            Stage::Out if has_more && system.is_requester(process) => smallvec![Input::Request],
+            Stage::Out if !self.has_had_all_inputs(process, status) => smallvec![Input::Request],
             Stage::Inside => smallvec![Input::Release],
             _ => Inputs::new(),
         }
+    }
+
+    fn has_had_all_inputs(&self, process: Pid, status: &Status) -> bool {
+        let system = self.system();
+        !system.is_requester(process)
+            || system.requests.is_some_and(|most| status.requests_made >= most)
     }
 
     fn why_not(&self, process: Pid, status: &Status, kind: &InputKind, _: Option<Pid>) -> String {

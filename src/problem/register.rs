@@ -146,16 +146,18 @@ impl Rules for Register {
 
     fn inputs(&self, process: Pid, status: &Status) -> Inputs {
         let workload = &self.system().workload;
-        if status.pending.is_some()
-            || Some(status.begun) == workload.each()
-            || !workload.is_client(process)
-        {
+        if status.pending.is_some() || self.has_had_all_inputs(process, status) {
             return Inputs::new();
         }
         let write = workload
             .is_source(process)
             .then(|| Input::Write(workload.value(process, status.begun)));
         [Input::Read].into_iter().chain(write).collect()
+    }
+
+    fn has_had_all_inputs(&self, process: Pid, status: &Status) -> bool {
+        let workload = &self.system().workload;
+        Some(status.begun) == workload.each() || !workload.is_client(process)
     }
 
     fn why_not(&self, process: Pid, status: &Status, input: &InputKind, _: Option<Pid>) -> String {

@@ -239,8 +239,13 @@ impl Rules for Broadcast {
 
     fn inputs(&self, process: Pid, status: &Status) -> Inputs {
         let (workload, earlier) = (&self.system().workload, status.sent.len() as u32);
-        let may_send = workload.is_source(process) && Some(earlier) < workload.each();
+        let may_send = !self.has_had_all_inputs(process, status);
         may_send.then(|| Input::Broadcast(workload.value(process, earlier))).into_iter().collect()
+    }
+
+    fn has_had_all_inputs(&self, process: Pid, status: &Status) -> bool {
+        let workload = &self.system().workload;
+        !workload.is_source(process) || Some(status.sent.len() as u32) >= workload.each()
     }
 
     fn why_not(&self, process: Pid, status: &Status, _: &InputKind, _: Option<Pid>) -> String {

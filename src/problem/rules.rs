@@ -78,6 +78,11 @@ pub(crate) trait Rules: Send + Sync + 'static {
         Inputs::new()
     }
 
+    /// Whether `process` is sure to get no further request, broadcast, read or write, even after a restart.
+    fn has_had_all_inputs(&self, _process: Pid, _status: &Self::Status) -> bool {
+        false
+    }
+
     /// Why `process` cannot get this kind of input now, though the problem has it.
     fn why_not(
         &self,

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::error::{Error, Result};
 use crate::model::Channels;
-use crate::model::features::Features;
+use crate::model::features::{Features, Symmetric};
 use crate::model::message::Vocabulary;
 use crate::model::stamps::Stamps;
 use crate::model::timing::Timing;
@@ -34,6 +34,8 @@ pub(crate) struct Job {
     /// For a listing, whether a handler of each kind of message can tell who sent it.
     pub(crate) names_senders: Vec<bool>,
     pub(crate) features: Features,
+    /// `None` unless the algorithm and its problem are known to treat some processes alike.
+    pub(crate) symmetry: Option<Arc<Symmetric>>,
 }
 
 impl Job {

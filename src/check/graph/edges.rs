@@ -30,9 +30,9 @@ impl Explored for Exploration<'_> {
     }
 
     fn edges(&self, state: StateId) -> (Vec<Edge>, u64) {
-        let Exploration { machine, store, abstraction, .. } = self;
-        if let Some(abstraction) = abstraction {
-            let recorded = abstraction.edges(state).iter();
+        let Exploration { machine, store, .. } = self;
+        if self.keeps_edges() {
+            let recorded = self.edges.of(state).iter();
             return (
                 recorded.map(|&(to, transition)| Edge { to: Some(to), transition }).collect(),
                 work::EDGE,

@@ -14,6 +14,7 @@ use super::traversal::Graph;
 use crate::check::finding::Halt;
 use crate::check::search::explored::{Edge, Obligation};
 use crate::check::search::store::StateId;
+use crate::check::search::workers::Workers;
 use crate::check::witness::trail::TrailEnd;
 use crate::problem::{Moment, Promise};
 
@@ -61,7 +62,11 @@ enum CycleViolation {
 }
 
 /// Finds the fair cycle nearest the start that breaks a property. `cyclic` must include all cyclic states.
-pub(crate) fn lasso(graph: &Graph, cyclic: &[StateId]) -> Result<Option<Path>, Halt> {
+pub(crate) fn lasso(
+    graph: &Graph,
+    cyclic: &[StateId],
+    workers: &Workers,
+) -> Result<Option<Path>, Halt> {
     let (locals, job) = (graph.locals(), graph.locals().job);
     let (must_end, has_liars) =
         (job.broken_if_endless().is_some(), !locals.system.liars.is_empty());
@@ -73,22 +78,26 @@ pub(crate) fn lasso(graph: &Graph, cyclic: &[StateId]) -> Result<Option<Path>, H
         violations.extend(may_settle.then_some(CycleViolation::Unsettled));
         violations.extend(locals.judge.promises().into_iter().map(CycleViolation::Starving));
     }
-    let mut nearest = None;
-    for violation in violations {
+    let is_without_lies = |violation| has_liars && matches!(violation, CycleViolation::Endless);
+    let found = graph.each(&violations, workers, |graph, &violation| {
         let may_pass = |state| match violation {
             CycleViolation::Starving(promise) => graph.is_pending(promise, state),
             CycleViolation::Endless | CycleViolation::Unsettled => true,
         };
         let may_begin =
             |state| !matches!(violation, CycleViolation::Unsettled) || !graph.is_legitimate(state);
-        let is_without_lies = has_liars && matches!(violation, CycleViolation::Endless);
-        graph.hides_lies.set(is_without_lies);
-        find_nearer(graph, cyclic, may_pass, may_begin, &mut nearest)?;
-        if let Some(component) = nearest.take_if(|_| is_without_lies) {
-            return lasso_in(graph, component).map(Some);
-        }
-    }
-    nearest.map(|component| lasso_in(graph, component)).transpose()
+        graph.hides_lies.set(is_without_lies(violation));
+        nearest_fair(graph, cyclic, may_pass, may_begin)
+    })?;
+    let found = violations
+        .into_iter()
+        .zip(found)
+        .filter_map(|(violation, own)| Some((is_without_lies(violation), own?)));
+    let nearest =
+        found.min_by_key(|(is_without_lies, (entries, _))| (!is_without_lies, entries[0]));
+    let Some((is_without_lies, component)) = nearest else { return Ok(None) };
+    graph.hides_lies.set(is_without_lies);
+    lasso_in(graph, component).map(Some)
 }
 
 /// Finds a fair cycle that is reachable from `roots`, using only states that pass `keep`.
@@ -97,9 +106,9 @@ pub(crate) fn fair_cycle(
     roots: &[StateId],
     keep: impl Fn(StateId) -> bool,
 ) -> Result<Option<Path>, Halt> {
-    let mut nearest = None;
-    find_nearer(graph, roots, keep, |_| true, &mut nearest)?;
-    nearest.map(|component| lasso_in(graph, component)).transpose()
+    nearest_fair(graph, roots, keep, |_| true)?
+        .map(|component| lasso_in(graph, component))
+        .transpose()
 }
 
 /// Calls `found` with the members of each component that has a cycle, and with its barred edges.
@@ -144,14 +153,14 @@ pub(super) fn if_fair(
     Ok(neglected.is_empty().then_some(component))
 }
 
-/// Replaces `nearest` if the states that pass `keep` have a fair component nearer the start.
-fn find_nearer(
+/// The fair component nearest the start, among the states that pass `keep`.
+fn nearest_fair(
     graph: &Graph,
     roots: &[StateId],
     keep: impl Fn(StateId) -> bool,
     may_begin: impl Fn(StateId) -> bool,
-    nearest: &mut Option<FairComponent>,
-) -> Result<(), Halt> {
+) -> Result<Option<FairComponent>, Halt> {
+    let mut nearest = None::<FairComponent>;
     let is_lockstep = graph.locals().system.timing.is_lockstep();
     let may_begin = |state| may_begin(state) && (!is_lockstep || graph.snapshot(state).is_some());
     end_components(graph, roots, keep, |members, barred| {
@@ -161,10 +170,11 @@ fn find_nearer(
             && nearest.as_ref().is_none_or(|(best, _)| entry < best[0])
             && let Some(component) = if_fair(graph, members, barred)?
         {
-            *nearest = Some((entries, component));
+            nearest = Some((entries, component));
         }
         Ok(())
-    })
+    })?;
+    Ok(nearest)
 }
 
 fn lasso_in(graph: &Graph, (entries, component): FairComponent) -> Result<Path, Halt> {

@@ -6,11 +6,15 @@ use super::components::components;
 use crate::check::finding::Halt;
 use crate::check::search::explored::{Edge, Explored};
 use crate::check::search::store::StateId;
+use crate::check::search::workers::Workers;
 use crate::model::limits::Watch;
 use crate::problem::{Moment, Promise, Response};
 
 /// The most memory that a pass over the graph needs for each state.
 const BYTES_PER_STATE: u64 = 48;
+
+/// A pass over more states than this takes a notable time and memory.
+const LARGE: usize = 100_000;
 
 pub(crate) struct Graph<'a> {
     explored: &'a dyn Explored,
@@ -30,7 +34,7 @@ impl<'a> std::ops::Deref for Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub(crate) fn new(explored: &'a dyn Explored, watch: &'a mut Watch) -> Result<Self, Halt> {
-        if explored.id_bound() > 100_000 {
+        if explored.id_bound() > LARGE {
             watch.has_room_for(explored.id_bound() as u64 * BYTES_PER_STATE)?;
         }
         Ok(Self { explored, watch: RefCell::new((watch, 0)), hides_lies: Cell::new(false) })
@@ -47,6 +51,26 @@ impl<'a> Graph<'a> {
             edges.retain(|edge| !self.effect(edge.transition).is_lie);
         }
         Ok(watch.charge(work).map(|()| edges)?)
+    }
+
+    /// The result of `pass` for each of `items`. On a large graph, they run side by side.
+    pub(crate) fn each<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        workers: &Workers,
+        pass: impl Fn(&Graph, &T) -> Result<R, Halt> + Sync,
+    ) -> Result<Vec<R>, Halt> {
+        let (watch, explored) = (&mut *self.watch.borrow_mut().0, self.explored);
+        // A limit on work must stop the passes at the same point whatever the threads, so they then take turns.
+        if explored.id_bound() <= LARGE || watch.limits_work() {
+            return items.iter().map(|item| pass(&Graph::new(explored, watch)?, item)).collect();
+        }
+        let results = workers.map(items, 1, |item| {
+            let mut own = watch.fork();
+            (Graph::new(explored, &mut own).and_then(|graph| pass(&graph, item)), own.work)
+        });
+        watch.charge(results.iter().map(|result| result.1).sum())?;
+        results.into_iter().map(|result| result.0).collect()
     }
 
     /// Counts the work of a pass that asks for no edges, and checks the limits.

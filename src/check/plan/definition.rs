@@ -116,6 +116,7 @@ impl Definition {
             stamps: self.listing.as_ref().map(|listing| listing.stamps()).unwrap_or_default(),
             never_quiesces: false,
             features: self.spec.features.unwrap_or_default(),
+            symmetry: self.listing.as_ref().and_then(|listing| listing.symmetry.clone()),
 
             names_senders: self
                 .listing

@@ -7,6 +7,7 @@ use super::definition::{Definition, Replayed};
 use super::findings::{Findings, Goal};
 use super::measuring::Time;
 use super::options::Search;
+use super::symmetry::likeness;
 use crate::check::finding::{Answer, Extremes, Finding};
 use crate::check::search::workers::Workers;
 use crate::error::{Error, Result, bail};
@@ -20,6 +21,7 @@ use crate::simulate::{Ending, Job, Summary};
 use crate::trace::Schedule;
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 /// The most cases that are searched together.
 const MAX_MERGED: usize = 4096;
@@ -73,6 +75,7 @@ impl Findings {
             } else {
                 1
             });
+            let mut seen = FxHashSet::default();
             for (position, batch) in batches.into_iter().enumerate() {
                 let jobs: Vec<Job> = match batch.map(|case| algorithm.job(&case)).collect() {
                     Ok(jobs) => jobs,
@@ -85,6 +88,11 @@ impl Findings {
                 check.networks += u64::from(position == 0);
                 (check.tries_mixes, check.tries_liars) = (tries_mixes, tries_liars);
                 for job in check.add_alike(jobs, &workers, &mut watch) {
+                    if search.skips_alike() && likeness(&job).is_some_and(|like| !seen.insert(like))
+                    {
+                        (check.cases, check.job) = (check.cases + 1, job);
+                        continue;
+                    }
                     check.add_case(job, prefix, &workers, &mut watch)?;
                     if check.counterexample.is_some()
                         || !matches!(check.limit, None | Some(Limit::Runs(_)))

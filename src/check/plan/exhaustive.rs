@@ -19,6 +19,8 @@ use crate::check::witness::trail::TrailEnd;
 use crate::error::Result;
 use crate::model::Fault;
 use crate::model::limits::{Limit, Watch};
+use crate::model::shortcut::Condition;
+use crate::model::timing::Timing;
 use crate::problem::Moment;
 use crate::trace::Schedule;
 
@@ -37,7 +39,7 @@ pub(crate) enum Conclusion {
     Holds,
     /// With coins, the number is that of the states among which a scheduler can keep the run.
     Violation(Box<Schedule>, Option<usize>),
-    /// The reduced graph has a cycle, along which a step may have been postponed for ever.
+    /// The reduced graph has a cycle, along which a step may have been postponed for ever, or processes exchanged.
     NeedsPlainSearch,
     /// The search has left something out, such as true stamps, and what it has found is not true without it.
     Spurious,
@@ -55,6 +57,10 @@ impl<'a> Case<'a> {
             && faults.budget[Fault::Restart] == 0
             && faults.unlimited.is_none()
             && !self.job.is_watched();
+        // In lockstep a neighbour may read a variable. Time in steps counts those that change any variable.
+        locals.forgets_the_dead = !self.search.plain
+            && self.job.task.system.timing == Timing::Asynchronous
+            && !(self.search.costs && self.job.stabilises());
         locals
     }
 
@@ -133,7 +139,9 @@ impl<'a> Case<'a> {
             {
                 return Ok(found);
             }
-            if !tallies::refiring(&exploration.machine.locals).is_empty() {
+            if !tallies::refiring(&exploration.machine.locals, exploration.symmetry.as_ref())
+                .is_empty()
+            {
                 return Ok(Conclusion::Spurious);
             }
             let is_exhausted = match progress? {
@@ -182,23 +190,23 @@ impl<'a> Case<'a> {
             return broken_by(exploration, path, is_approximate, watch).map(Some);
         }
         let reduction = exploration.machine.reduction.as_ref();
-        // The local graphs do not record the renaming of stamps, so they cannot rule out its cycles.
+        // The local graphs do not record the change to a normal form, so they cannot rule out its cycles.
         if reduction.is_some_and(|reduction| !reduction.demands(Proviso::NoCycle))
-            || exploration.abstraction.is_none()
-                && acyclic::rules_out_cycles(&exploration.machine.locals)
+            || exploration.symmetry.is_some() && !Condition::NoSymmetricCycle.is_kept()
+            || !exploration.keeps_edges() && acyclic::rules_out_cycles(&exploration.machine.locals)
         {
             return Ok(None);
         }
         let graph = Graph::new(exploration, watch)?;
         // With unbounded requests nearly every state is on a cycle, so a pass to find those would be wasted.
         let cyclic = match &exploration.abstraction {
-            Some(abstraction) => abstraction.expanded_states(),
+            Some(_) => exploration.edges.sources(),
             None => graph.states(true)?,
         };
-        if reduction.is_some() {
+        if reduction.is_some() || exploration.symmetry.is_some() {
             return Ok((!cyclic.is_empty()).then_some(Conclusion::NeedsPlainSearch));
         }
-        let Some(lasso) = fairness::lasso(&graph, &cyclic)? else { return Ok(None) };
+        let Some(lasso) = fairness::lasso(&graph, &cyclic, self.workers)? else { return Ok(None) };
         broken_by(exploration, lasso, is_approximate, watch).map(Some)
     }
 
@@ -300,8 +308,8 @@ pub(super) fn violation(
     is_approximate: bool,
     watch: &mut Watch,
 ) -> Result<Conclusion, Halt> {
-    let handlers = &explored.locals().handlers;
-    if !is_approximate {
+    let Locals { handlers, forgets_the_dead, .. } = explored.locals();
+    if !(is_approximate || *forgets_the_dead && matches!(end, TrailEnd::Cycle(_))) {
         return Ok(Conclusion::Violation(handlers.schedule(&trail, end, watch)?.into(), None));
     }
     // In the true system, a cycle may need several turns before it repeats exactly.

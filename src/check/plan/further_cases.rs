@@ -75,6 +75,7 @@ pub(super) enum Extent {
     #[default]
     Never,
     OneSender,
+    TwoClients,
     Safety,
     Whole,
 }

@@ -13,6 +13,8 @@ use crate::model::limits::Limit;
 use crate::problem::{Class, Negation, Verdict};
 use crate::simulate::Job;
 
+const FIRST_RUNS: u64 = 64;
+
 impl Goal {
     pub(super) fn all(algorithm: &Definition, job: &Job) -> Vec<Self> {
         let goal =
@@ -49,7 +51,15 @@ impl Findings {
                 Some(condition) => negated.own.push(Arc::new(Negation(condition.clone()))),
                 None => negated.spec.sought = Some(goal.property.name.to_string()),
             }
-            let check = Self::of_cases(&negated, scenario, &search, prefix)?;
+            // Under unlimited faults a search must first close the local graphs, so a few random runs go before it.
+            let is_sampled = scenario.faults.unlimited.is_some() && search.random_runs.is_none();
+            let sampled = is_sampled.then(|| {
+                Self::of_cases(&negated, scenario, &search.clone().random(FIRST_RUNS), prefix)
+            });
+            let check = match sampled.transpose()?.filter(|check| check.counterexample.is_some()) {
+                Some(check) => check,
+                None => Self::of_cases(&negated, scenario, &search, prefix)?,
+            };
             let is_reached = check.violation().is_some_and(|v| v.property() == goal.property.name);
             if let Some(run) = check.counterexample.filter(|_| is_reached) {
                 goal.witness = Some(self.algorithm.replay(&run.job.scenario, run.schedule)?);

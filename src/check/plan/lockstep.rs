@@ -111,7 +111,7 @@ impl<'a> Case<'a> {
             let mut path = self.unanswered(recorded, watch)?;
             if path.is_none() {
                 let graph = Graph::new(recorded, watch)?;
-                path = fairness::lasso(&graph, &graph.states(true)?)?;
+                path = fairness::lasso(&graph, &graph.states(true)?, self.workers)?;
             }
             match path {
                 Some(path) if is_traced => return broken_by(recorded, path, is_approximate, watch),

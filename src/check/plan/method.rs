@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::cases::Case;
 use super::lockstep::Stride;
+use super::symmetry;
 use crate::check::Mode;
 use crate::check::finding::{Answer, Finding};
 use crate::check::search::any_faults::{self, Reductions};
@@ -11,11 +12,12 @@ use crate::check::search::explore::Exploration;
 use crate::check::search::machine::Machine;
 use crate::check::search::reduction::Reduction;
 use crate::check::search::stamps::abstraction::Abstraction;
+use crate::check::search::symmetry::Symmetry;
 use crate::check::search::tallies;
 use crate::error::{Error, Result};
 use crate::model::Fault;
 use crate::model::limits::{Limit, Watch};
-use crate::model::{Channels, Load, System};
+use crate::model::{Channels, Load, Pid, System};
 use crate::problem::Moment;
 use crate::text;
 use std::collections::BTreeSet;
@@ -34,10 +36,19 @@ pub(super) const CAUSAL_RUNS: u64 = 64;
 const UNDER_ANY_FAULTS: [Method; 5] = [
     Method::AnyFaults { reductions: Reductions::Subsumption, max_states: 1000 },
     Method::AnyFaults { reductions: Reductions::All { work: 600_000_000 }, max_states: u64::MAX },
-    Method::AnyFaults { reductions: Reductions::Subsumption, max_states: 200_000 },
+    Method::AnyFaults { reductions: Reductions::Subsumption, max_states: 20_000 },
     Method::AnyFaults { reductions: Reductions::All { work: 6_000_000_000 }, max_states: u64::MAX },
     Method::AnyFaults { reductions: Reductions::Subsumption, max_states: u64::MAX },
 ];
+
+/// What a search that counts messages does to have fewer states.
+#[derive(Clone, PartialEq)]
+enum Saving {
+    None,
+    Reduction,
+    /// Each process has the first that it is interchangeable with. The search gives up if its graph has a cycle.
+    Symmetry(Vec<Pid>),
+}
 
 #[derive(Clone)]
 enum Method {
@@ -48,7 +59,7 @@ enum Method {
     /// Uses partial-order reduction, and gives up if the reduced graph has a cycle.
     Reduced,
     /// Counts the messages of quorum rules in place of delivering them, and gives up if a counterexample is spurious.
-    Quorums { reduces: bool },
+    Quorums(Saving),
     /// Searches rounds, or the steps of a daemon.
     Lockstep(Stride),
     /// Keeps only the order of stamps, and gives up if it finds a spurious counterexample.
@@ -94,16 +105,18 @@ impl Case<'_> {
         let shortcuts = [
             (
                 self.may_count() && self.may_reduce() && !system.faults.has_crashes(),
-                Method::Quorums { reduces: true },
+                Method::Quorums(Saving::Reduction),
             ),
-            (self.may_count(), Method::Quorums { reduces: false }),
+            (self.may_count(), Method::Quorums(Saving::None)),
             (self.may_reduce(), Method::Reduced),
             (true, Method::Plain),
         ];
-        Ok(shortcuts
-            .into_iter()
-            .filter_map(|(applies, method)| applies.then_some(method))
-            .collect())
+        let symmetric = (self.may_count() && self.may_reduce() && !self.search.costs)
+            .then(|| symmetry::classes(job));
+        let symmetric = symmetric.flatten().map(|firsts| Method::Quorums(Saving::Symmetry(firsts)));
+        let others =
+            shortcuts.into_iter().filter_map(|(applies, method)| applies.then_some(method));
+        Ok(symmetric.into_iter().chain(others).collect())
     }
 
     /// Unbounded requests mean cycles, so a reduced search would be in vain. The argument for the reduction does not
@@ -130,17 +143,21 @@ impl Case<'_> {
     }
 
     /// Searches with no rule remembering that it has fired, and again with those that turn out to need it.
-    fn count_quorums(&self, reduces: bool, watch: &mut Watch) -> Result<Option<Finding>> {
+    fn count_quorums(&self, saving: &Saving, watch: &mut Watch) -> Result<Option<Finding>> {
         let mut remembered = BTreeSet::new();
         loop {
             let mut locals = self.locals(Mode::Quorums { remembered: remembered.clone() });
             if tallies::has_empty_quorum(&mut locals, watch) {
                 return Ok(None);
             }
-            let mut exploration =
-                Exploration::new(Machine::new(locals, reduces.then(|| Reduction::new(None))));
+            let reduction = (*saving == Saving::Reduction).then(|| Reduction::new(None));
+            let mut exploration = Exploration::new(Machine::new(locals, reduction));
+            if let Saving::Symmetry(firsts) = saving {
+                exploration.symmetry = Some(Symmetry::new(firsts.clone()));
+            }
             let finding = self.explore(&mut exploration, watch)?;
-            let refiring = tallies::refiring(&exploration.machine.locals);
+            let refiring =
+                tallies::refiring(&exploration.machine.locals, exploration.symmetry.as_ref());
             if finding.is_some() || refiring.is_empty() {
                 return Ok(finding);
             }
@@ -167,7 +184,7 @@ impl Case<'_> {
             Method::Random(ref runs) => self.code.sample(self.job, runs.clone(), watch).map(Some),
             Method::Plain => self.explore(&mut self.exploration(false), watch),
             Method::Reduced => self.explore(&mut self.exploration(true), watch),
-            Method::Quorums { reduces } => self.count_quorums(reduces, watch),
+            Method::Quorums(ref saving) => self.count_quorums(saving, watch),
             Method::Lockstep(stride) => self.search_in_lockstep(stride, watch),
             Method::Stamps { gap, backlog } => {
                 let mut exploration = self.exploration(false);
@@ -178,6 +195,7 @@ impl Case<'_> {
                 self.locals(Mode::Plain),
                 reductions,
                 max_states.min(self.max_states),
+                self.workers,
                 watch,
             ),
         }

@@ -19,6 +19,7 @@ pub(super) mod options;
 #[cfg(feature = "cli")]
 mod ranks;
 mod scope;
+pub(super) mod symmetry;
 
 use self::checked_prefix::CheckedPrefix;
 use self::definition::Definition;

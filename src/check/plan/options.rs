@@ -94,6 +94,11 @@ impl Search {
         }
     }
 
+    /// Whether a case is left out if one that holds differs from it only by an exchange of processes.
+    pub(crate) fn skips_alike(&self) -> bool {
+        !self.plain && !self.costs && self.random_runs.is_none()
+    }
+
     pub(crate) fn climbs(&self) -> bool {
         self.effort != Effort::Quick && self.random_runs.is_none()
     }

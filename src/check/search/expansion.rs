@@ -78,7 +78,11 @@ pub(crate) enum AmpleSet {
 
 impl Machine<'_> {
     #[inline(always)]
-    pub(crate) fn ample_set(&self, state: &[CellId], consulted: &mut Vec<CandidateId>) -> AmpleSet {
+    pub(crate) fn ample_set(
+        &self,
+        state: &[CellId],
+        mut consult: impl FnMut(CandidateId),
+    ) -> AmpleSet {
         let mut first = AmpleSet::All;
         for (index, &cell) in state.iter().enumerate() {
             let transitions = match &self.cells[cell as usize].ample {
@@ -86,7 +90,7 @@ impl Machine<'_> {
                 _ if self.has_budget && !self.is_safe_from_crashes(state, index) => continue,
                 Ample::Unknown => return AmpleSet::Unknown(index),
                 Ample::Set(candidate, transitions) => {
-                    consulted.push(*candidate);
+                    consult(*candidate);
                     transitions.clone()
                 }
             };
@@ -133,7 +137,11 @@ impl Machine<'_> {
             return Some(Expansion::Violating { in_the_end: false });
         }
         let (allowance, mut is_busy) = (self.allowance(state), false);
-        match if reduce { self.ample_set(state, consulted) } else { AmpleSet::All } {
+        match if reduce {
+            self.ample_set(state, |candidate| consulted.push(candidate))
+        } else {
+            AmpleSet::All
+        } {
             AmpleSet::Unknown(_) => return None,
             AmpleSet::All => {}
             AmpleSet::Transitions { index, transitions } => {
@@ -195,11 +203,12 @@ impl Machine<'_> {
         mut emit: impl FnMut(u32),
     ) -> Option<()> {
         while *steps < MAX_CHAIN {
-            let (index, transitions) = match self.ample_set(state, consulted) {
-                AmpleSet::Unknown(_) => return None,
-                AmpleSet::All => break,
-                AmpleSet::Transitions { index, transitions } => (index, transitions),
-            };
+            let (index, transitions) =
+                match self.ample_set(state, |candidate| consulted.push(candidate)) {
+                    AmpleSet::Unknown(_) => return None,
+                    AmpleSet::All => break,
+                    AmpleSet::Transitions { index, transitions } => (index, transitions),
+                };
             let is_allowed = |transition| {
                 self.allowance(state).allows(&self.transitions[transition as usize], index)
             };

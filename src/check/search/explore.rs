@@ -5,8 +5,10 @@ use smallvec::SmallVec;
 
 use super::expansion::{Expansion, Scratch};
 use super::machine::{CellId, Machine};
+use super::normal_forms::Edges;
 use super::reduction::CandidateId;
 use super::store::{self, NO_PARENT, Outbox, StateId, Store, with_constant};
+use super::symmetry::Symmetry;
 use super::workers::Workers;
 use crate::check::finding::Halt;
 use crate::check::search::stamps::abstraction::Abstraction;
@@ -19,6 +21,8 @@ use crate::model::workload::Workload;
 
 /// The number of chunks in a batch. It is fixed, so that no result depends on the number of threads.
 const CHUNKS: usize = 16;
+/// Waking the threads takes longer than expanding this many states.
+const LEAST_CHUNK: usize = 64;
 /// If the store grows by less than this, the periodic check of the memory limit is enough.
 const NOTABLE_BYTES: u64 = 16 << 20;
 
@@ -109,22 +113,20 @@ impl Chunk {
         self.note(state, place, expansion);
     }
 
-    fn finish_chains(
-        &mut self,
-        machine: &mut Machine,
-        batch: &[StateId],
-        watch: &mut Watch,
-    ) -> Result<(), Halt> {
-        for Chain { place, mut steps, mut state } in self.unfinished.drain(..) {
-            while machine.follow_chain(&mut state, &mut steps, &mut self.scratch, drop).is_none() {
-                machine.prepare_ample_set(&state, watch)?;
+    /// Goes on with the states and the chains that lacked an entry.
+    fn resume(&mut self, machine: &Machine, store: &Store, batch: &[StateId]) {
+        self.unfinished.retain_mut(|Chain { place, steps, state }| {
+            let is_over = machine.follow_chain(state, steps, &mut self.scratch, drop).is_some();
+            if is_over {
+                self.outbox.post_after_chain(*place, state, *steps);
             }
-            self.outbox.post_after_chain(place, &state, steps);
             let consulted = self.scratch.consulted.drain(..);
-            self.reduced.extend(consulted.map(|candidate| (batch[place as usize], candidate)));
-            watch.visit(1)?;
+            self.reduced.extend(consulted.map(|candidate| (batch[*place as usize], candidate)));
+            !is_over
+        });
+        for place in std::mem::take(&mut self.unprepared) {
+            self.expand(machine, store, batch, place);
         }
-        Ok(())
     }
 
     #[inline]
@@ -147,6 +149,10 @@ pub(crate) struct Exploration<'a> {
     pub(crate) store: Store,
     /// `None` if stamps are kept exact, and no request is withheld.
     pub(crate) abstraction: Option<Abstraction>,
+    /// `None` unless interchangeable processes are sorted.
+    pub(crate) symmetry: Option<Symmetry>,
+    /// They are kept only with an abstraction or a symmetry.
+    pub(crate) edges: Edges,
     firsts: FirstStates,
     pub(crate) roots: Vec<StateId>,
     /// The states left to expand on this level.
@@ -169,6 +175,8 @@ impl<'a> Exploration<'a> {
             ),
             machine,
             abstraction: None,
+            symmetry: None,
+            edges: Edges::default(),
             firsts: Vec::new(),
             roots: Vec::new(),
             frontier: Vec::new(),
@@ -178,6 +186,10 @@ impl<'a> Exploration<'a> {
             follows_chains: false,
             has_stale_chains: false,
         }
+    }
+
+    pub(crate) fn keeps_edges(&self) -> bool {
+        self.abstraction.is_some() || self.symmetry.is_some()
     }
 
     /// Stores every combination of first states. Returns a violation if creating a process fails.
@@ -192,9 +204,6 @@ impl<'a> Exploration<'a> {
         };
         for first in self.firsts.iter_mut().flatten() {
             first.number = self.machine.cell(first.local, Default::default());
-            if let Some(abstraction) = &mut self.abstraction {
-                first.number = abstraction.renamer.live_cell(&mut self.machine, first.number)?.0;
-            }
         }
         self.store_roots(max_states, watch).map(|()| None)
     }
@@ -238,8 +247,13 @@ impl<'a> Exploration<'a> {
         let mut expanded = 0;
         loop {
             // Limits are checked only between batches, so slow states get smaller batches.
-            let most =
-                if self.machine.has_invariants || self.abstraction.is_some() { 32 } else { 2048 };
+            let most = if self.machine.has_invariants {
+                32
+            } else if self.keeps_edges() {
+                256
+            } else {
+                2048
+            };
             // A chunk's outbox must fit in the cache, however many successors a state has.
             let chunk =
                 (200_000 / self.firsts.len().pow(2) / self.machine.max_transitions).clamp(1, most);
@@ -257,26 +271,29 @@ impl<'a> Exploration<'a> {
             let size = ((until - states) / 8).clamp(1, (chunk * CHUNKS) as u64) as usize;
             let batch = self.frontier.split_off(self.frontier.len().saturating_sub(size));
             expanded = batch.len() as u64;
+            let chunk = batch.len().div_ceil(CHUNKS).max(LEAST_CHUNK).min(chunk);
             // Transfers and broadcasts are judged from whole sets, which takes about as long as a listing's invariant.
             let system = self.machine.locals.system;
             let has_sets = system.transfers.is_some()
                 || matches!(system.workload, Workload::Broadcasts { .. });
             let judgements = u64::from(self.machine.has_invariants) + u64::from(has_sets);
             watch.charge(judgements * (batch.len() * self.firsts.len()) as u64 * work::PROPERTY)?;
-            let violation = match &mut self.abstraction {
-                Some(abstraction) => abstraction.expand(
-                    (&mut self.machine, &mut self.store),
-                    &batch,
-                    &mut self.next_level,
-                    watch,
-                )?,
-                None => self.expand(&batch, chunk, workers, watch)?,
+            let (machine, store, chunks) =
+                (&mut self.machine, &mut self.store, (&batch[..], chunk));
+            let violation = match (&mut self.abstraction, &mut self.symmetry) {
+                (Some(form), _) => {
+                    self.edges.expand((machine, form, store), chunks, workers, watch)?
+                }
+                (_, Some(form)) => {
+                    self.edges.expand((machine, form, store), chunks, workers, watch)?
+                }
+                _ => self.expand(&batch, chunk, workers, watch)?,
             };
             match violation {
                 // The path to the violation cannot be retraced, so the search must find it again.
                 Some(_) if self.has_stale_chains => self.restart_with_chains(watch)?,
                 Some((state, how)) => return Ok(Progress::Violation(self.found(state, how)?)),
-                None => {}
+                None => self.store.take_new(batch.len(), &mut self.next_level),
             }
         }
     }
@@ -321,25 +338,34 @@ impl<'a> Exploration<'a> {
         if let Some(reduction) = &mut machine.reduction {
             reduction.states = reduction.states.max(states);
         }
-        for chunk_output in chunks.iter_mut() {
-            for place in std::mem::take(&mut chunk_output.unprepared) {
-                watch.visit(1)?;
-                // Preparing an earlier state has often filled in the entries that this state lacked.
-                chunk_output.expand(machine, store, batch, place);
-                if chunk_output.unprepared.pop().is_some() {
+        // One thread adds the entries that are missing, and then all go on as far as they can.
+        loop {
+            let mut stalled = 0;
+            for Chunk { violation, unprepared, unfinished, .. } in chunks.iter_mut() {
+                if violation.is_some() {
+                    return Ok(violation.take());
+                }
+                for &place in unprepared.iter() {
                     machine.prepare(
                         store.cells(batch[place]),
                         machine.reduction.is_some(),
                         watch,
                     )?;
-                    chunk_output.expand(machine, store, batch, place);
-                    assert!(chunk_output.unprepared.is_empty(), "a prepared state can be expanded");
                 }
+                for chain in unfinished.iter() {
+                    machine.prepare_ample_set(&chain.state, watch)?;
+                }
+                stalled += unprepared.len() + unfinished.len();
             }
-            if let Some(violation) = chunk_output.violation.take() {
-                return Ok(Some(violation));
+            if stalled == 0 {
+                break;
             }
-            chunk_output.finish_chains(machine, batch, watch)?;
+            watch.look_again()?;
+            workers.for_each(chunks, stalled > 2 * LEAST_CHUNK, |_, chunk| {
+                chunk.resume(machine, store, batch)
+            });
+        }
+        for chunk_output in chunks.iter_mut() {
             watch.charge(
                 u64::from(follows_chains) * chunk_output.reduced.len() as u64 * work::CHAIN_STEP,
             )?;
@@ -355,12 +381,21 @@ impl<'a> Exploration<'a> {
             watch.has_room_for(growth)?;
         }
         workers.for_each(&mut store.shards, used > 1, |_, shard| shard.absorb(&outboxes, batch));
-        store.take_new(batch.len(), &mut self.next_level);
         Ok(None)
     }
 
-    fn found(&mut self, state: StateId, violation: Expansion) -> Result<Found, Halt> {
-        let mut trail = self.trail_to(state)?;
+    fn found(&mut self, state: StateId, mut violation: Expansion) -> Result<Found, Halt> {
+        let path = self.store.path_to(state);
+        let mut trail = match &mut self.symmetry {
+            Some(symmetry) => {
+                let watch = &mut Watch::start(&self.machine.locals.job.scenario.limits.lifted());
+                let cells = path.iter().map(|&state| self.store.cells(state)).collect_vec();
+                let (transitions, last) = symmetry.true_run(&mut self.machine, &cells, watch)?;
+                violation = last.unwrap_or(Expansion::Full);
+                self.trail_along(path[0], &transitions)?.0
+            }
+            None => self.trail_to(state)?,
+        };
         if let Expansion::Failing(transition) = violation {
             trail.steps.push(self.chosen_step(transition));
         }
@@ -395,9 +430,7 @@ impl<'a> Exploration<'a> {
         // Limits are lifted, so that a violation that has been found is always reported.
         let watch = &mut Watch::start(&self.machine.locals.job.scenario.limits.lifted());
         for pair in path.windows(2) {
-            let mut recorded =
-                self.abstraction.iter().flat_map(|abstraction| abstraction.edges(pair[0]));
-            let transitions = match recorded.find(|edge| edge.0 == pair[1]) {
+            let transitions = match self.edges.of(pair[0]).iter().find(|edge| edge.0 == pair[1]) {
                 Some(edge) => vec![edge.1],
                 None => self.machine.transitions_between(
                     (self.store.cells(pair[0]), self.store.cells(pair[1])),

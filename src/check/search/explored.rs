@@ -50,7 +50,7 @@ pub(crate) enum Obligation {
 
 pub(crate) type Statuses = (SmallVec<[StatusId; 16]>, HistoryId);
 
-pub(crate) trait Explored {
+pub(crate) trait Explored: Sync {
     fn locals(&self) -> &Locals<'_>;
 
     fn roots(&self) -> &[StateId];

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::expansion::{AmpleSet, Expansion, Scratch};
+use super::expansion::{AmpleSet, Scratch};
 use super::global::{self, GLOBAL};
-use super::machine::{Ample, Cell, CellId, Change, Machine, Successor, Transition, changed};
+use super::machine::{Ample, Cell, CellId, Change, Machine, Transition, changed};
 use super::reduction::Proviso;
 use super::tallies::TallyId;
 use crate::check::finding::Halt;
@@ -59,7 +59,7 @@ impl Machine<'_> {
     ) -> Result<bool, Halt> {
         watch.charge(std::mem::take(&mut self.locals.work))?;
         loop {
-            match self.ample_set(state, &mut Vec::new()) {
+            match self.ample_set(state, drop) {
                 AmpleSet::Unknown(index) => {
                     self.cells[state[index] as usize].ample =
                         self.find_ample(state[index], watch)?
@@ -72,40 +72,15 @@ impl Machine<'_> {
         }
     }
 
-    /// Each transition from `state` with the state that it gives, or else how `state` breaks a property.
-    pub(crate) fn successors(
-        &mut self,
-        state: &[CellId],
-        watch: &mut Watch,
-    ) -> Result<Result<Vec<Successor>, Expansion>, Halt> {
-        let (mut found, mut scratch) = (Vec::with_capacity(12), Scratch::default());
-        loop {
-            let emit =
-                |transition, changes: &[_]| found.push((transition, changed(state, changes)));
-            match self.expand(state, false, &mut scratch, emit) {
-                None => self.prepare(state, false, watch)?,
-                Some(Expansion::Full) => return Ok(Ok(found)),
-                Some(violation) => return Ok(Err(violation)),
-            }
-            found.clear();
-        }
-    }
-
-    /// The state that `transition` gives; `None` if it is a violation.
+    /// The state that `transition` gives; `None` if it is a violation, or has yet to be prepared.
     pub(crate) fn after(
-        &mut self,
+        &self,
         state: &[CellId],
         transition: u32,
-    ) -> Result<Option<SmallVec<[CellId; 16]>>, Halt> {
-        self.prepare_arrivals(state, transition..transition + 1)?;
+    ) -> Option<SmallVec<[CellId; 16]>> {
         let (transition, mut changes) = (&self.transitions[transition as usize], Vec::new());
-        let applied = self.apply(
-            state,
-            self.locals.step(transition.step_id).0.index(),
-            transition,
-            &mut changes,
-        );
-        Ok(applied.map(|()| changed(state, &changes)))
+        let index = self.locals.step(transition.step_id).0.index();
+        self.apply(state, index, transition, &mut changes).map(|()| changed(state, &changes))
     }
 
     /// The transitions by which the search went from one stored state to another, including any chain.
@@ -294,7 +269,11 @@ impl Machine<'_> {
         Ok(first..self.transitions.len() as u32)
     }
 
-    fn prepare_arrivals(&mut self, state: &[CellId], transitions: Range<u32>) -> Result<(), Halt> {
+    pub(crate) fn prepare_arrivals(
+        &mut self,
+        state: &[CellId],
+        transitions: Range<u32>,
+    ) -> Result<(), Halt> {
         for transition in transitions {
             let mut last: Option<Change> = None;
             for send in self.transitions[transition as usize].sends.clone() {
@@ -326,7 +305,12 @@ impl Machine<'_> {
         self.counting_cell(local, inbox, 0)
     }
 
-    fn counting_cell(&mut self, local: LocalId, mut inbox: Inbox, tally: TallyId) -> CellId {
+    pub(crate) fn counting_cell(
+        &mut self,
+        local: LocalId,
+        mut inbox: Inbox,
+        tally: TallyId,
+    ) -> CellId {
         let tally = self
             .tallies
             .as_mut()

@@ -2,17 +2,18 @@
 //!
 //! Such a message joins its receiver's *tally* as soon as its channel could deliver it. `docs/checker.md` has the argument.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
+use super::symmetry::Symmetry;
 use crate::check::finding::Halt;
 use crate::check::space::handlers::Mode;
 use crate::check::space::inbox::Inbox;
-use crate::check::space::locals::{LocalId, Locals, StepId};
+use crate::check::space::locals::{Local, LocalId, Locals, StepId};
 use crate::check::work;
 use crate::model::Pid;
 use crate::model::limits::Watch;
@@ -58,18 +59,36 @@ impl Tallies {
                 blocked = place;
                 return true;
             }
-            let mut sets = self.tallies[tally as usize].clone();
-            let set = &mut sets
-                [locals.handlers.kind(locals.message(delivery).expect("a delivery has a message"))];
-            *set = *self.added.entry((*set, delivery)).or_insert_with(|| {
-                let larger =
-                    self.sets[*set as usize].iter().copied().merge([delivery]).dedup().collect();
-                self.sets.insert_full(larger).0 as SetId
-            });
-            tally = self.tallies.insert_full(sets).0 as TallyId;
+            tally = self.with(locals, tally, delivery);
             false
         });
         tally
+    }
+
+    fn with(&mut self, locals: &Locals, tally: TallyId, delivery: StepId) -> TallyId {
+        let mut sets = self.tallies[tally as usize].clone();
+        let set = &mut sets[kind(locals, delivery)];
+        *set = *self.added.entry((*set, delivery)).or_insert_with(|| {
+            let larger =
+                self.sets[*set as usize].iter().copied().merge([delivery]).dedup().collect();
+            self.sets.insert_full(larger).0 as SetId
+        });
+        self.tallies.insert_full(sets).0 as TallyId
+    }
+
+    /// The tally of these different `deliveries`.
+    pub(crate) fn of(&mut self, locals: &Locals, deliveries: &[StepId]) -> TallyId {
+        let sets = (0..self.tallies[0].len()).map(|wanted| {
+            let own =
+                deliveries.iter().copied().filter(|&delivery| kind(locals, delivery) == wanted);
+            self.sets.insert_full(own.sorted_unstable().collect()).0 as SetId
+        });
+        let sets = sets.collect();
+        self.tallies.insert_full(sets).0 as TallyId
+    }
+
+    pub(crate) fn members(&self, tally: TallyId) -> impl Iterator<Item = StepId> {
+        self.tallies[tally as usize].iter().flat_map(|&set| &self.sets[set as usize]).copied()
     }
 
     /// The steps by which a rule can fire at `local`.
@@ -104,8 +123,14 @@ impl Tallies {
     }
 }
 
+fn kind(locals: &Locals, delivery: StepId) -> usize {
+    locals.handlers.kind(locals.message(delivery).expect("a delivery has a message"))
+}
+
 /// The rules that are not remembered, though some local graph lets them fire twice for the same values.
-pub(crate) fn refiring(locals: &Locals) -> BTreeSet<u32> {
+///
+/// Interchangeable processes share one graph here, since the search moves local states from one to another.
+pub(crate) fn refiring(locals: &Locals, symmetry: Option<&Symmetry>) -> BTreeSet<u32> {
     let Mode::Quorums { remembered } = locals.handlers.mode() else { return BTreeSet::new() };
     let instance = |step_id| match locals.step(step_id).1 {
         Step::Quorum { number, .. } => {
@@ -113,30 +138,32 @@ pub(crate) fn refiring(locals: &Locals) -> BTreeSet<u32> {
         }
         _ => None,
     };
-    let targets = |local, step_id| {
-        locals.edge(local, step_id).iter().filter_map(|transition| transition.next)
+    let node = |local: LocalId| {
+        let own = locals.local(local);
+        Local {
+            process: symmetry.map_or(own.process, |symmetry| symmetry.firsts[own.process.index()]),
+            ..own
+        }
+    };
+    let targets = |&(local, step_id): &(LocalId, StepId)| {
+        locals.edge(local, step_id).iter().filter_map(|transition| transition.next.map(node))
     };
     let edges = (0..)
         .zip(&locals.facts)
         .flat_map(|(local, facts)| facts.edges.iter().map(move |&step_id| (local, step_id)));
+    let onward = edges.clone().into_group_map_by(|edge| node(edge.0));
     let firings = edges
         .filter_map(|(local, step_id)| Some((instance(step_id)?, (local, step_id))))
         .into_group_map();
     let fires_again = |edges: &[(LocalId, StepId)]| {
-        let sources = FxHashSet::from_iter(edges.iter().map(|edge| edge.0));
-        let mut pending =
-            VecDeque::from_iter(edges.iter().flat_map(|&(local, step_id)| targets(local, step_id)));
-        let mut seen = FxHashSet::default();
-        while let Some(local) = pending.pop_front() {
+        let sources = FxHashSet::from_iter(edges.iter().map(|edge| node(edge.0)));
+        let (mut pending, mut seen) =
+            (Vec::from_iter(edges.iter().flat_map(targets)), FxHashSet::default());
+        while let Some(local) = pending.pop() {
             if sources.contains(&local) {
                 return true;
             } else if seen.insert(local) {
-                pending.extend(
-                    locals.facts[local as usize]
-                        .edges
-                        .iter()
-                        .flat_map(|&step_id| targets(local, step_id)),
-                );
+                pending.extend(onward.get(&local).into_iter().flatten().flat_map(targets));
             }
         }
         false

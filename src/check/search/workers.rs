@@ -19,6 +19,38 @@ impl Workers {
         Self { host, wanted, threads: OnceLock::new() }
     }
 
+    /// Does both, side by side if there are threads.
+    pub(crate) fn join<A: Send, B: Send>(
+        &self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        let (mut a, mut b) = (None, None);
+        let mut tasks: [Option<Task>; 2] =
+            [Some(Box::new(|| a = Some(first()))), Some(Box::new(|| b = Some(second())))];
+        self.for_each(&mut tasks, true, |_, task| task.take().into_iter().for_each(|task| task()));
+        drop(tasks);
+        a.zip(b).expect("both have run")
+    }
+
+    /// The result of `work` on each item. A thread takes at least `least` items at a time.
+    pub(crate) fn map<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        least: usize,
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        let chunks = items.chunks(items.len().div_ceil(MAX_THREADS).max(least));
+        let mut chunks = Vec::from_iter(chunks.map(|chunk| (chunk, Vec::new())));
+        let is_large = chunks.len() > 1;
+        self.for_each(&mut chunks, is_large, |_, (chunk, results)| {
+            results.extend(chunk.iter().map(&work))
+        });
+        let mut all = Vec::with_capacity(items.len());
+        chunks.iter_mut().for_each(|chunk| all.append(&mut chunk.1));
+        all
+    }
+
     /// Does `work` on each item, with its position: on several threads if the work `is_large`.
     pub(crate) fn for_each<T: Send>(
         &self,

@@ -53,7 +53,14 @@ impl Locals<'_> {
     fn first_state(&mut self, process: Pid, variables: Variables) -> Result<Option<LocalId>, Halt> {
         let lifecycle = Lifecycle::new(self.system, process);
         let (status, requests_ended, detection) = Default::default();
-        let local = Local { process, variables, status, requests_ended, lifecycle, detection };
+        let local = self.without_dead(Local {
+            process,
+            variables,
+            status,
+            requests_ended,
+            lifecycle,
+            detection,
+        });
         let first = self.intern(local, 1)?;
         let Some(waiting) =
             first.filter(|_| lifecycle.is_unstarted() && !self.system.timing.is_lockstep())

@@ -1,9 +1,11 @@
 //! What the search asks of an algorithm's code, with variables and messages as numbers.
 
 use crate::check::finding::Halt;
+use crate::check::search::workers::Workers;
 use crate::check::witness::receipts::Firing;
 use crate::check::witness::trail::{Trail, TrailEnd};
 use crate::error::Result;
+use crate::model::automaton::Prospect;
 use crate::model::choice::Fork;
 use crate::model::limits::Watch;
 use crate::model::stamps::{Renaming, Sum};
@@ -65,6 +67,12 @@ pub(crate) trait Handlers: Sync {
         variables: Variables,
         step: &Step<MessageId>,
     ) -> Result<Vec<NumberedEffects>, Halt>;
+    /// Like [`Handlers::take`] for each of `steps`, on several threads.
+    fn take_all(
+        &mut self,
+        steps: &[(Pid, Variables, Step<MessageId>)],
+        workers: &Workers,
+    ) -> Result<Vec<Vec<NumberedEffects>>, Halt>;
     /// `None` if a guard failed.
     fn actions(&self, process: Pid, variables: Variables) -> Result<Option<Vec<u32>>, Halt>;
     /// The positions of the `deliveries` that the process declines. Each is a sender and a message.
@@ -86,7 +94,8 @@ pub(crate) trait Handlers: Sync {
 
     fn renamed(&mut self, variables: Variables, renaming: &mut Renaming) -> Variables;
 
-    fn without_dead_stamps(&mut self, variables: Variables) -> Variables;
+    /// `variables`, with fixed values in those that can no longer matter.
+    fn without_dead(&mut self, variables: Variables, prospect: Prospect) -> Variables;
 
     fn renamed_message(&mut self, message: MessageId, renaming: &mut Renaming) -> MessageId;
 

@@ -4,15 +4,16 @@ use super::handlers::{Handlers, MessageId, Mode, NumberedEffects, Variables};
 use std::any::Any;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::check::finding::Halt;
+use crate::check::search::workers::Workers;
 use crate::check::witness::receipts::{Firing, with_receipts};
 use crate::check::witness::schedule::schedule;
 use crate::check::witness::trail::{Trail, TrailEnd};
 use crate::error::Result;
-use crate::model::automaton::{Automaton, Factory};
+use crate::model::automaton::{Automaton, Factory, Prospect};
 use crate::model::choice::Odometer;
 use crate::model::context::Effects;
 use crate::model::limits::{Limit, Limits, Watch};
@@ -26,9 +27,19 @@ use crate::simulate::{self, Job};
 use crate::trace::Schedule;
 use std::hash::Hash;
 use std::ops::Index;
+use std::sync::Mutex;
 
 /// The most combinations of choices that one step may have.
 const MAX_WAYS: usize = 100_000;
+
+type Found<T> = Result<u32, (T, u32)>;
+
+/// One way to take a step, whose variables and messages may still lack a number.
+struct Way<P: Automaton> {
+    effects: NumberedEffects,
+    after: Option<Found<P>>,
+    sent: Vec<(Pid, Found<P::Message>)>,
+}
 
 /// Numbers values, each with a depth.
 struct Numbered<T>(IndexSet<(T, u32), FxBuildHasher>);
@@ -36,6 +47,16 @@ struct Numbered<T>(IndexSet<(T, u32), FxBuildHasher>);
 impl<T: Eq + Hash> Numbered<T> {
     fn number(&mut self, value: T, depth: u32) -> u32 {
         self.0.insert_full((value, depth)).0 as u32
+    }
+
+    /// The number of `value`, or else the value itself, to be [settled](Self::settle) once the table may change.
+    fn find(&self, value: T, depth: u32) -> Found<T> {
+        let entry = (value, depth);
+        self.0.get_index_of(&entry).map(|number| number as u32).ok_or(entry)
+    }
+
+    fn settle(&mut self, found: Found<T>) -> u32 {
+        found.unwrap_or_else(|(value, depth)| self.number(value, depth))
     }
 
     fn depth(&self, number: u32) -> u32 {
@@ -55,18 +76,19 @@ pub(crate) struct Interned<'a, P: Automaton> {
     job: &'a Job,
     factory: &'a Factory<P>,
     /// Checks the limits during a step with very many choices, which the search cannot interrupt.
-    watch: Watch,
+    watch: Mutex<Watch>,
     mode: Mode,
     variables: Numbered<P>,
     messages: Numbered<P::Message>,
     firings: IndexSet<Firing<MessageId>, FxBuildHasher>,
     /// Every message that a liar may send, once that has been asked.
     alphabet: Option<Vec<MessageId>>,
+    without_dead: FxHashMap<(Variables, Prospect), Variables>,
 }
 
 impl<'a, P: Automaton> Interned<'a, P> {
     pub(crate) fn new(job: &'a Job, factory: &'a Factory<P>, mode: Mode) -> Self {
-        let watch = Watch::start(&Limits { progress: None, ..job.scenario.limits.clone() });
+        let watch = Watch::start(&Limits { progress: None, ..job.scenario.limits.clone() }).into();
         let (variables, messages) = (Numbered(IndexSet::default()), Numbered(IndexSet::default()));
         Self {
             job,
@@ -77,6 +99,7 @@ impl<'a, P: Automaton> Interned<'a, P> {
             messages,
             firings: IndexSet::default(),
             alphabet: None,
+            without_dead: FxHashMap::default(),
         }
     }
 
@@ -103,21 +126,22 @@ impl<'a, P: Automaton> Interned<'a, P> {
     /// Runs `code` under every combination of choices. `code` returns `None` if the handler failed. The process
     /// is then at the end of a chain of `depth` messages.
     fn ways(
-        &mut self,
+        &self,
         (process, depth): (Pid, u32),
-        code: impl Fn(&Self, &mut Effects<P::Message>, &mut Odometer) -> Option<P>,
-    ) -> Result<Vec<NumberedEffects>, Halt> {
+        code: impl Fn(&mut Effects<P::Message>, &mut Odometer) -> Option<P>,
+        is_visible: impl Fn(&P, &Effects<P::Message>) -> bool,
+    ) -> Result<Vec<Way<P>>, Halt> {
         let (mut odometer, mut ways) = (Odometer::default(), Vec::new());
         let [mut effects, mut again] = [(); 2].map(|()| Effects::default());
         loop {
             effects.sums = self.job.task.system.is_unbounded().then(Vec::new);
-            let after = code(self, &mut effects, odometer.rewound());
+            let after = code(&mut effects, odometer.rewound());
             if odometer.overrun || ways.len() == MAX_WAYS {
                 return Err(Limit::Choices(MAX_WAYS).into());
             }
             if !P::IS_DETERMINISTIC {
                 let choices = odometer.used;
-                let is_same = code(self, &mut again, odometer.rewound()) == after
+                let is_same = code(&mut again, odometer.rewound()) == after
                     && again.does_the_same_as(&effects);
                 let chose_alike = !odometer.is_inconsistent
                     && [choices, odometer.used] == [odometer.digits.len(); 2];
@@ -125,8 +149,8 @@ impl<'a, P: Automaton> Interned<'a, P> {
             }
             let is_sound =
                 |after: &P| self.job.judge_alone(self.site(process), after.as_any()).is_ok();
-            let (after, sent) = (after.filter(is_sound), effects.sent.drain(..));
-            ways.push(NumberedEffects {
+            let after = after.filter(is_sound);
+            let numbered = NumberedEffects {
                 choices: odometer.digits.iter().map(|(taken, _)| taken.position).collect(),
                 forks: odometer
                     .digits
@@ -134,37 +158,98 @@ impl<'a, P: Automaton> Interned<'a, P> {
                     .map(|digit| digit.0)
                     .filter(|_| self.job.task.system.has_coins)
                     .collect(),
-                variables: after.map(|after| self.variables.number(after, depth)),
-                sent: sent.map(|s| (s.to, self.messages.number(s.message, depth))).collect(),
+                is_visible: after.as_ref().is_some_and(|after| is_visible(after, &effects)),
                 announced: std::mem::take(&mut effects.announced),
                 ghost_updates: std::mem::take(&mut effects.ghost_updates),
                 timers: std::mem::take(&mut effects.timers),
-                is_visible: false,
                 sums: effects.sums.take().unwrap_or_default(),
                 work: effects.work,
+                ..NumberedEffects::default()
+            };
+            let sent = effects.sent.drain(..);
+            ways.push(Way {
+                effects: numbered,
+                after: after.map(|after| self.variables.find(after, depth)),
+                sent: sent.map(|sent| (sent.to, self.messages.find(sent.message, depth))).collect(),
             });
             if !odometer.advance() {
                 return Ok(ways);
             }
-            self.watch.look_again()?;
+            self.watch.lock().expect("a watch does not panic").look_again()?;
         }
     }
 
-    /// Whether an invariant about the whole system could notice this way to take `step`.
-    fn is_visible(&self, before: Variables, step: &Step<MessageId>, way: &NumberedEffects) -> bool {
-        let Some(after) = way.variables.filter(|_| self.job.first_own(Moment::Always).is_some())
-        else {
-            return false;
+    fn numbered(&mut self, ways: Vec<Way<P>>) -> Vec<NumberedEffects> {
+        let number = |Way { effects, after, sent }| NumberedEffects {
+            variables: after.map(|after| self.variables.settle(after)),
+            sent: sent.into_iter().map(|(to, sent)| (to, self.messages.settle(sent))).collect(),
+            ..effects
         };
-        let received = if let Step::Receive { message, .. } = step { Some(message) } else { None };
-        let messages = way.sent.iter().map(|sent| &sent.1).chain(received);
-        let change = Change {
-            before: self.variables[before as usize].as_any(),
-            after: self.variables[after as usize].as_any(),
-            alters_variables: before != after,
-            messages: &Vec::from_iter(messages.map(|&message| self.message(message))),
+        ways.into_iter().map(number).collect()
+    }
+
+    /// Runs the handler of `step`. This changes no table, so threads can share the work.
+    fn run(
+        &self,
+        process: Pid,
+        variables: Variables,
+        step: &Step<MessageId>,
+    ) -> Result<Vec<Way<P>>, Halt> {
+        let mut depth = self.variables.depth(variables);
+        let (before, site) = (&self.variables[variables as usize], self.site(process));
+        let (prepared, taken) = match step.map(|&message| self.messages[message as usize].clone()) {
+            Step::Misled { from, message } => (None, Step::Receive { from, message }),
+            Step::Quorum { number, .. } => {
+                let firing = self.firing(number);
+                let prepared = firing.counted_by(before, site);
+                if prepared
+                    .enabled_actions(site)
+                    .is_ok_and(|enabled| !enabled.contains(&firing.action))
+                {
+                    return Ok(Vec::new());
+                }
+                (Some(prepared), Step::Action(firing.action))
+            }
+            other => (None, other),
         };
-        self.job.own.iter().any(|own| own.could_notice(&change))
+        if let (Mode::Depths, &Step::Receive { from, message }) = (&self.mode, step) {
+            depth = depth.max(self.messages.depth(message) + u32::from(from != process));
+        }
+        let code = |effects: &mut Effects<P::Message>, chooser: &mut Odometer| {
+            let mut state = prepared.as_ref().unwrap_or(before).clone();
+            state.take(site, taken.clone(), effects, chooser);
+            if let (Mode::Quorums { remembered }, Some(_)) = (&self.mode, &prepared) {
+                state = state.without_counts(&|action| remembered.contains(&action));
+            }
+            effects.failure.is_none().then_some(state)
+        };
+        self.ways((process, depth), code, |after, effects| {
+            let received = if let Step::Receive { message, .. } = *step {
+                Some(self.message(message))
+            } else {
+                None
+            };
+            let sent = effects.sent.iter().map(|sent| &sent.message as &dyn Any);
+            self.could_notice(before, after, sent.chain(received))
+        })
+    }
+
+    /// Whether an invariant about the whole system could notice a step that sends or receives these `messages`.
+    fn could_notice<'m>(
+        &self,
+        before: &P,
+        after: &P,
+        messages: impl Iterator<Item = &'m dyn Any>,
+    ) -> bool {
+        self.job.first_own(Moment::Always).is_some() && {
+            let change = Change {
+                before: before.as_any(),
+                after: after.as_any(),
+                alters_variables: before != after,
+                messages: &Vec::from_iter(messages),
+            };
+            self.job.own.iter().any(|own| own.could_notice(&change))
+        }
     }
 
     fn message(&self, message: MessageId) -> &dyn Any {
@@ -185,23 +270,27 @@ impl<'a, P: Automaton> Interned<'a, P> {
 
 impl<P: Automaton> Handlers for Interned<'_, P> {
     fn create(&mut self, site: Site) -> Result<Vec<NumberedEffects>, Halt> {
-        self.ways((site.me(), 0), |this, _, chooser| (this.factory)(site, chooser).ok())
+        let ways = self.ways(
+            (site.me(), 0),
+            |_, chooser| (self.factory)(site, chooser).ok(),
+            |_, _| false,
+        )?;
+        Ok(self.numbered(ways))
     }
 
     fn restart(&mut self, process: Pid, crashed: Variables) -> Result<Vec<NumberedEffects>, Halt> {
-        self.ways((process, 0), |this, _, chooser| {
-            this.variables[crashed as usize]
-                .restarted(this.factory, this.site(process), chooser)
-                .ok()
-        })
+        let (crashed, site) = (&self.variables[crashed as usize], self.site(process));
+        let ways = self.ways(
+            (process, 0),
+            |_, chooser| crashed.restarted(self.factory, site, chooser).ok(),
+            |_, _| false,
+        )?;
+        Ok(self.numbered(ways))
     }
 
     fn look_alike(&self, one: Variables, other: Variables) -> bool {
-        !self.is_visible(
-            one,
-            &Step::Start,
-            &NumberedEffects { variables: Some(other), ..NumberedEffects::default() },
-        )
+        let [one, other] = [one, other].map(|number| &self.variables[number as usize]);
+        !self.could_notice(one, other, std::iter::empty())
     }
 
     fn take(
@@ -210,37 +299,17 @@ impl<P: Automaton> Handlers for Interned<'_, P> {
         variables: Variables,
         step: &Step<MessageId>,
     ) -> Result<Vec<NumberedEffects>, Halt> {
-        let mut depth = self.variables.depth(variables);
-        let (state, site) = (&self.variables[variables as usize], self.site(process));
-        let (prepared, taken) = match step.map(|&message| self.messages[message as usize].clone()) {
-            Step::Misled { from, message } => (None, Step::Receive { from, message }),
-            Step::Quorum { number, .. } => {
-                let firing = self.firing(number);
-                let prepared = firing.counted_by(state, site);
-                if prepared
-                    .enabled_actions(site)
-                    .is_ok_and(|enabled| !enabled.contains(&firing.action))
-                {
-                    return Ok(Vec::new());
-                }
-                (Some(prepared), Step::Action(firing.action))
-            }
-            other => (None, other),
-        };
-        if let (Mode::Depths, &Step::Receive { from, message }) = (&self.mode, step) {
-            depth = depth.max(self.messages.depth(message) + u32::from(from != process));
-        }
-        let mut ways = self.ways((process, depth), |this, effects, chooser| {
-            let mut state =
-                prepared.as_ref().unwrap_or(&this.variables[variables as usize]).clone();
-            state.take(site, taken.clone(), effects, chooser);
-            if let (Mode::Quorums { remembered }, Some(_)) = (&this.mode, &prepared) {
-                state = state.without_counts(&|action| remembered.contains(&action));
-            }
-            effects.failure.is_none().then_some(state)
-        })?;
-        ways.iter_mut().for_each(|way| way.is_visible = self.is_visible(variables, step, way));
-        Ok(ways)
+        self.run(process, variables, step).map(|ways| self.numbered(ways))
+    }
+
+    fn take_all(
+        &mut self,
+        steps: &[(Pid, Variables, Step<MessageId>)],
+        workers: &Workers,
+    ) -> Result<Vec<Vec<NumberedEffects>>, Halt> {
+        let all = workers
+            .map(steps, 64, |(process, variables, step)| self.run(*process, *variables, step));
+        all.into_iter().map(|ways| Ok(self.numbered(ways?))).collect()
     }
 
     fn actions(&self, process: Pid, variables: Variables) -> Result<Option<Vec<u32>>, Halt> {
@@ -295,9 +364,12 @@ impl<P: Automaton> Handlers for Interned<'_, P> {
         self.messages.number(renamed, 0)
     }
 
-    fn without_dead_stamps(&mut self, variables: Variables) -> Variables {
-        let reduced = self.variables[variables as usize].without_dead_stamps();
-        self.variables.number(reduced, 0)
+    fn without_dead(&mut self, variables: Variables, prospect: Prospect) -> Variables {
+        *self.without_dead.entry((variables, prospect)).or_insert_with(|| {
+            let reduced = self.variables[variables as usize].without_dead(prospect);
+            let depth = self.variables.depth(variables);
+            reduced.map_or(variables, |reduced| self.variables.number(reduced, depth))
+        })
     }
 
     fn mode(&self) -> &Mode {

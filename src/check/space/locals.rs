@@ -11,9 +11,11 @@ use smallvec::SmallVec;
 
 use super::handlers::{Handlers, MessageId, NumberedEffects, Variables};
 use crate::check::finding::Halt;
+use crate::check::search::workers::Workers;
 use crate::check::witness::trail::ChosenStep;
 use crate::check::work;
 use crate::model::Site;
+use crate::model::automaton::Prospect;
 use crate::model::choice::Fork;
 use crate::model::detection::Detection;
 use crate::model::faults::Fault;
@@ -134,6 +136,8 @@ pub(crate) struct Locals<'a> {
     pub(crate) may_violate: bool,
     /// Whether a crash resets a process's variables, so that states which differ only in them are merged.
     pub(crate) forgets_the_crashed: bool,
+    /// Whether the variables that can no longer matter get fixed values, for the same reason.
+    pub(crate) forgets_the_dead: bool,
     /// How many local states the search has reached. The reduction invents the others.
     pub(crate) reached: usize,
     /// The work done on the tables that has yet to be charged.
@@ -161,6 +165,7 @@ impl<'a> Locals<'a> {
             is_counted: Vec::new(),
             may_violate: task.promises_done,
             forgets_the_crashed: false,
+            forgets_the_dead: false,
             reached: 0,
             work: 0,
         }
@@ -204,6 +209,10 @@ impl<'a> Locals<'a> {
 
     pub(crate) fn sent(&self, transition: &LocalTransition) -> &[StepId] {
         &self.sent_lists[transition.sent as usize]
+    }
+
+    pub(crate) fn sent_lists(&self) -> impl Iterator<Item = &[StepId]> {
+        self.sent_lists.iter().map(|list| &list[..])
     }
 
     pub(crate) fn sent_list(&self, sent: SentId) -> &[StepId] {
@@ -272,33 +281,75 @@ impl<'a> Locals<'a> {
 
     #[inline(never)]
     fn compute(&mut self, local: LocalId, step_id: StepId) -> Result<Memo, Halt> {
-        let first = self.transitions.len() as LocalTransitionId;
-        if self.is_possible(local, step_id)? {
-            let (before, step) = (self.local(local), self.step(step_id).1.clone());
-            let ways = match step.fault() {
-                None => self.handlers.take(before.process, before.variables, &step)?,
-                Some(Fault::Restart) => self.handlers.restart(before.process, before.variables)?,
-                Some(Fault::Crash) if self.forgets_the_crashed => {
-                    let first = self
-                        .handlers
-                        .create(Site::new(self.system, before.process))?
-                        .swap_remove(0);
-                    vec![NumberedEffects {
-                        variables: first.variables,
-                        ..NumberedEffects::default()
-                    }]
-                }
-                Some(_) => {
-                    vec![NumberedEffects {
-                        variables: Some(before.variables),
-                        ..NumberedEffects::default()
-                    }]
-                }
-            };
-            for way in ways {
-                let transition = self.transition((local, step_id), &step, way)?;
-                self.transitions.push(transition);
+        if !self.is_possible(local, step_id)? {
+            return self.record(local, step_id, &[]);
+        }
+        let (before, step) = (self.local(local), self.step(step_id).1.clone());
+        let keeping = |variables| vec![NumberedEffects { variables, ..NumberedEffects::default() }];
+        let ways = match step.fault() {
+            None => self.handlers.take(before.process, before.variables, &step)?,
+            Some(Fault::Restart) => self.handlers.restart(before.process, before.variables)?,
+            Some(Fault::Crash) if self.forgets_the_crashed => {
+                keeping(self.handlers.create(Site::new(self.system, before.process))?[0].variables)
             }
+            Some(_) => keeping(Some(before.variables)),
+        };
+        self.charge_for(&ways);
+        self.record(local, step_id, &ways)
+    }
+
+    /// Tries all `steps`, and runs their handlers on several threads.
+    pub(crate) fn prepare(
+        &mut self,
+        steps: &[(LocalId, StepId)],
+        workers: &Workers,
+    ) -> Result<(), Halt> {
+        // Local states that differ only in their statuses or timers run the same handlers.
+        let (mut calls, mut due) = (IndexSet::<_, FxBuildHasher>::default(), Vec::new());
+        for &(local, step_id) in steps {
+            if self.known(local, step_id).is_some() {
+                continue;
+            } else if self.step(step_id).1.fault().is_none() && self.is_possible(local, step_id)? {
+                due.push((
+                    local,
+                    step_id,
+                    calls.insert_full((self.local(local).variables, step_id)).0,
+                ));
+            } else {
+                self.compute(local, step_id)?;
+            }
+        }
+        let calls = Vec::from_iter(calls.into_iter().map(|(variables, step_id)| {
+            let (process, step) = self.step(step_id).clone();
+            (process, variables, step)
+        }));
+        let all = self.handlers.take_all(&calls, workers)?;
+        all.iter().for_each(|ways| self.charge_for(ways));
+        for (local, step_id, call) in due {
+            if self.known(local, step_id).is_none() {
+                self.record(local, step_id, &all[call])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn charge_for(&mut self, ways: &[NumberedEffects]) {
+        self.work +=
+            ways.iter().map(|way| work::HANDLER + work::INTERPRETER_UNIT * way.work).sum::<u64>();
+    }
+
+    /// Keeps the `ways` in which a step goes from `local`.
+    fn record(
+        &mut self,
+        local: LocalId,
+        step_id: StepId,
+        ways: &[NumberedEffects],
+    ) -> Result<Memo, Halt> {
+        let (first, step) =
+            (self.transitions.len() as LocalTransitionId, self.step(step_id).1.clone());
+        for way in ways {
+            let transition = self.transition((local, step_id), &step, way)?;
+            self.transitions.push(transition);
         }
         let results = &self.transitions[first as usize..];
         for next in results.iter().filter_map(|transition| transition.next) {
@@ -372,11 +423,11 @@ impl<'a> Locals<'a> {
         &mut self,
         (local, step_id): (LocalId, StepId),
         step: &Step<MessageId>,
-        way: NumberedEffects,
+        way: &NumberedEffects,
     ) -> Result<LocalTransition, Halt> {
         let (before, distance) = (self.local(local), self.facts[local as usize].distance + 1);
         let process = before.process;
-        self.work += work::HANDLER + work::INTERPRETER_UNIT * way.work;
+        self.work += work::CELL;
         let input = if let Step::Input(input) = step { Some(*input) } else { None };
         let fault = step.fault().filter(|fault| !fault.is_of_channel());
         let observed = Observed {
@@ -407,7 +458,14 @@ impl<'a> Locals<'a> {
         let after = way.variables.zip(status).map(|(variables, status)| {
             let lifecycle = before.lifecycle.after(step).with_timers(&way.timers);
             let requests_ended = before.requests_ended + u32::from(counts);
-            Local { process, variables, status, requests_ended, lifecycle, detection }
+            self.without_dead(Local {
+                process,
+                variables,
+                status,
+                requests_ended,
+                lifecycle,
+                detection,
+            })
         });
         let ordered = self.job.task.problem.ordered_by.map(|kind| kind.word);
         let delivery =
@@ -415,7 +473,11 @@ impl<'a> Locals<'a> {
         let sent = way.sent.iter().map(delivery).collect();
         let details = match way.choices.is_empty() && way.sums.is_empty() {
             true => 0,
-            false => self.details.insert_full((way.choices, way.sums, way.forks)).0 as u32,
+            false => {
+                self.details
+                    .insert_full((way.choices.clone(), way.sums.clone(), way.forks.clone()))
+                    .0 as u32
+            }
         };
         Ok(LocalTransition {
             local,
@@ -427,6 +489,17 @@ impl<'a> Locals<'a> {
             is_visible: way.is_visible,
             details,
         })
+    }
+
+    /// `local`, with fixed values in the variables that can no longer matter, if the search forgets those.
+    pub(crate) fn without_dead(&mut self, local: Local) -> Local {
+        let prospect = match () {
+            () if !self.forgets_the_dead => return local,
+            () if local.lifecycle.is_down() => Prospect::Restart,
+            () if self.judge.has_had_all_inputs(local.process, local.status) => Prospect::NoInput,
+            () => Prospect::Anything,
+        };
+        Local { variables: self.handlers.without_dead(local.variables, prospect), ..local }
     }
 
     /// Adds the work that a declared problem has done since this was last called.

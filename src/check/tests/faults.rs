@@ -12,17 +12,17 @@ use crate::problem::Verdict;
 const MAX_STATES: u64 = 20_000;
 
 /// Whether all properties hold by `method`, and its number of states; `None` if it cannot tell.
-fn holds(algorithm: &Algorithm, scenario: &Scenario, method: Reductions) -> Option<(bool, u64)> {
+pub(super) fn holds(
+    algorithm: &Algorithm,
+    scenario: &Scenario,
+    method: Reductions,
+) -> Option<(bool, u64)> {
     let mut job = algorithm.job(scenario).unwrap();
     job.scenario.limits.work = Some(200_000_000);
     let (plain, watch) = (Search::new(), &mut Watch::start(&job.scenario.limits));
-    let finding = search(
-        super::case(algorithm, &job, &plain, MAX_STATES).locals(crate::check::Mode::Plain),
-        method,
-        5000,
-        watch,
-    )
-    .unwrap()?;
+    let case = super::case(algorithm, &job, &plain, MAX_STATES);
+    let finding = search(case.locals(crate::check::Mode::Plain), method, 5000, case.workers, watch)
+        .unwrap()?;
     match finding.answer {
         Answer::Holds => Some((true, finding.states)),
         Answer::Violated(schedule) => {

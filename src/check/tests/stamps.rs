@@ -10,7 +10,8 @@ use crate::api::Listing;
 use crate::check::Search;
 use crate::check::graph::traversal::Graph;
 use crate::check::search::explore::Progress;
-use crate::check::search::stamps::abstraction::Abstraction;
+use crate::check::search::normal_forms::{Successors, Tables};
+use crate::check::search::stamps::abstraction::{Abstraction, normalise};
 use crate::check::search::stamps::renaming::State;
 use crate::model::Scenario;
 use crate::model::limits::Watch;
@@ -75,14 +76,16 @@ fn maps(seed: u64, gap: i64, branches: bool) -> Option<bool> {
     let root = State::from_slice(exploration.store.cells(exploration.roots[0]));
     let (mut seen, mut queue) = (FxHashSet::from_iter([root.clone()]), VecDeque::from([root]));
     while let Some(state) = queue.pop_front().filter(|_| seen.len() < TRUE_STATES) {
-        for (transition, next) in
-            exploration.machine.successors(&state, watch).unwrap().ok().unwrap()
-        {
-            let abstraction = exploration.abstraction.as_mut().unwrap();
+        let mut all = Successors::new();
+        let form = exploration.abstraction.as_mut().unwrap();
+        let expanded =
+            Tables::Own(&mut exploration.machine, form, watch).successors(&state, &mut all);
+        assert!(matches!(expanded, Ok(None)));
+        for (transition, next) in all {
+            let form = exploration.abstraction.as_mut().unwrap();
+            let tables = &mut Tables::Own(&mut exploration.machine, form, watch);
             let mut normal = [state.clone(), next.clone()];
-            normal
-                .iter_mut()
-                .for_each(|state| abstraction.normalise(&mut exploration.machine, state).unwrap());
+            normal.iter_mut().for_each(|state| assert!(normalise(tables, state).is_ok()));
             let [Some(from), to @ Some(_)] = normal.map(|state| exploration.store.find(&state))
             else {
                 return Some(false);

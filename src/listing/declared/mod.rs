@@ -37,7 +37,14 @@ pub(super) struct Declared {
 
 fn runnable(program: Program, part: Part) -> Arc<Runnable> {
     let (code, layout) = (Code::of(&program), Default::default());
-    Arc::new(Runnable { program, code, layout, names_processes: false, part })
+    Arc::new(Runnable {
+        program,
+        code,
+        layout,
+        liveness: Default::default(),
+        names_processes: false,
+        part,
+    })
 }
 
 impl Declared {

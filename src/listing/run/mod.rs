@@ -30,6 +30,7 @@ pub(crate) use process::Interpreter;
 pub(super) use properties::Properties;
 
 use super::code::Code;
+use super::liveness::Liveness;
 use super::program::Program;
 use super::source::Span;
 use super::stamps::Layout;
@@ -43,6 +44,7 @@ pub(super) struct Runnable {
     pub(super) program: Program,
     pub(super) code: Code,
     pub(super) layout: Layout,
+    pub(super) liveness: Liveness,
     /// Whether the processes in its values are written by name. Otherwise they are written by number.
     pub(super) names_processes: bool,
     /// Which of the programs of one system it is. Each has constants and coverage of its own there.

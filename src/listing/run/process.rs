@@ -19,7 +19,7 @@ use crate::listing::program::Variable;
 use crate::listing::value::{Parts, Value};
 use crate::memory;
 use crate::model::automaton::Quorum;
-use crate::model::automaton::{Automaton, Factory};
+use crate::model::automaton::{Automaton, Factory, Prospect};
 use crate::model::choice::Chooser;
 use crate::model::context::Effects;
 use crate::model::failure::Failure;
@@ -308,10 +308,19 @@ impl Automaton for Interpreter {
         renamed
     }
 
-    fn without_dead_stamps(&self) -> Self {
-        let (mut reduced, suspended) = (self.clone(), self.suspended.iter().map(Suspended::path));
-        let Runnable { program, code, layout, .. } = &*self.program;
-        layout.forget_dead(program, code, &mut reduced.variables, suspended.collect());
+    fn without_dead(&self, prospect: Prospect) -> Option<Self> {
+        let Runnable { program, code, liveness, .. } = &*self.program;
+        let mut reduced = (prospect == Prospect::Restart).then(|| Self {
+            suspended: VecDeque::new(),
+            counts: None,
+            ..self.clone()
+        });
+        let suspended = self.suspended.iter().map(Suspended::path);
+        for (slot, value) in liveness.dead((program, code), &self.variables, suspended, prospect) {
+            if self.variables[slot] != *value {
+                reduced.get_or_insert_with(|| self.clone()).variables[slot] = value.clone();
+            }
+        }
         reduced
     }
 

@@ -186,11 +186,6 @@ impl Classes {
         self.find_within(wholes, |node| node.usage.largest_raise.and(node.usage.exact_at))
     }
 
-    /// For each of `wholes`, the number of some class of stamps within it.
-    pub(super) fn stamps_within(&self, wholes: &[Class]) -> Vec<Option<usize>> {
-        self.find_within(wholes, |node| node.stamp)
-    }
-
     /// For each of `wholes`, the answer of `find` for itself or else for its nearest part that has
     /// one. Answers spread from parts to their owners, so each class is visited only once.
     fn find_within<T: Copy>(

@@ -4,15 +4,12 @@
 
 mod classes;
 mod flows;
-mod liveness;
-
-use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
 use self::classes::{Class, Classes};
 use self::flows::{Flows, Stack};
-use self::liveness::Liveness;
+
 use super::code::{Code, Instruction, Path};
 use super::message::Message;
 use super::program::Program;
@@ -56,7 +53,6 @@ pub(super) struct Layout {
     messages: Vec<Class>,
     /// The stack of a suspended handler, for each path at which one can be suspended.
     stacks: FxHashMap<Path, Stack>,
-    liveness: Liveness,
 }
 
 impl Layout {
@@ -82,20 +78,7 @@ impl Layout {
         let stacks = stacks
             .into_iter()
             .map(|(spans, stack)| (spans.iter().map(|span| positions[span]).collect(), stack));
-        let held = classes.stamps_within(&variables);
-        let liveness = Liveness::new(program, |slot| held[slot].is_some());
-        Self { stamps, stacks: stacks.collect(), classes, variables, messages, liveness }
-    }
-
-    /// Sets to `none` each variable with stamps that will be overwritten before it is read.
-    pub(super) fn forget_dead(
-        &self,
-        program: &Program,
-        code: &Code,
-        variables: &mut [Value],
-        suspended: BTreeSet<Path>,
-    ) {
-        self.liveness.forget(program, code, variables, suspended);
+        Self { stamps, stacks: stacks.collect(), classes, variables, messages }
     }
 
     pub(super) fn rename_variables(&self, variables: &mut [Value], renaming: &mut Renaming) {

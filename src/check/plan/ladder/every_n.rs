@@ -6,7 +6,7 @@ use super::{Climb, Failure, Stop};
 use crate::algorithm::Assumption;
 use crate::check::plan::further_cases::Rung;
 use crate::error::Result;
-use crate::listing::{self, Terms};
+use crate::listing::{self, Proofs, Terms};
 use crate::model::limits::Watch;
 use crate::model::{Channels, Pid, Scenario};
 use crate::problem::Verdict;
@@ -19,15 +19,14 @@ const SUGGESTED_SIZES: std::ops::RangeInclusive<i64> = 6..=66;
 const MAX_SUGGESTIONS: usize = 6;
 const RANDOM_RUNS: u64 = 32;
 
-impl Climb<'_> {
-    /// Returns the work that the rungs give up. Those of a listing that is wholly proved pay for its proof,
-    /// so that its check takes no longer.
-    pub(super) fn prove(&mut self) -> u64 {
+impl<'a> Climb<'a> {
+    /// The attempt at a proof, which needs nothing more of the climb and so can run beside it.
+    pub(super) fn prover(&self) -> impl FnOnce() -> Proofs + Send + use<'a> {
         let (spec, case) = (&self.algorithm.spec, &self.first.job.scenario);
         let is_open = self.space.varies_shape_or_size()
             && spec.size.is_none()
             && case.channels != Some(Channels::Registers);
-        let Some(listing) = self.algorithm.listing.as_ref().filter(|_| is_open) else { return 0 };
+        let listing = self.algorithm.listing.as_ref().filter(|_| is_open);
         let terms = Terms {
             is_fifo: case
                 .channels
@@ -37,9 +36,11 @@ impl Climb<'_> {
             work: self.first.search.effort.scaled(PROOF_WORK),
         };
         let mut watch = Watch::start(&case.limits).backdated(case.limits.host.now() - self.started);
-        self.ladder.proofs = listing::prove(listing, spec, terms, &mut watch);
-        let is_proved = self.ladder.proofs.claims.iter().all(|claim| claim.is_proved);
-        if is_proved { watch.work.min(2 * self.share) } else { 0 }
+        move || {
+            listing
+                .map(|listing| listing::prove(listing, spec, terms, &mut watch))
+                .unwrap_or_default()
+        }
     }
 
     pub(super) fn follow_suggestions(&mut self) -> Result<Option<Stop>> {

@@ -9,17 +9,18 @@ use crate::check::plan::findings::Findings;
 use crate::check::plan::further_cases::{Extent, Tried};
 use crate::model::Fault;
 use crate::model::faults::Unlimited;
+use crate::model::workload::Demand;
 use crate::problem::{Class, Verdict};
 use crate::simulate::Job;
 use crate::text;
 
 /// With two processes, a crash leaves nobody to disagree with, and a lost message has no other route.
-const FIRST_SIZE: usize = 3;
+pub(super) const FIRST_SIZE: usize = 3;
 /// Past this size, a bound such as `(n - 1) / 3` is taken to allow no fault at all.
 const LAST_SIZE: usize = 12;
 
 impl Tried {
-    pub(super) fn in_case(job: &Job, has_one_sender: bool) -> Self {
+    pub(super) fn in_case(job: &Job, has_few_sources: bool) -> Self {
         let faults = &job.task.system.faults;
         let has_liveness = job.properties.iter().any(|property| property.class == Class::Liveness);
         Self(Fault::ALL.map(|fault| match faults.unlimited {
@@ -34,7 +35,10 @@ impl Tried {
             Some(Unlimited::Channels) if !fault.is_of_channel() => Extent::Never,
             Some(_) if has_liveness => Extent::Safety,
             None if faults.budget[fault] == 0 => Extent::Never,
-            _ if has_one_sender => Extent::OneSender,
+            _ if has_few_sources && job.task.problem.demand == Demand::Operations => {
+                Extent::TwoClients
+            }
+            _ if has_few_sources => Extent::OneSender,
             _ => Extent::Whole,
         }))
     }
@@ -60,6 +64,9 @@ impl Gap {
             match checked {
                 Extent::OneSender => format!(
                     "it tolerates {faults}, but on {size} those were checked only with one sender"
+                ),
+                Extent::TwoClients => format!(
+                    "it tolerates {faults}, but on {size} those were checked only with two clients"
                 ),
                 Extent::Safety => format!(
                     "it tolerates {faults}, but on {size} those were checked only for safety"

@@ -26,6 +26,8 @@ use super::definition::Definition;
 use super::findings::Findings;
 use super::further_cases::{Ladder, Networks, Rung, Tried};
 use super::options::{Effort, Search};
+use super::symmetry::likeness;
+use crate::check::search::workers::Workers;
 use crate::check::work;
 use crate::error::Result;
 use crate::model::failure::Overrun;
@@ -40,9 +42,6 @@ const NORMAL_WORK: u64 = 1_800_000_000;
 /// One rung may take the budget divided by this, so that several can be out of reach before the budget
 /// is spent. A series of random runs gets one or two such shares, on top of the budget.
 const SHARES: u64 = 5;
-
-/// The first rung with a liar gets this many shares, on top of the budget. It is the least that checks the claim at all.
-const SHARES_FOR_A_LIAR: u64 = 25;
 
 /// A case that breaks a property.
 struct Failure {
@@ -139,8 +138,11 @@ pub(super) fn climb(
     };
     let mut stop = failure.map(Stop::Violated);
     if stop.is_none() {
-        let work = work - climb.prove();
-        stop = climb.search_rungs(&space.rungs(), work, |_| true)?;
+        let prove = climb.prover();
+        let workers = Workers::new(scenario.limits.host, search.threads);
+        let (climbed, proofs) =
+            workers.join(|| climb.search_rungs(&space.rungs(), work, |_| true), prove);
+        (stop, climb.ladder.proofs) = (climbed?, proofs);
     }
     if stop.is_none() {
         stop = climb.sample()?;
@@ -197,18 +199,16 @@ impl Climb<'_> {
         counts: impl Fn(&Findings) -> bool,
     ) -> Result<Option<Stop>> {
         let mut out_of_reach = Vec::<(usize, Variation)>::new();
-        let first_with_a_liar = self.space.sizes_with_a_liar().first().copied();
+        let essential = if self.has_failed { Vec::new() } else { self.space.essential_rungs() };
         for &(size, variation) in rungs {
             let is_hopeless = out_of_reach
                 .iter()
                 .any(|&(smaller, other)| smaller <= size && variation.includes(other));
-            let is_first_liar = !self.has_failed
-                && variation == Variation::one_liar()
-                && first_with_a_liar == Some(size);
-            let allowed = match () {
-                () if is_first_liar => SHARES_FOR_A_LIAR * self.share,
-                () if is_hopeless => 0,
-                () => self.share.min(work_left),
+            let own = essential.iter().find(|rung| rung.0 == (size, variation));
+            let allowed = match own {
+                Some((_, shares)) => shares * self.share,
+                None if is_hopeless => 0,
+                None => self.share.min(work_left),
             };
             let mut left = allowed;
             self.visited.push((size, variation));
@@ -217,7 +217,7 @@ impl Climb<'_> {
                 Some(stop) => return Ok(Some(stop)),
                 None => {}
             }
-            work_left -= if is_first_liar { 0 } else { allowed - left };
+            work_left -= if own.is_some() { 0 } else { allowed - left };
             out_of_reach.extend((left == 0).then_some((size, variation)));
         }
         Ok(None)
@@ -231,7 +231,7 @@ impl Climb<'_> {
         work_left: &mut u64,
     ) -> Result<Option<Stop>> {
         let (mut rung, mut stop, mut backlog) = (None, None, None);
-        let (mut properties, mut judges_all) = (Vec::new(), true);
+        let (mut properties, mut judges_all, mut seen) = (Vec::new(), true, BTreeSet::new());
         for case in self.space.cases(size, variation) {
             let Ok(job) = self.algorithm.job(&case) else { continue };
             let search = Search { costs: self.compares(&job, variation), ..self.search() };
@@ -246,9 +246,11 @@ impl Climb<'_> {
                 description: self.space.condition(variation, &case),
                 verdict: Verdict::Holds,
                 states: 0,
-                tried: Tried::in_case(&job, variation.has_one_source()),
+                tried: Tried::in_case(&job, variation.has_few_sources()),
             });
-            if is_first {
+            if is_first
+                || search.skips_alike() && likeness(&job).is_some_and(|like| !seen.insert(like))
+            {
                 continue;
             }
             if variation.is_within_unlimited()

@@ -19,8 +19,8 @@ pub(crate) enum Variation {
     Faults(Budget),
     /// Any number of these faults, for safety.
     Unlimited(Unlimited),
-    /// Each process in turn is the only sender, which keeps the case small.
-    OneSource {
+    /// Each process in turn is the only sender, or each pair are the only clients, which keeps the case small.
+    FewSources {
         inputs: u32,
         is_unordered: bool,
         faults: Budget,
@@ -47,8 +47,8 @@ impl Variation {
             // Liars are tolerated only from four processes on, where the other rungs would use up the work.
             Self::Faults(budget) if budget[Fault::Liar] > 0 => 3 * budget.total(),
             Self::Faults(budget) => 10 + 11 * budget.total(),
-            // With one sender, everything counts about half.
-            Self::OneSource { inputs, is_unordered, faults } => {
+            // With few sources, everything counts about half.
+            Self::FewSources { inputs, is_unordered, faults } => {
                 5 * inputs as usize + 4 * usize::from(is_unordered) + 6 * faults.total()
             }
             // These repeat the plainest case, and are sorted by how often: about n times, about n!
@@ -68,12 +68,12 @@ impl Variation {
     pub(super) fn reorders(self) -> bool {
         matches!(
             self,
-            Self::Unordered(_) | Self::Unlimited(_) | Self::OneSource { is_unordered: true, .. }
+            Self::Unordered(_) | Self::Unlimited(_) | Self::FewSources { is_unordered: true, .. }
         )
     }
 
-    pub(super) fn has_one_source(self) -> bool {
-        matches!(self, Self::OneSource { .. })
+    pub(super) fn has_few_sources(self) -> bool {
+        matches!(self, Self::FewSources { .. })
     }
 
     /// Whether the search under any number of faults, with one input each, covers all runs of this rung.
@@ -81,7 +81,7 @@ impl Variation {
         !matches!(self, Self::Faults(budget) if budget[Fault::Liar] > 0)
             && matches!(
                 self,
-                Self::Faults(_) | Self::Unordered(1) | Self::OneSource { inputs: 1, .. }
+                Self::Faults(_) | Self::Unordered(1) | Self::FewSources { inputs: 1, .. }
             )
     }
 
@@ -91,7 +91,7 @@ impl Variation {
             (Self::Inputs(more), Self::Inputs(fewer)) => more >= fewer,
             (Self::Unordered(more), Self::Inputs(fewer) | Self::Unordered(fewer)) => more >= fewer,
             (Self::Unlimited(Unlimited::All), Self::Unlimited(_)) => true,
-            (Self::Unbounded | Self::Unlimited(_) | Self::OneSource { .. }, _) => other == self,
+            (Self::Unbounded | Self::Unlimited(_) | Self::FewSources { .. }, _) => other == self,
             (Self::Faults(more), Self::Faults(fewer)) => fewer.less(more).is_empty(),
             _ => other == self || other == Self::Inputs(1),
         }

@@ -7,6 +7,7 @@ use rand::RngExt;
 use rand::seq::index;
 
 use super::faults::{self, Tolerance};
+use super::gaps::FIRST_SIZE;
 use super::rungs::Variation;
 use crate::algorithm::Assumption;
 use crate::check::plan::cases::{assignments, moved_to, scenarios};
@@ -26,6 +27,10 @@ use crate::text;
 const MAX_SIZE: usize = 5;
 /// Past this size, the ladder does not look for one at which a liar is tolerated.
 const MAX_SIZE_FOR_LIARS: usize = 12;
+
+const SHARES_FOR_A_LIAR: u64 = 25;
+const SHARES_FOR_A_CRASH: u64 = 5;
+const SHARES_FOR_ANY_FAULTS: u64 = 15;
 
 /// How many random assignments of weights each network gets, and the largest weight.
 const WEIGHINGS: u64 = 6;
@@ -74,8 +79,13 @@ impl<'a> Space<'a> {
                     (problem.transfers.is_some() && first.transfers.is_none()).then_some("transfer")
                 }
             },
-            varies_sources: problem.demand == Demand::Broadcasts
-                && first.workload.senders.is_none(),
+            varies_sources: match problem.demand {
+                Demand::Broadcasts => first.workload.senders.is_none(),
+                Demand::Operations => {
+                    first.requesters.is_none() && first.workload.writers.is_none()
+                }
+                _ => false,
+            },
             varies_faults: !first.faults.are_checked()
                 && !search.pinned.faults
                 && !algorithm.spec.tolerances.is_empty(),
@@ -124,19 +134,19 @@ impl<'a> Space<'a> {
             .filter(|budget| self.varies_faults && budget[Fault::Crash] <= most_crashes);
         variations.extend(budgets.clone().map(Variation::Faults));
         if self.varies_sources {
-            let one_source = |inputs, is_unordered, faults| Variation::OneSource {
+            let few_sources = |inputs, is_unordered, faults| Variation::FewSources {
                 inputs,
                 is_unordered,
                 faults,
             };
             variations.extend(
                 budgets
-                    .filter(|budget| budget.entries().count() == 1)
-                    .map(|budget| one_source(1, false, budget)),
+                    .filter(|budget| budget.entries().count() == 1 || budget[Fault::Restart] > 0)
+                    .map(|budget| few_sources(1, false, budget)),
             );
-            variations.extend((counts > 1).then(|| one_source(2, false, Budget::default())));
+            variations.extend((counts > 1).then(|| few_sources(2, false, Budget::default())));
             variations.extend(
-                (counts > 1 && may_reorder).then(|| one_source(2, true, Budget::default())),
+                (counts > 1 && may_reorder).then(|| few_sources(2, true, Budget::default())),
             );
         }
         variations.extend(
@@ -159,6 +169,32 @@ impl<'a> Space<'a> {
             .cartesian_product(variations)
             .chain(further.map(|size| (size, Variation::one_liar())));
         rungs.sorted_by_key(|&(size, variation)| variation.rank(size)).collect()
+    }
+
+    /// The smallest rungs in which a tolerated crash, restart or liar matters, each with the shares of work that it gets
+    /// on top of the budget. They are the least that checks the claim at all.
+    pub(super) fn essential_rungs(&self) -> Vec<((usize, Variation), u64)> {
+        let with_a_liar = self.sizes_with_a_liar().into_iter().take(1);
+        let mut rungs = Vec::from_iter(
+            with_a_liar.map(|size| ((size, Variation::one_liar()), SHARES_FOR_A_LIAR)),
+        );
+        let all = self.rungs();
+        let smallest = |variation| {
+            let mut sizes = all.iter().filter(|rung| rung.1 == variation && rung.0 >= FIRST_SIZE);
+            sizes
+                .find(|rung| self.cases(rung.0, variation).next().is_some())
+                .map(|&rung| (rung, SHARES_FOR_A_CRASH))
+        };
+        for restarts in 0..=1 {
+            let faults = Budget::of([(Fault::Crash, 1), (Fault::Restart, restarts)]);
+            let few = Variation::FewSources { inputs: 1, is_unordered: false, faults };
+            rungs.extend(smallest(few).or_else(|| smallest(Variation::Faults(faults))));
+        }
+        rungs.extend(
+            smallest(Variation::Unlimited(Unlimited::All))
+                .map(|(rung, _)| (rung, SHARES_FOR_ANY_FAULTS)),
+        );
+        rungs
     }
 
     /// The first two sizes at which the ladder may try a liar.
@@ -250,13 +286,21 @@ impl<'a> Space<'a> {
                     case.faults.most_down.map(|most| format!(", at most {most} down at once"));
                 format!("safety under {}{}", kinds.described(), down.unwrap_or_default())
             }
-            Variation::OneSource { inputs, is_unordered, faults } => {
+            Variation::FewSources { inputs, is_unordered, faults } => {
                 let (channels, faults) = (
                     is_unordered.then(|| "unordered channels".to_owned()),
                     (!faults.is_empty()).then(|| self.condition(Variation::Faults(faults), case)),
                 );
-                let inputs = (inputs > 1).then(|| text::count(inputs, "broadcast"));
-                [Some("any one sender".to_owned()), inputs, channels, faults]
+                let (sources, inputs) = match self.algorithm.problem().demand {
+                    Demand::Broadcasts => {
+                        ("any one sender", (inputs > 1).then(|| text::count(inputs, "broadcast")))
+                    }
+                    _ => (
+                        "any two clients",
+                        (inputs > 1).then(|| format!("up to {inputs} operations each")),
+                    ),
+                };
+                [Some(sources.to_owned()), inputs, channels, faults]
                     .into_iter()
                     .flatten()
                     .join(", ")
@@ -339,12 +383,28 @@ impl<'a> Space<'a> {
                     .and_then(|tolerance| tolerance.unlimited(self.algorithm, scenario, kinds));
                 Box::new(case.into_iter())
             }
-            Variation::OneSource { inputs, is_unordered, faults } => {
+            Variation::FewSources { inputs, is_unordered, faults } => {
                 let mut scenario = self.with_inputs(scenario, inputs);
                 scenario.channels =
                     scenario.channels.or(is_unordered.then_some(Channels::Unordered));
-                let cases = with_faults(scenario, faults).into_iter().cartesian_product(processes);
-                Box::new(cases.map(|(scenario, sender)| scenario.senders([sender])))
+                let cases = with_faults(scenario, faults).into_iter();
+                if self.algorithm.problem().demand == Demand::Broadcasts {
+                    return Box::new(
+                        cases
+                            .cartesian_product(processes)
+                            .map(|(scenario, sender)| scenario.senders([sender])),
+                    );
+                }
+                let pairs = processes
+                    .iter()
+                    .copied()
+                    .array_combinations::<2>()
+                    .filter(|_| processes.len() > 2);
+                Box::new(
+                    cases
+                        .cartesian_product(pairs.collect_vec())
+                        .map(|(scenario, clients)| scenario.requesters(clients)),
+                )
             }
             Variation::Unordered(count) => {
                 only(self.with_inputs(scenario, count).channels(Channels::Unordered))

@@ -3,8 +3,10 @@
 //! A message that was once sent can then arrive at any time, again and again, so the network is a
 //! set that only grows. `docs/checker.md` has the argument for each reduction.
 
+mod antichains;
 mod local_graphs;
 mod message_set;
+mod moves;
 mod quotient;
 mod search;
 mod witness;
@@ -13,6 +15,7 @@ use self::local_graphs::LocalGraphs;
 use self::quotient::Quotient;
 use self::search::SetSearch;
 use crate::check::finding::{Answer, Finding, Halt};
+use crate::check::search::workers::Workers;
 use crate::check::space::locals::Locals;
 use crate::check::witness::trail::TrailEnd;
 use crate::error::Result;
@@ -35,10 +38,12 @@ pub(crate) fn search(
     locals: Locals,
     reductions: Reductions,
     max_states: u64,
+    workers: &Workers,
     watch: &mut Watch,
 ) -> Result<Option<Finding>> {
     let mut states = 0;
-    let answer = answer(&mut LocalGraphs::new(locals), reductions, max_states, &mut states, watch);
+    let answer =
+        answer(&mut LocalGraphs::new(locals), reductions, max_states, &mut states, workers, watch);
     let answer = answer.or_else(|halt| Answer::halted(halt).map(Some))?;
     Ok(answer.map(|answer| Finding { states, ..Finding::new(answer) }))
 }
@@ -48,6 +53,7 @@ fn answer(
     reductions: Reductions,
     max_states: u64,
     states: &mut u64,
+    workers: &Workers,
     watch: &mut Watch,
 ) -> Result<Option<Answer>, Halt> {
     let violated = |graphs: &LocalGraphs, trail, watch: &mut Watch| {
@@ -66,13 +72,13 @@ fn answer(
         // On the ladder, half of the work that is left is kept for the search.
         let left =
             graphs.locals.job.scenario.limits.work.unwrap_or(u64::MAX).saturating_sub(watch.work);
-        if !graphs.close(work.min(left / 2), watch)? {
+        if !graphs.close(work.min(left / 2), workers, watch)? {
             return Ok(None);
         }
-        quotient = Some(Quotient::new(graphs, watch)?);
+        quotient = Some(Quotient::new(graphs, workers, watch)?);
     }
     let mut search = SetSearch::new(graphs, quotient, reductions != Reductions::None);
-    let found = search.run(&firsts, max_states, watch);
+    let found = search.run(&firsts, max_states, workers, watch);
     *states = search.expanded;
     match found? {
         Some(found) => violated(search.graphs, search.trail(found, &firsts), watch),

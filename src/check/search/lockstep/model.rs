@@ -65,7 +65,7 @@ pub(crate) trait Sink {
     fn charge(&mut self, work: u64) -> Result<(), Halt>;
 }
 
-pub(crate) trait Model {
+pub(crate) trait Model: Sync {
     /// The state in which the processes begin with these local states.
     fn first(&mut self, locals: &[LocalId]) -> State;
 

@@ -3,7 +3,7 @@
 //! What is left to receive is a bag of *sources*, each a message, a FIFO channel or a liar's one message of a type.
 //! Sources that the handlers cannot tell apart are equal, so equal messages from many senders add few states.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -27,7 +27,7 @@ pub(super) enum Source {
     /// Deliveries that must come in this order. If their sender has crashed, any last few may be lost.
     Channel { deliveries: SmallVec<[StepId; 1]>, is_exposed: bool },
     /// The lies of one liar that have one type, of which at most one comes.
-    Liar(Rc<[StepId]>),
+    Liar(Arc<[StepId]>),
 }
 
 impl Source {
@@ -57,7 +57,7 @@ pub(super) struct Receipts {
     /// For each receiver and message whose sender does not matter, the step that stands for all that bring it.
     stand_ins: FxHashMap<(Pid, Step<MessageId>), StepId>,
     sources: IndexSet<Source, FxBuildHasher>,
-    outcomes: FxHashMap<(LocalId, Bag), Rc<[Outcome]>>,
+    outcomes: FxHashMap<(LocalId, Bag), Arc<[Outcome]>>,
     /// Whether a receipt tosses a coin. The order of different processes' receipts then matters to a scheduler.
     pub(super) has_tossed: bool,
 }
@@ -125,7 +125,7 @@ impl Receipts {
         local: LocalId,
         bag: Bag,
         sink: &mut dyn Sink,
-    ) -> Result<Rc<[Outcome]>, Halt> {
+    ) -> Result<Arc<[Outcome]>, Halt> {
         let key = (local, bag);
         if let Some(known) = self.outcomes.get(&key) {
             return Ok(known.clone());

@@ -3,7 +3,7 @@
 //! A round is two moves. In the first, every process sends and some crash. It leads to a *menu*, which lists for each
 //! process the ways in which its receipts can end. The second move picks one of those for each.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -37,7 +37,7 @@ pub(crate) struct RoundAtATime {
     /// Each is a local state, with the messages that it will receive in the next round.
     places: IndexSet<(LocalId, Inbox), FxBuildHasher>,
     /// Each is the outcomes of one process.
-    menus: IndexSet<Rc<[Outcome]>, FxBuildHasher>,
+    menus: IndexSet<Arc<[Outcome]>, FxBuildHasher>,
     /// By a local state, its inbox, and which of the senders there have crashed.
     menu_numbers: FxHashMap<(LocalId, Inbox, SmallVec<[Pid; 2]>), u32>,
     receipts: Receipts,

@@ -10,14 +10,14 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::backlog;
-use super::renaming::{Map, Memo, Renamer, SetId, State};
-use crate::check::finding::Halt;
+use super::renaming::{self, Map, Memo, Renamer, SetId, State};
+
 use crate::check::search::expansion::Expansion;
 use crate::check::search::machine::{CellId, Machine, Successor};
-use crate::check::search::store::{self, Outbox, StateId, Store};
+use crate::check::search::normal_forms::{NormalForm, Stop, Successors, Tables};
 use crate::check::space::locals::StepId;
-use crate::check::work;
-use crate::model::limits::{Limit, Watch};
+
+use crate::model::limits::Limit;
 use crate::model::stamps::{Stamp, Sum};
 
 /// No step can raise a stamp across a gap of this size.
@@ -47,9 +47,6 @@ pub(crate) struct Abstraction {
     narrowed: FxHashMap<(SetId, usize, i64), SetId>,
     /// Caches the transitions of a step from a cell in which a gap has been narrowed.
     narrow_transitions: FxHashMap<(CellId, StepId), Range<u32>>,
-    /// Each edge's target and transition. Unlike in other searches, the tables cannot give them again.
-    edges: Vec<(StateId, u32)>,
-    edges_by_state: Vec<Range<usize>>,
 }
 
 impl Abstraction {
@@ -63,8 +60,6 @@ impl Abstraction {
             normal_forms: Memo::default(),
             narrowed: FxHashMap::default(),
             narrow_transitions: FxHashMap::default(),
-            edges: Vec::new(),
-            edges_by_state: Vec::new(),
         }
     }
 
@@ -72,205 +67,173 @@ impl Abstraction {
     pub(crate) fn binding_backlog(&self) -> Option<usize> {
         self.backlog.filter(|_| self.has_withheld)
     }
+}
 
-    /// Each target and transition out of `state`. There are none if it has yet to be expanded.
-    pub(crate) fn edges(&self, state: StateId) -> &[(StateId, u32)] {
-        &self.edges[self.edges_by_state.get(state as usize).cloned().unwrap_or_default()]
-    }
-
-    pub(crate) fn expanded_states(&self) -> Vec<StateId> {
-        (0..)
-            .zip(&self.edges_by_state)
-            .filter(|(_, edges)| !edges.is_empty())
-            .map(|(state, _)| state)
-            .collect()
-    }
-
-    /// Stores the successors of `batch`, and appends those that are new to `next_level`.
-    pub(crate) fn expand(
-        &mut self,
-        (machine, store): (&mut Machine, &mut Store),
-        batch: &[StateId],
-        next_level: &mut Vec<StateId>,
-        watch: &mut Watch,
-    ) -> Result<Option<(StateId, Expansion)>, Halt> {
-        let (mut outbox, mut found, mut ranges) = (Outbox::default(), Vec::new(), Vec::new());
-        for (place, &state) in (0..).zip(batch) {
-            let start = found.len();
-            if let Some(violation) =
-                self.expand_state(machine, store.cells(state), &mut found, watch)?
-            {
-                return Ok(Some((state, violation)));
-            }
-            found[start..].iter().for_each(|(_, to)| outbox.post(place, to, store::hash(to), &[]));
-            ranges.push(self.edges.len() + start..self.edges.len() + found.len());
-            watch.visit(1)?;
-        }
-        watch.charge(
-            found.len() as u64 * work::ABSTRACT_SUCCESSOR
-                + std::mem::take(&mut machine.locals.work),
-        )?;
-        store.shards.iter_mut().for_each(|shard| shard.absorb(&[&outbox], batch));
-        store.take_new(batch.len(), next_level);
-        self.edges.extend(found.iter().map(|(transition, to)| {
-            (store.find(to).expect("it has just been stored"), *transition)
-        }));
-        self.edges_by_state.resize(store.id_bound(), 0..0);
-        batch
-            .iter()
-            .zip(ranges)
-            .for_each(|(&state, range)| self.edges_by_state[state as usize] = range);
-        Ok(None)
-    }
-
-    /// Appends the successors of `state`, in normal form.
-    fn expand_state(
-        &mut self,
-        machine: &mut Machine,
+impl NormalForm for Abstraction {
+    fn expand(
+        tables: &mut Tables<Self>,
         state: &[CellId],
         found: &mut Vec<Successor>,
-        watch: &mut Watch,
-    ) -> Result<Option<Expansion>, Halt> {
-        let all = match machine.successors(state, watch)? {
-            Ok(all) => all,
-            Err(violation) => return Ok(Some(violation)),
-        };
+    ) -> Result<Option<Expansion>, Stop> {
+        let mut all = Successors::new();
+        if let Some(violation) = tables.successors(state, &mut all)? {
+            return Ok(Some(violation));
+        }
         let mut rest = &all[..];
         while let Some(first) = rest.first() {
+            let (machine, this) = tables.read();
             let step_id = machine.transitions[first.0 as usize].step_id;
             let count = rest
                 .iter()
                 .take_while(|next| machine.transitions[next.0 as usize].step_id == step_id)
                 .count();
             let own = rest.split_off(..count).expect("they have been counted");
-            if self.backlog.is_some_and(|most| backlog::withholds(machine, state, step_id, most)) {
-                self.has_withheld = true;
+            if this.backlog.is_some_and(|most| backlog::withholds(machine, state, step_id, most)) {
+                let note = |_: &mut Machine, this: &mut Self| {
+                    this.has_withheld = true;
+                    Ok(())
+                };
+                tables.entry(|_, this| this.has_withheld.then_some(()), note)?;
                 continue;
             }
-            if self.branches && sums(machine, own).next().is_some() {
-                let case = self.case(machine, state)?;
-                if let Some(transition) = self.branch(machine, case, own, found)? {
+            if this.branches && sums(machine, own).next().is_some() {
+                let case = case(tables, state)?;
+                if let Some(transition) = branch(tables, case, own, found)? {
                     return Ok(Some(Expansion::Failing(transition)));
                 }
             }
-            self.append_normalised(machine, own, found)?;
+            append_normalised(tables, own, found)?;
         }
         Ok(None)
     }
+}
 
-    fn case(&mut self, machine: &mut Machine, state: &[CellId]) -> Result<Case, Halt> {
-        let mut state = State::from_slice(state);
-        let stamps = self.renamer.live_stamps(machine, &mut state)?;
-        let gaps = gaps(machine, self.renamer.sets.stamps(stamps));
-        Ok(Case {
-            state,
-            stamps,
-            least: gaps.map(|gap| (gap == WIDE).then_some(self.gap)).collect(),
-        })
-    }
+fn case(tables: &mut Tables<Abstraction>, state: &[CellId]) -> Result<Case, Stop> {
+    let stamps = renaming::stamps_of(tables, state)?;
+    let (machine, this) = tables.read();
+    let gaps = gaps(machine, this.renamer.sets.stamps(stamps));
+    let least = gaps.map(|gap| (gap == WIDE).then_some(this.gap)).collect();
+    Ok(Case { state: State::from_slice(state), stamps, least })
+}
 
-    /// Appends the successors of one step for gaps narrower than in `case`, where its successors are
-    /// `wide`. Returns any transition that fails.
-    ///
-    /// If a step raises a stamp by d into a wide gap, every size of at least the bound plus d behaves
-    /// like the wide gap. Each smaller size is a case of its own.
-    fn branch(
-        &mut self,
-        machine: &mut Machine,
-        mut case: Case,
-        wide: &[Successor],
-        found: &mut Vec<Successor>,
-    ) -> Result<Option<u32>, Halt> {
-        let step_id = machine.transitions[wide[0].0 as usize].step_id;
-        for (position, depth) in raises(machine, &case, self.renamer.sets.stamps(case.stamps), wide)
-        {
-            let Some(from) = case.least[position].take() else { continue };
-            if depth > MAX_SIZES {
-                return Err(Limit::Choices(MAX_SIZES as usize).into());
-            }
-            for size in from..self.gap + depth {
-                let map = Map { from: case.stamps, to: self.narrowed(case.stamps, position, size) };
-                let mut narrower =
-                    Case { state: case.state.clone(), stamps: map.to, least: case.least.clone() };
-                self.renamer.rename(machine, &mut narrower.state, map)?;
-                let step_id = self.renamer.renamed_step(&mut machine.locals, step_id, map);
-                let mut successors = SmallVec::<[Successor; 2]>::new();
-                for transition in self.transitions(machine, &narrower.state, step_id)? {
-                    let Some(next) = machine.after(&narrower.state, transition)? else {
-                        return Ok(Some(transition));
-                    };
-                    successors.push((transition, next));
-                }
-                if let Some(transition) = self.branch(machine, narrower, &successors, found)? {
+/// Appends the successors of one step for gaps narrower than in `case`, where its successors are
+/// `wide`. Returns any transition that fails.
+///
+/// If a step raises a stamp by d into a wide gap, every size of at least the bound plus d behaves
+/// like the wide gap. Each smaller size is a case of its own.
+fn branch(
+    tables: &mut Tables<Abstraction>,
+    mut case: Case,
+    wide: &[Successor],
+    found: &mut Vec<Successor>,
+) -> Result<Option<u32>, Stop> {
+    let (machine, this) = tables.read();
+    let (step_id, gap) = (machine.transitions[wide[0].0 as usize].step_id, this.gap);
+    for (position, depth) in raises(machine, &case, this.renamer.sets.stamps(case.stamps), wide) {
+        let Some(from) = case.least[position].take() else { continue };
+        if depth > MAX_SIZES {
+            return Err(Stop::Halt(Limit::Choices(MAX_SIZES as usize).into()));
+        }
+        for size in from..gap + depth {
+            let map =
+                Map { from: case.stamps, to: narrowed(tables, (case.stamps, position, size))? };
+            let mut narrower = Case {
+                state: State::from_slice(&case.state),
+                stamps: map.to,
+                least: case.least.clone(),
+            };
+            renaming::rename(tables, &mut narrower.state, map)?;
+            let (step_id, state) = (renaming::renamed_step(tables, step_id, map)?, &narrower.state);
+            let mut successors = SmallVec::<[Successor; 2]>::new();
+            for transition in transitions(tables, state, step_id)? {
+                if tables.read().0.transitions[transition as usize].next.is_none() {
                     return Ok(Some(transition));
                 }
-                self.append_normalised(machine, &successors, found)?;
+                let make = |machine: &mut Machine, _: &mut _| {
+                    machine.prepare_arrivals(state, transition..transition + 1)?;
+                    Ok(machine.after(state, transition).expect("it has been prepared"))
+                };
+                successors.push((
+                    transition,
+                    tables.entry(|machine, _| machine.after(state, transition), make)?,
+                ));
             }
-            case.least[position] = Some(from.max(self.gap + depth));
-        }
-        Ok(None)
-    }
-
-    fn narrowed(&mut self, set: SetId, position: usize, size: i64) -> SetId {
-        let sets = &mut self.renamer.sets;
-        *self.narrowed.entry((set, position, size)).or_insert_with(|| {
-            let (class, upper) = sets.stamps(set)[position];
-            let lowered = |&(of, value): &Stamp| {
-                (of, value - if of == class && value >= upper { WIDE - size } else { 0 })
-            };
-            sets.intern(sets.stamps(set).iter().map(lowered).collect())
-        })
-    }
-
-    fn transitions(
-        &mut self,
-        machine: &mut Machine,
-        state: &[CellId],
-        step_id: StepId,
-    ) -> Result<Range<u32>, Halt> {
-        let cell = state[machine.locals.step(step_id).0.index()];
-        if let Some(known) = self.narrow_transitions.get(&(cell, step_id)) {
-            return Ok(known.clone());
-        }
-        Ok(self
-            .narrow_transitions
-            .entry((cell, step_id))
-            .or_insert(machine.add_transitions(cell, &[step_id])?)
-            .clone())
-    }
-
-    fn append_normalised(
-        &mut self,
-        machine: &mut Machine,
-        successors: &[Successor],
-        found: &mut Vec<Successor>,
-    ) -> Result<(), Halt> {
-        successors.iter().try_for_each(|(transition, state)| {
-            self.normalise(machine, &mut found.push_mut((*transition, State::from_slice(state))).1)
-        })
-    }
-
-    pub(crate) fn normalise(
-        &mut self,
-        machine: &mut Machine,
-        state: &mut [CellId],
-    ) -> Result<(), Halt> {
-        let from = self.renamer.live_stamps(machine, state)?;
-        let to = self.normal_forms.get(from).unwrap_or_else(|| {
-            let (stamps, classes) =
-                (self.renamer.sets.stamps(from), &machine.locals.job.stamps.classes);
-            let mut normal = Vec::<Stamp>::new();
-            for (&(class, _), gap) in stamps.iter().zip(gaps(machine, stamps)) {
-                let below = normal
-                    .last()
-                    .filter(|below| below.0 == class)
-                    .map_or(classes[class].anchor, |below| below.1);
-                normal.push((class, below.saturating_add(if gap < self.gap { gap } else { WIDE })));
+            if let Some(transition) = branch(tables, narrower, &successors, found)? {
+                return Ok(Some(transition));
             }
-            self.normal_forms.set(from, self.renamer.sets.intern(normal))
-        });
-        self.renamer.rename(machine, state, Map { from, to })
+            append_normalised(tables, &successors, found)?;
+        }
+        case.least[position] = Some(from.max(gap + depth));
     }
+    Ok(None)
+}
+
+fn narrowed(
+    tables: &mut Tables<Abstraction>,
+    key @ (set, position, size): (SetId, usize, i64),
+) -> Result<SetId, Stop> {
+    let make = |_: &mut Machine, this: &mut Abstraction| {
+        let sets = &mut this.renamer.sets;
+        let (class, upper) = sets.stamps(set)[position];
+        let lowered = |&(of, value): &Stamp| {
+            (of, value - if of == class && value >= upper { WIDE - size } else { 0 })
+        };
+        Ok(*this
+            .narrowed
+            .entry(key)
+            .or_insert(sets.intern(sets.stamps(set).iter().map(lowered).collect())))
+    };
+    tables.entry(|_, this| this.narrowed.get(&key).copied(), make)
+}
+
+fn transitions(
+    tables: &mut Tables<Abstraction>,
+    state: &[CellId],
+    step_id: StepId,
+) -> Result<Range<u32>, Stop> {
+    let key = (state[tables.read().0.locals.step(step_id).0.index()], step_id);
+    tables.entry(
+        |_, this| this.narrow_transitions.get(&key).cloned(),
+        |machine, this| {
+            Ok(this
+                .narrow_transitions
+                .entry(key)
+                .or_insert(machine.add_transitions(key.0, &[step_id])?)
+                .clone())
+        },
+    )
+}
+
+fn append_normalised(
+    tables: &mut Tables<Abstraction>,
+    successors: &[Successor],
+    found: &mut Vec<Successor>,
+) -> Result<(), Stop> {
+    successors.iter().try_for_each(|(transition, state)| {
+        normalise(tables, &mut found.push_mut((*transition, State::from_slice(state))).1)
+    })
+}
+
+pub(crate) fn normalise(
+    tables: &mut Tables<Abstraction>,
+    state: &mut [CellId],
+) -> Result<(), Stop> {
+    let from = renaming::stamps_of(tables, state)?;
+    let make = |machine: &mut Machine, this: &mut Abstraction| {
+        let (stamps, classes) =
+            (this.renamer.sets.stamps(from), &machine.locals.job.stamps.classes);
+        let mut normal = Vec::<Stamp>::new();
+        for (&(class, _), gap) in stamps.iter().zip(gaps(machine, stamps)) {
+            let below = normal
+                .last()
+                .filter(|below| below.0 == class)
+                .map_or(classes[class].anchor, |below| below.1);
+            normal.push((class, below.saturating_add(if gap < this.gap { gap } else { WIDE })));
+        }
+        Ok(this.normal_forms.set(from, this.renamer.sets.intern(normal)))
+    };
+    let to = tables.entry(|_, this| this.normal_forms.get(from), make)?;
+    renaming::rename(tables, state, Map { from, to })
 }
 
 /// The additions that these transitions make.

@@ -4,9 +4,10 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::abstraction::Abstraction;
 use crate::check::finding::Halt;
 use crate::check::search::machine::{CellId, Machine};
-use crate::check::space::handlers::Variables;
+use crate::check::search::normal_forms::{Stop, Tables};
 use crate::check::space::inbox::Inbox;
 use crate::check::space::locals::{Local, LocalId, Locals, StepId};
 use crate::check::work;
@@ -94,9 +95,9 @@ impl<T: Copy> Memo<T> {
 #[derive(Default)]
 pub(crate) struct Renamer {
     pub(crate) sets: Sets,
-    /// Each cell or local state without its dead stamps, and the stamps that are left.
-    live_cells: Memo<(CellId, SetId)>,
-    live_locals: Memo<(LocalId, SetId)>,
+    /// The stamps of each cell, local state and step.
+    cell_stamps: Memo<SetId>,
+    local_stamps: Memo<SetId>,
     step_stamps: Memo<SetId>,
     /// Caches the renaming of each cell, local state and step to a given set of stamps.
     cells: FxHashMap<(CellId, SetId), CellId>,
@@ -104,63 +105,88 @@ pub(crate) struct Renamer {
     step_ids: FxHashMap<(StepId, SetId), StepId>,
 }
 
-/// `local` with other variables, for which all its guards must have the same values.
-fn with_variables(
-    locals: &mut Locals,
-    local: LocalId,
-    variables: Variables,
-) -> Result<LocalId, Halt> {
-    locals.work += work::RENAMING;
-    let interned = locals.intern(Local { variables, ..locals.local(local) }, 1)?;
-    Ok(interned.expect("a guard sees only the order of live stamps, so it does not fail now"))
+/// The set of all the stamps in `state`.
+pub(super) fn stamps_of(tables: &mut Tables<Abstraction>, state: &[CellId]) -> Result<SetId, Stop> {
+    let mut all = None;
+    for &cell in &state[..tables.read().0.locals.system.network.size()] {
+        let own = stamps_of_cell(tables, cell)?;
+        all = Some(match all {
+            Some(all) if all != own => tables.entry(
+                |_, form| form.renamer.sets.unions.get(&(all, own)).copied(),
+                |_, form| Ok(form.renamer.sets.union(all, own)),
+            )?,
+            _ => own,
+        });
+    }
+    Ok(all.expect("a network has a process"))
+}
+
+#[inline(always)]
+fn stamps_of_cell(tables: &mut Tables<Abstraction>, cell: CellId) -> Result<SetId, Stop> {
+    tables.entry(
+        |_, form| form.renamer.cell_stamps.get(cell),
+        |machine, form| Ok(form.renamer.cell_stamps(machine, cell)),
+    )
+}
+
+pub(super) fn rename(
+    tables: &mut Tables<Abstraction>,
+    state: &mut [CellId],
+    map: Map,
+) -> Result<(), Stop> {
+    let size = if map.from == map.to { 0 } else { tables.read().0.locals.system.network.size() };
+    for cell in &mut state[..size] {
+        let (old, from) = (*cell, stamps_of_cell(tables, *cell)?);
+        let to = tables.entry(
+            |_, form| form.renamer.sets.images.get(&(from, map)).copied(),
+            |_, form| Ok(form.renamer.sets.image(from, map)),
+        )?;
+        if to != from {
+            *cell = tables.entry(
+                |_, form| form.renamer.cells.get(&(old, to)).copied(),
+                |machine, form| form.renamer.renamed_cell(machine, old, Map { from, to }),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn renamed_step(
+    tables: &mut Tables<Abstraction>,
+    step_id: StepId,
+    map: Map,
+) -> Result<StepId, Stop> {
+    let find = |machine: &Machine, Abstraction { renamer, .. }: &Abstraction| {
+        if machine.locals.message(step_id).is_none() {
+            return Some(step_id);
+        }
+        let image = renamer.sets.images.get(&(renamer.step_stamps.get(step_id)?, map))?;
+        renamer.step_ids.get(&(step_id, *image)).copied()
+    };
+    tables.entry(find, |machine, form| {
+        Ok(form.renamer.renamed_step(&mut machine.locals, step_id, map))
+    })
 }
 
 impl Renamer {
-    /// Takes the dead stamps out of `state`, and returns the others.
-    pub(crate) fn live_stamps(
-        &mut self,
-        machine: &mut Machine,
-        state: &mut [CellId],
-    ) -> Result<SetId, Halt> {
-        let mut all = None;
-        for cell in state.iter_mut().take(machine.locals.system.network.size()) {
-            let (live, own) = self.live_cell(machine, *cell)?;
-            *cell = live;
-            all = Some(all.map_or(own, |all| self.sets.union(all, own)));
-        }
-        Ok(all.expect("a network has a process"))
-    }
-
-    pub(crate) fn live_cell(
-        &mut self,
-        machine: &mut Machine,
-        cell: CellId,
-    ) -> Result<(CellId, SetId), Halt> {
-        if let Some(known) = self.live_cells.get(cell) {
-            return Ok(known);
-        }
-        let (whole, inbox) = machine.content(cell);
+    fn cell_stamps(&mut self, machine: &mut Machine, cell: CellId) -> SetId {
+        let (local, inbox) = machine.content(cell);
         let (inbox, locals) = (Inbox::from_slice(inbox), &mut machine.locals);
-        let (local, mut stamps) = self.live_local(locals, whole)?;
-        for &delivery in &inbox {
+        let mut stamps = self.local_stamps(locals, local);
+        for delivery in inbox {
             let carried = self.step_stamps(locals, delivery);
             stamps = self.sets.union(stamps, carried);
         }
-        let live = if local == whole { cell } else { machine.cell(local, inbox) };
-        Ok(self.live_cells.set(cell, (live, stamps)))
+        self.cell_stamps.set(cell, stamps)
     }
 
-    fn live_local(
-        &mut self,
-        locals: &mut Locals,
-        local: LocalId,
-    ) -> Result<(LocalId, SetId), Halt> {
-        if let Some(known) = self.live_locals.get(local) {
-            return Ok(known);
-        }
-        let variables = locals.handlers.without_dead_stamps(locals.local(local).variables);
-        let stamps = self.sets.visited(|visit| _ = locals.handlers.renamed(variables, visit));
-        Ok(self.live_locals.set(local, (with_variables(locals, local, variables)?, stamps)))
+    fn local_stamps(&mut self, locals: &mut Locals, local: LocalId) -> SetId {
+        self.local_stamps.get(local).unwrap_or_else(|| {
+            locals.work += work::RENAMING;
+            let variables = locals.local(local).variables;
+            let stamps = self.sets.visited(|visit| _ = locals.handlers.renamed(variables, visit));
+            self.local_stamps.set(local, stamps)
+        })
     }
 
     fn step_stamps(&mut self, locals: &mut Locals, step_id: StepId) -> SetId {
@@ -173,33 +199,12 @@ impl Renamer {
         })
     }
 
-    /// Renames the stamps of `state`, none of which is dead.
-    pub(crate) fn rename(
-        &mut self,
-        machine: &mut Machine,
-        state: &mut [CellId],
-        map: Map,
-    ) -> Result<(), Halt> {
-        let size = if map.from == map.to { 0 } else { machine.locals.system.network.size() };
-        for cell in &mut state[..size] {
-            let own = self.live_cell(machine, *cell)?.1;
-            let image = self.sets.image(own, map);
-            if image != own {
-                *cell = self.renamed_cell(machine, *cell, Map { from: own, to: image })?;
-            }
-        }
-        Ok(())
-    }
-
     fn renamed_cell(
         &mut self,
         machine: &mut Machine,
         cell: CellId,
         map: Map,
     ) -> Result<CellId, Halt> {
-        if let Some(&known) = self.cells.get(&(cell, map.to)) {
-            return Ok(known);
-        }
         let (local, deliveries) = machine.content(cell);
         let (deliveries, locals) = (Inbox::from_slice(deliveries), &mut machine.locals);
         let (local, mut inbox) = (self.renamed_local(locals, local, map)?, Inbox::new());
@@ -216,7 +221,7 @@ impl Renamer {
         local: LocalId,
         map: Map,
     ) -> Result<LocalId, Halt> {
-        let own = self.live_local(locals, local)?.1;
+        let own = self.local_stamps(locals, local);
         let key = (local, self.sets.image(own, map));
         if let Some(&known) = self.locals.get(&key) {
             return Ok(known);
@@ -224,15 +229,14 @@ impl Renamer {
         let variables = locals
             .handlers
             .renamed(locals.local(local).variables, &mut |stamp| self.sets.value(stamp, map));
-        Ok(*self.locals.entry(key).or_insert(with_variables(locals, local, variables)?))
+        locals.work += work::RENAMING;
+        let renamed = locals.intern(Local { variables, ..locals.local(local) }, 1)?;
+        Ok(*self.locals.entry(key).or_insert(
+            renamed.expect("a guard sees only the order of stamps, so it does not fail now"),
+        ))
     }
 
-    pub(crate) fn renamed_step(
-        &mut self,
-        locals: &mut Locals,
-        step_id: StepId,
-        map: Map,
-    ) -> StepId {
+    fn renamed_step(&mut self, locals: &mut Locals, step_id: StepId, map: Map) -> StepId {
         let Some(message) = locals.message(step_id) else { return step_id };
         let own = self.step_stamps(locals, step_id);
         *self.step_ids.entry((step_id, self.sets.image(own, map))).or_insert_with(|| {

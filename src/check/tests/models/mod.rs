@@ -1,10 +1,15 @@
-//! Rounds, daemons, coins, liars and quorum rules, each against a plainer way to say the same.
+//! Random listings of each model, and each shortcut that needs a listing, against a plainer way to say the same.
 
+mod any_faults;
 mod coins;
 mod daemons;
+mod dead_variables;
 mod liars;
 mod quorums;
 mod rounds;
+mod symmetry;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -14,6 +19,7 @@ use crate::api::{Algorithm, Listing};
 use crate::check::Search;
 use crate::model::Scenario;
 use crate::model::random::{Random, Stream};
+use crate::model::shortcut::Condition;
 
 const MAX_STATES: u64 = 20_000;
 
@@ -97,6 +103,23 @@ fn assert_many_of_each(verdicts: impl Iterator<Item = Json>, least: usize) {
         held.len(),
         violated.len()
     );
+}
+
+/// Without any one of the `conditions`, `found` must differ from plain search for some seed, or break down.
+fn assert_each_is_needed<T: PartialEq>(
+    conditions: &[Condition],
+    plain: &[(u64, T)],
+    found: impl Fn(u64) -> Option<T>,
+) {
+    let is_needed = |condition: &Condition| {
+        let differs = |(seed, due): &(u64, T)| {
+            let found = catch_unwind(AssertUnwindSafe(|| found(*seed)));
+            found.map_or(true, |found| found.is_some_and(|found| found != *due))
+        };
+        condition.without(|| plain.iter().any(differs))
+    };
+    let needless = Vec::from_iter(conditions.iter().filter(|condition| !is_needed(condition)));
+    assert!(needless.is_empty(), "no listing needs {needless:?}");
 }
 
 /// No random run may contradict a `report` that holds, nor take less or more time than it allows.

@@ -30,15 +30,15 @@ def build_jeton(examples: Sequence[str] = ()) -> str:
     return str(target / "release" / "jeton")
 
 
-def sample(command: list[str]) -> Sample:
-    """Runs a command that must succeed."""
+def sample(command: list[str], codes: Sequence[int] = (0,)) -> Sample:
+    """Runs a command that must end with one of these exit codes."""
     started = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout is not None
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - started
-    if status != 0:
+    if os.waitstatus_to_exitcode(status) not in codes:
         sys.exit(f"{' '.join(command)} failed:\n{output}")
     kilobytes = usage.ru_maxrss / 1024 if sys.platform == "darwin" else usage.ru_maxrss
     return Sample(seconds, kilobytes * 1024 / 1e6, output)

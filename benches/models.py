@@ -13,6 +13,7 @@ PLAIN_SECONDS = 30
 CASES = [
     "bracha --on complete:4 --liars 1",
     "bracha --on complete:7 --liars 2",
+    "bracha --on complete:10 --liars 3",
     "phase-king --on complete:9 --liars 2",
     "floodset --on complete:6 --crashes 3 --set F=3",
     "tendermint --on complete:4 --liars 1",

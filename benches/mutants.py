@@ -74,7 +74,7 @@ def mutants(algorithm: str, listing: str) -> Iterator[Mutant]:
 
 def check(jeton: str, file: Path, options: list[str]) -> dict[str, Any]:
     """The JSON of one check. A listing that does not compile has the verdict `refused`."""
-    done = subprocess.run([jeton, "check", file, "--json", *LIMIT, *options], capture_output=True, text=True)
+    done = subprocess.run([jeton, "check", file, "--json", *LIMIT, *options], capture_output=True, text=True, check=False)
     return {"verdict": "refused"} if done.returncode == 2 else json.loads(done.stdout)
 
 
@@ -101,10 +101,10 @@ def classify(jeton: str, mutant: Mutant, original: dict[str, Any], assumed: list
         file.write_text(mutant.text)
         first = check(jeton, file, FIRST_CASE)
         if first["verdict"] in ("refused", "violated"):
-            return first["verdict"]
+            return str(first["verdict"])
         report = check(jeton, file, [])
         if report["verdict"] != "holds":
-            return report["verdict"].replace("violated", "violated on the ladder")
+            return str(report["verdict"]).replace("violated", "violated on the ladder")
         if is_killed_by_more(jeton, file, assumed, is_thorough):
             return "survives: missed"
         if report["warnings"]:
@@ -123,7 +123,8 @@ def main() -> None:
     jeton = arguments.jeton or build_jeton()
     catalogue = json.loads(subprocess.check_output([jeton, "list", "--json"]))["algorithms"]
     assumed = {algorithm["name"]: algorithm["assumes"] for algorithm in catalogue}
-    originals, every = {}, []
+    originals = {}
+    every: list[Mutant] = []
     with tempfile.TemporaryDirectory() as folder:
         for name in arguments.only or assumed:
             file = Path(folder) / f"{name}.jeton"

@@ -11,6 +11,8 @@ CASES = [
     "ricart-agrawala --on complete:6",
     "lamport-mutex --on complete:3",
     "lamport-mutex --on complete:3 --requesters 1,2 --requests 2",
+    "raft --on complete:3 --faults any",
+    "paxos --on complete:5 --faults any --set BALLOTS=3",
 ]
 
 

@@ -52,7 +52,7 @@ def cases(algorithm: dict[str, Any]) -> list[tuple[str, str]]:
 def work(report: str) -> int:
     """The steps and the processes of a run, from its JSON."""
     run = json.loads(report)
-    return run["steps"] + run["network"]["nodes"]
+    return int(run["steps"] + run["network"]["nodes"])
 
 
 def main() -> None:

@@ -57,11 +57,15 @@ mod cli;
 mod cluster;
 mod draw;
 mod error;
+#[cfg(feature = "cli")]
+mod exec;
 mod fault_table;
 mod file;
 #[cfg(feature = "formats")]
 mod format;
 mod grading;
+#[cfg(feature = "cli")]
+mod history;
 mod host;
 mod listing;
 #[cfg(all(unix, feature = "cluster"))]

@@ -48,6 +48,9 @@ pub(super) struct Source {
     /// Its row, if it is in the catalogue.
     pub(super) entry: Option<&'static Entry>,
     pub(super) settings: Vec<(String, String)>,
+    /// The program that takes its steps, if the text is only a header.
+    #[cfg(feature = "cli")]
+    pub(super) program: Option<Arc<crate::listing::Greeting>>,
     /// An algorithm is immutable, so a panic cannot leave the model inconsistent.
     pub(super) model: Option<Arc<AssertUnwindSafe<Algorithm>>>,
 }
@@ -89,6 +92,20 @@ impl Algorithm {
         let is_as_written = self.source.as_ref()?.settings.is_empty();
         let suits = job.is_plain() && self.spec().unmet_channels(&job.task.system).is_none();
         Some(self.entry()?.twin.filter(|_| is_as_written && suits)?())
+    }
+
+    /// Whether a program in another language takes its steps.
+    pub(crate) fn is_foreign(&self) -> bool {
+        self.definition.listing.as_ref().is_some_and(|listing| listing.is_foreign())
+    }
+
+    /// `result`, unless the program that takes its steps has broken the protocol meanwhile.
+    pub(super) fn trusted<T>(&self, result: Result<T>) -> Result<T> {
+        self.definition
+            .listing
+            .as_ref()
+            .and_then(|listing| listing.fault())
+            .map_or(result, |fault| Err(fault.clone()))
     }
 
     pub(crate) fn spec(&self) -> &Spec {
@@ -180,7 +197,7 @@ impl Algorithm {
 
     /// Every step that is possible after `schedule`.
     pub(crate) fn offers(&self, scenario: &Scenario, schedule: &Schedule) -> Result<Vec<Offer>> {
-        self.engines.offers(&self.job(scenario)?, schedule)
+        self.trusted(self.engines.offers(&self.job(scenario)?, schedule))
     }
 
     /// The schedule of a run that has yet to take a step.
@@ -201,7 +218,7 @@ impl Algorithm {
         let mut writer = ScheduleWriter::new(&mut text, &job.origin, scenario, &job.task.system);
         // The system keeps the ids that the scenario's own seed gave it.
         let reseeded = Job { scenario: scenario.clone().seed(seed), ..job.clone() };
-        self.engines.run_on(&reseeded, schedule, &mut writer)?;
+        self.trusted(self.engines.run_on(&reseeded, schedule, &mut writer))?;
         String::from_utf8_lossy(&text).parse()
     }
 

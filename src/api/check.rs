@@ -42,7 +42,10 @@ impl Algorithm {
 
     /// The same as [`Algorithm::check`], with the options of `search`.
     pub fn check_with(&self, scenario: &Scenario, search: &Search) -> Result<Check, Error> {
-        Check::new(self, plan::check(&self.definition, scenario, search, &Default::default())?)
+        Check::new(
+            self,
+            self.trusted(plan::check(&self.definition, scenario, search, &Default::default()))?,
+        )
     }
 
     /// Like `check_with`, with the work shared between `ranks`. Only the first rank gets the result.
@@ -54,7 +57,12 @@ impl Algorithm {
         search: &Search,
     ) -> Result<Option<Check>> {
         let prefix = self.definition.check_across_ranks(scenario, search, ranks);
-        let rest = || Check::new(self, plan::check(&self.definition, scenario, search, &prefix)?);
+        let rest = || {
+            Check::new(
+                self,
+                self.trusted(plan::check(&self.definition, scenario, search, &prefix))?,
+            )
+        };
         ranks.is_first().then(rest).transpose()
     }
 }

@@ -20,7 +20,7 @@ pub(crate) struct Shelves {
 }
 
 /// The text of a listing. A byte that is not UTF-8 becomes U+FFFD, which the lexer refuses anywhere but in a comment.
-pub(super) fn text(path: &Path) -> Result<String> {
+pub(crate) fn text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&file::read(path, 1)?).0.into_owned())
 }
 

@@ -18,6 +18,9 @@ use crate::text;
 
 const FORMAT: u32 = 1;
 
+/// In a schedule, the name of a program's algorithm has this before it. No command is kept there.
+pub(crate) const PROGRAM: &str = "program:";
+
 /// An algorithm in pseudo-code, English or French, on its way to become an [`Algorithm`].
 ///
 /// ```
@@ -59,6 +62,14 @@ impl Listing {
     /// The listing that was read from `path`.
     pub(crate) fn named(path: &str, text: &str) -> Self {
         Self { source: Source { path: Some(path.to_owned()), ..Self::new(text).source } }
+    }
+
+    /// The header of a `program`, which takes the steps.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_program(program: crate::exec::Program) -> Result<Self> {
+        let greeting = Arc::new(listing::Greeting::of(program)?);
+        let header = Self::named("header", &greeting.header()).beside("header");
+        Ok(Self { source: Source { program: Some(greeting), ..header.source } })
     }
 
     /// Gives a constant another value, written as the listing would write it.
@@ -105,7 +116,14 @@ impl Source {
         shelves.model = model.as_ref().and_then(|model| model.source.as_ref()?.path.clone());
         let (files, model) = model.map(|model| (model.files, model.definition)).unzip();
         let imposed = model.as_ref().map(|model| (&model.spec, model.listing.as_deref()));
-        let mut compiled = Compiled::new((file, &self.text), &shelves, &self.settings, imposed)?;
+        #[cfg(feature = "cli")]
+        let is_header = self.program.is_some();
+        #[cfg(not(feature = "cli"))]
+        let is_header = false;
+        let mut compiled =
+            Compiled::new((file, &self.text, is_header), &shelves, &self.settings, imposed)?;
+        #[cfg(feature = "cli")]
+        self.program.iter().try_for_each(|program| compiled.hand_over(program))?;
         let files = files.into_iter().flatten().chain(shelves.read.take()).unique().collect();
         compiled.notes.extend(shelves.hidden.take().iter().unique().map(|path| {
             format!(
@@ -135,8 +153,12 @@ impl Source {
         // Only an entry of the catalogue goes by a bare name in a schedule.
         let is_bare =
             self.entry.is_none() && !file.contains(['/', '\\']) && !file.ends_with(".jeton");
-        spec.origin =
-            vec![("algorithm", if is_bare { format!("./{file}") } else { file.to_owned() })];
+        let name = match () {
+            () if compiled.is_foreign() => format!("{PROGRAM}{}", spec.name),
+            () if is_bare => format!("./{file}"),
+            () => file.to_owned(),
+        };
+        spec.origin = vec![("algorithm", name)];
         spec.origin.extend(model.as_ref().map(|model| ("like", model.spec.origin[0].1.clone())));
         spec.origin
             .extend(self.settings.iter().map(|(name, value)| ("set", format!("{name}={value}"))));

@@ -22,6 +22,8 @@ pub use algorithm::Algorithm;
 pub(crate) use catalogue::PROBLEMS;
 pub use check::Check;
 pub use listing::Listing;
+#[cfg(feature = "cli")]
+pub(crate) use listing::PROGRAM;
 pub(crate) use listing::translated;
 pub use predicate::Processes;
 #[cfg(feature = "cli")]

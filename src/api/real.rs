@@ -26,6 +26,9 @@ impl RealRun {
             .with_help(
                 "simulate it, or send the variables, as `dijkstra-ring` does over registers",
             ));
+        } else if algorithm.is_foreign() {
+            return Err(Error::new("a program of --exec is only simulated and checked")
+                .with_help("leave out --over"));
         } else if job.task.system.most_liars() > 0 {
             return Err(Error::new(
                 "a real run can have no liars, since every member runs the algorithm",

@@ -83,7 +83,7 @@ impl Run {
             Some((engines, vocabulary)) => {
                 engines.run(&Job { vocabulary: vocabulary.clone(), ..job.clone() }, None, None)
             }
-            None => algorithm.engines.run(job, schedule, None),
+            None => algorithm.trusted(algorithm.engines.run(job, schedule, None)),
         };
         let mut summary = run(&job)?;
         if summary.ending == Ending::Served && schedule.is_none() {
@@ -269,7 +269,11 @@ impl Run {
         let progress = job.scenario.limits.progress.take();
         let steps = Some(self.summary.steps + u64::from(!limited));
         job.scenario.limits = Limits { progress, steps, ..budget.left() };
-        let mut again = self.algorithm.engines.run(&job, self.followed.as_ref(), Some(observer))?;
+        let mut again = self.algorithm.trusted(self.algorithm.engines.run(
+            &job,
+            self.followed.as_ref(),
+            Some(observer),
+        ))?;
         budget.check(again.limit())?;
         if let Some(overrun) = again.overrun.as_ref().filter(|_| self.summary.overrun.is_none()) {
             // A twin has no limit on one step, so it may have gone further than its listing can.

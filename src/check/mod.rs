@@ -10,6 +10,7 @@ mod space;
 mod tests;
 mod witness;
 mod work;
+mod workers;
 
 pub use finding::Costs;
 pub(crate) use finding::{Extremes, Finding};

@@ -5,10 +5,15 @@ use std::path::Path;
 use clap::Args;
 
 use super::arguments::typed;
-use crate::api::{Algorithm, Listing};
+use crate::api::{Algorithm, Listing, PROGRAM};
 use crate::error::{Error, Result, bail};
+use crate::exec::Program;
 use crate::grading::archive;
+use crate::model::limits::Limits;
 use crate::trace::Schedule;
+
+/// In the command of `--exec`, this stands for a file.
+pub(super) const PLACE: &str = "{}";
 
 /// How to read a listing.
 #[derive(Args, Clone, Default)]
@@ -20,7 +25,15 @@ pub(super) struct Choice {
 
     /// Give a constant or a parameter another value; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
-    set: Vec<String>,
+    pub(super) set: Vec<String>,
+
+    /// Ask this program for each step, in place of ALGO. With {} in it, ALGO is the file that goes there
+    #[arg(long, value_name = "COMMAND")]
+    pub(super) exec: Option<String>,
+
+    /// Whether what that program prints is kept from the terminal.
+    #[arg(skip)]
+    pub(super) is_quiet: bool,
 }
 
 fn is_file(name: &str) -> bool {
@@ -37,9 +50,40 @@ fn read(name: &str) -> Result<Listing> {
     }
 }
 
+/// The words of `command`, with the file `name` in each place for one. No shell reads them.
+fn command_for(command: &str, name: &str) -> Result<Vec<String>> {
+    let words = shlex::split(command).filter(|words| !words.is_empty());
+    let words =
+        words.ok_or_else(|| Error::new("--exec needs a command, with all its quotes closed"))?;
+    match (command.contains(PLACE), name.is_empty()) {
+        (true, true) => bail!("--exec has a place for a file, {PLACE}, and no file is named"),
+        (false, false) => Err(Error::new(format!("both --exec and `{name}` say what to run"))
+            .with_help(format!(
+                "leave out the name, or write {PLACE} where it goes in the command"
+            ))),
+        _ => {
+            // A bare name could be taken for an option, or for a command on the path.
+            let file = Path::new(".").join(name).display().to_string();
+            Ok(words.iter().map(|word| word.replace(PLACE, &file)).collect())
+        }
+    }
+}
+
 impl Choice {
     /// A name of the catalogue comes before a file of that name.
-    pub(super) fn algorithm(&self, algorithms: &[Algorithm], name: &str) -> Result<Algorithm> {
+    pub(super) fn algorithm(
+        &self,
+        algorithms: &[Algorithm],
+        name: &str,
+        limits: &Limits,
+    ) -> Result<Algorithm> {
+        if let Some(command) = &self.exec {
+            let program = Program::start(&command_for(command, name)?, limits, !self.is_quiet)?;
+            return self.compile(algorithms, Listing::of_program(program)?);
+        } else if name.starts_with(PROGRAM) {
+            return Err(Error::new("this is the schedule of a program, which only you can start")
+                .with_help("give its command with --exec"));
+        }
         match Algorithm::find(algorithms, name) {
             Ok(_) if self.like.is_some() => bail!("--like is for listings, and {name} is not one"),
             Ok(found) => {
@@ -91,11 +135,12 @@ impl Choice {
                 .map(str::to_owned)
                 .chain(self.set.iter().cloned())
                 .collect(),
+            ..self.clone()
         }
     }
 
     pub(super) fn words(&self) -> Vec<String> {
         let settings = self.set.iter().flat_map(|setting| typed([("set", &Some(setting.clone()))]));
-        typed([("like", &self.like)]).into_iter().chain(settings).collect()
+        typed([("exec", &self.exec), ("like", &self.like)]).into_iter().chain(settings).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! `jeton faults`: what reordering, a loss, a duplicate and a crash do to each algorithm.
 
 use clap::Args;
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
@@ -55,8 +56,9 @@ pub(super) struct Faults {
 impl Faults {
     /// Violations are the expected result of this command, so only a limit changes its exit code.
     pub(super) fn execute(&self, known: &[Algorithm]) -> Result<Status> {
-        let named = self.algorithms.iter().map(|name| self.choice.algorithm(known, name));
-        let algorithms = if self.algorithms.is_empty() {
+        let names = self.algorithms.iter().map(String::as_str).pad_using(1, |_| "");
+        let named = names.map(|name| self.choice.algorithm(known, name, &self.limiting.limits()));
+        let algorithms = if self.algorithms.is_empty() && self.choice.exec.is_none() {
             known.to_vec()
         } else {
             named.collect::<Result<_>>()?

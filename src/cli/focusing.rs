@@ -25,8 +25,11 @@ impl Focusing {
     /// Fails on a name that `algorithm` does not have. The variables of one in Rust are not known beforehand.
     pub(super) fn focus(&self, algorithm: &Algorithm) -> Result<Focus> {
         let (definition, spec) = (&algorithm.definition, algorithm.spec());
-        let variables =
-            definition.listing.as_ref().map(|listing| Vec::from_iter(listing.variables()));
+        let variables = definition
+            .listing
+            .as_ref()
+            .filter(|_| !algorithm.is_foreign())
+            .map(|listing| Vec::from_iter(listing.variables()));
         let steps = definition
             .vocabulary
             .names()

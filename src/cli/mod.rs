@@ -13,6 +13,7 @@ mod destination;
 mod draw;
 mod faults;
 mod focusing;
+mod judge;
 mod list;
 #[cfg(unix)]
 mod lock;
@@ -74,6 +75,7 @@ enum Command {
     Run(Box<run::Run>),
     Check(Box<check::Check>),
     Faults(Box<faults::Faults>),
+    Judge(judge::Judge),
     Sweep(Box<sweep::Sweep>),
     View(Box<view::View>),
     Draw(Box<draw::Draw>),
@@ -139,6 +141,7 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
         Command::Run(run) => run.execute(&algorithms),
         Command::Check(check) => check.execute(&algorithms),
         Command::Faults(faults) => faults.execute(&all()),
+        Command::Judge(judge) => judge.execute(),
         Command::Sweep(sweep) => sweep.execute(&algorithms),
         Command::View(view) => view.execute(&algorithms),
         Command::Draw(draw) => draw.execute(&algorithms),

@@ -150,9 +150,14 @@ impl Drop for Spinner {
 }
 
 /// The shell command that runs this program with `arguments`.
+/// An empty word is left out, since it is the name of a program that `--exec` gives.
 pub(super) fn command(arguments: &[String]) -> String {
     let invoked = std::env::args_os().next().unwrap_or_default();
     let is_jeton = Path::new(&invoked).file_stem().is_none_or(|name| name == "jeton");
     let program = if is_jeton { "jeton".into() } else { invoked.to_string_lossy() };
-    text::command([program.into_owned()].into_iter().chain(arguments.iter().cloned()))
+    text::command(
+        [program.into_owned()]
+            .into_iter()
+            .chain(arguments.iter().filter(|word| !word.is_empty()).cloned()),
+    )
 }

@@ -30,7 +30,7 @@ pub(super) fn execute(algorithms: &[Algorithm]) -> Result<Status> {
     let (name, choice) = (header.algorithm().unwrap_or_default(), Choice::default().over(&header));
     let algorithm = match listing {
         Some(text) => choice.compile(algorithms, Listing::named(name, &text).beside(name))?,
-        None => choice.algorithm(algorithms, name)?,
+        None => choice.algorithm(algorithms, name, &Default::default())?,
     };
     let scenario = header.scenario()?.ok_or_else(|| Error::new("no network was given"))?;
     let real = RealRun::new(&algorithm, &scenario)?;

@@ -27,7 +27,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Run {
     /// A name from `jeton list`, or a .jeton file. A saved schedule knows its own
-    #[arg(value_name = "ALGO", required_unless_present = "schedule")]
+    #[arg(value_name = "ALGO", required_unless_present_any = ["schedule", "exec"])]
     algorithm: Option<String>,
 
     /// Run it for real, in place of simulating it

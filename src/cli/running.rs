@@ -78,7 +78,7 @@ impl Running {
     /// The algorithm that is `given`, or else the schedule's own. A listing that a schedule
     /// names is looked for from here, and then beside the schedule.
     pub(super) fn name(&self, given: Option<&str>) -> Result<String> {
-        let (None, Some(path)) = (given, &self.schedule) else {
+        let (None, Some(path), None) = (given, &self.schedule, &self.choice.exec) else {
             return Ok(given.unwrap_or_default().to_owned());
         };
         let schedule = Schedule::read(path)?;
@@ -102,6 +102,10 @@ Error::new("the schedule does not name its algorithm").with_help(help).at(path.d
                 "put the listing beside the schedule, or give its path before `--schedule FILE`",
             )
             .at(path.display()))
+    }
+
+    pub(super) fn has_program(&self) -> bool {
+        self.choice.exec.is_some()
     }
 
     pub(super) fn limits(&self) -> Limits {
@@ -153,7 +157,7 @@ Error::new("the schedule does not name its algorithm").with_help(help).at(path.d
         };
         let saved = schedule.as_ref().filter(is_own);
         let choice = saved.map_or(self.choice.clone(), |saved| self.choice.over(saved));
-        let algorithm = choice.algorithm(algorithms, name)?;
+        let algorithm = choice.algorithm(algorithms, name, &self.limits())?;
         let (network, note) = match (&self.on, schedule.as_ref().and_then(Schedule::network)) {
             (None, Some(network)) => (network.clone(), None),
             (None, None) if let Some(network) = network(&algorithm)? => (network, None),

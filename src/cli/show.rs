@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::{Status, destination, output};
 use crate::api::{Algorithm, PROBLEMS, library, translated};
 use crate::error::{Error, Result, cannot_write};
+use crate::exec::PYTHON;
 use crate::{file, report};
 
 const EXAMPLES: &str = "\
@@ -21,7 +22,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Show {
-    /// A name from `jeton list`: of an algorithm, or of an object
+    /// A name from `jeton list`: of an algorithm, or of an object; or python, for the module that programs in Python import
     name: String,
 
     /// With French keywords
@@ -36,6 +37,7 @@ pub(super) struct Show {
 impl Show {
     pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
         let text = match library::problem(&self.name.to_lowercase()) {
+            _ if self.name.eq_ignore_ascii_case("python") => PYTHON.to_owned(),
             Some(problem) => translated(problem, self.french),
             None => {
                 let algorithm = Algorithm::find(algorithms, &self.name)?;
@@ -69,7 +71,7 @@ fn has_own_work(path: &Path, algorithms: &[Algorithm]) -> bool {
             .map(|(problem, french)| translated(problem.1, french));
         let mut texts =
             variants.filter_map(|(each, french)| each.annotated_listing(french)).chain(problems);
-        old.is_empty() || texts.any(|text| text.as_bytes() == old)
+        old.is_empty() || old == PYTHON.as_bytes() || texts.any(|text| text.as_bytes() == old)
     };
     path.is_file() && !destination::is_stream(path) && !file::read(path, 1).is_ok_and(is_unedited)
 }

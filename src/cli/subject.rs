@@ -15,7 +15,7 @@ use crate::view::{self, Handler, Loaded, Scene};
 pub(super) struct Subject {
     /// A name from `jeton list` or a .jeton file, to run; or a trace, a .schedule, a ShiViz or
     /// GoVector log, or a .diagram
-    #[arg(value_name = "ALGO|FILE", required_unless_present = "schedule")]
+    #[arg(value_name = "ALGO|FILE", required_unless_present_any = ["schedule", "exec"])]
     name: Option<String>,
 
     #[command(flatten)]
@@ -58,6 +58,7 @@ impl Subject {
         match extension.as_deref() {
             Some("schedule") => run(self.running.following(path), None),
             Some("jeton") => run(self.running.clone(), Some(name)),
+            _ if self.running.has_program() => run(self.running.clone(), Some(name)),
             _ if !is_file || Algorithm::find(algorithms, name).is_ok() => {
                 run(self.running.clone(), Some(name))
             }

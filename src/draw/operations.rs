@@ -34,25 +34,43 @@ fn operations(events: &[Event]) -> Vec<Operation<'_>> {
     operations.split_off(operations.len().saturating_sub(MAX_OPERATIONS))
 }
 
-/// Draws a row for each operation. The intervals show the order of their ends, not durations.
-pub(crate) fn intervals(system: &System, events: &[Event]) -> String {
-    let operations = operations(events);
-    let mut ends: Vec<_> = operations
-        .iter()
-        .flat_map(|own| [Some((own.begins, 0)), own.end.map(|end| (end.0, 1))])
-        .flatten()
-        .collect();
+/// An operation, between two moments that are only compared.
+pub(crate) struct Interval {
+    pub(crate) process: String,
+    pub(crate) text: String,
+    pub(crate) begins: usize,
+    pub(crate) ends: Option<usize>,
+    pub(crate) remark: String,
+}
+
+/// For each interval, the ranks of its two ends among all. One that never ends reaches past the others.
+pub(super) fn columns(intervals: &[Interval]) -> Vec<(usize, usize)> {
+    let mut ends =
+        Vec::from_iter(intervals.iter().flat_map(|own| [Some(own.begins), own.ends]).flatten());
     ends.sort_unstable();
-    let column = |end| 3 * ends.partition_point(|&other| other < end);
-    let row = |Operation { invocation, input, begins, end }: &Operation| {
-        let (left, right) =
-            (column((*begins, 0)), column(end.map_or((usize::MAX, 1), |end| (end.0, 1))));
-        let bar = format!(
-            "{}├{}{}",
-            " ".repeat(left),
-            "─".repeat(right - left - 1),
-            if end.is_some() { "┤" } else { "…" }
-        );
+    let rank = |end| ends.partition_point(|&other| other < end);
+    intervals.iter().map(|own| (rank(own.begins), rank(own.ends.unwrap_or(usize::MAX)))).collect()
+}
+
+/// Draws a row for each interval. The bars show the order of their ends, not durations.
+pub(crate) fn bars(title: &str, intervals: &[Interval]) -> String {
+    let width = if intervals.len() > 12 { 1 } else { 3 };
+    let row = |(own, (left, right)): (&Interval, (usize, usize))| {
+        let end = if own.ends.is_some() { "┤" } else { "…" };
+        let bar =
+            format!("{}├{}{end}", " ".repeat(width * left), "─".repeat(width * (right - left) - 1));
+        [own.process.clone(), own.text.clone(), bar, paint(FAINT, &own.remark)]
+    };
+    format!(
+        "{}\n{}",
+        paint(STRONG, title),
+        table::aligned(intervals.iter().zip(columns(intervals)).map(row))
+    )
+}
+
+/// Draws the operations of a run.
+pub(crate) fn intervals(system: &System, events: &[Event]) -> String {
+    let interval = |Operation { invocation, input, begins, end }: &Operation| {
         let text = match (input.value(), end) {
             _ if let Some(operation) = system.shown_input(*input) => {
                 let reply = end.and_then(|end| {
@@ -77,7 +95,8 @@ pub(crate) fn intervals(system: &System, events: &[Event]) -> String {
         let steps = end.map_or(format!("from step {}", begins + 1), |end| {
             format!("steps {} to {}", begins + 1, end.0 + 1)
         });
-        [system.shown(invocation.process), text, bar, paint(FAINT, steps)]
+        let (process, ends) = (system.shown(invocation.process), end.map(|end| 2 * end.0 + 1));
+        Interval { process, text, begins: 2 * begins, ends, remark: steps }
     };
-    format!("{}\n{}", paint(STRONG, "Operations"), table::aligned(operations.iter().map(row)))
+    bars("Operations", &Vec::from_iter(operations(events).iter().map(interval)))
 }

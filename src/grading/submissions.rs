@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::archive;
 use super::entry::{self, Entry, Kind, has_extension, is_litter};
-use super::roll::{Place, Roll};
+use super::roll::{Place, Roll, Submission};
 use crate::error::{Error, Result};
 
 const MAX_DEPTH: usize = 64;
@@ -48,6 +48,50 @@ impl Finder {
         }
         if roll.submissions.len() == before && (self.is_alone || !name.exists()) {
             return Err(Error::new("there is no listing here").at(name.display()));
+        }
+        Ok(true)
+    }
+
+    /// Like [`Self::add`], for programs in any language. Each file gets a row, or else each folder if those `are_folders`.
+    pub(crate) fn add_programs(
+        &self,
+        name: &Path,
+        are_folders: bool,
+        roll: &mut Roll,
+    ) -> Result<bool> {
+        let entries = match name.to_str() {
+            Some(pattern) if !name.exists() && pattern.contains(['*', '?', '[']) => {
+                self.matches(pattern).map_err(|error| error.at(pattern))?
+            }
+            _ if name.is_dir() && (self.is_alone || !are_folders) => {
+                match self.entry(name.to_owned(), 0).kind {
+                    Kind::Folder(entries) => entries,
+                    _ => Vec::new(),
+                }
+            }
+            _ => return Ok(false),
+        };
+        // Neither Jeton's own module nor what Python compiles is anyone's work.
+        let is_work = |entry: &&Entry| {
+            !matches!(entry.kind, Kind::Feedback)
+                && entry.path.iter().all(|name| name != "jeton.py" && name != "__pycache__")
+        };
+        let before = roll.submissions.len();
+        for entry in entries.iter().filter(is_work) {
+            let own = if are_folders { vec![entry] } else { entry.files() };
+            let own =
+                own.into_iter().filter(is_work).filter(|own| !are_folders || own.path.is_dir());
+            let before = roll.submissions.len();
+            own.for_each(|own| roll.add_named(&own.path));
+            if roll.submissions.len() == before && entry.inside().is_some() {
+                roll.submissions.push(Submission {
+                    path: entry.path.clone(),
+                    error: Some("there is no program here".to_owned()),
+                });
+            }
+        }
+        if roll.submissions.len() == before {
+            return Err(Error::new("there is no program here").at(name.display()));
         }
         Ok(true)
     }

@@ -28,6 +28,8 @@ pub(super) struct Request<'a> {
     pub(super) imposed: Option<Solved>,
     /// The assumptions that replace its own.
     pub(super) assumptions: Option<&'a [Assumption]>,
+    /// Whether the text has declarations only, and a program has its handlers.
+    pub(super) is_header: bool,
 }
 
 impl<'a> Request<'a> {
@@ -41,6 +43,7 @@ impl<'a> Request<'a> {
             settings: &[],
             imposed: None,
             assumptions: None,
+            is_header: false,
         }
     }
 }
@@ -66,12 +69,13 @@ impl Analysis {
         let trees = loader.read(request.file, request.text);
         let (units, algorithm) =
             (trees.len(), trees.iter().rposition(|tree| tree.unit == Unit::Algorithm));
-        let assembly = loader.assemble(
+        let mut assembly = loader.assemble(
             trees,
             request.unit.or(algorithm).unwrap_or(units - 1),
             "",
             request.imposed,
         );
+        assembly.tree.is_header = request.is_header;
         if assembly.tree.unit != Unit::Algorithm {
             loader.declared(&assembly);
         }

@@ -16,6 +16,8 @@ mod declared;
 mod diagnostic;
 mod document;
 mod expression;
+#[cfg(feature = "cli")]
+mod foreign;
 mod glossary;
 mod impose;
 mod infer;
@@ -46,6 +48,8 @@ use std::sync::Arc;
 
 pub(crate) use analysis::in_french;
 pub(crate) use document::{Document, Severity, WordKind};
+#[cfg(feature = "cli")]
+pub(crate) use foreign::{Greeting, Sequential, Signature};
 pub(crate) use load::Library;
 pub(crate) use run::Interpreter;
 pub(crate) use views::{Claim, Proofs, Terms, prove};
@@ -98,9 +102,9 @@ pub(crate) struct Compiled {
 
 impl Compiled {
     /// `settings` give constants other values. The problem of a `model` replaces the listing's own, and the
-    /// model's properties are added if it is a listing too.
+    /// model's properties are added if it is a listing too. A header has declarations only, and needs no handlers.
     pub(crate) fn new(
-        (file, text): (&str, &str),
+        (file, text, is_header): (&str, &str, bool),
         library: &dyn Library,
         settings: &[(String, String)],
         model: Option<(&Spec, Option<&Self>)>,
@@ -114,8 +118,13 @@ impl Compiled {
         let assumptions = model.map(|model| &model.0.assumptions[..]);
         let model = model.and_then(|model| model.1);
         let sources = model.map(|model| model.program.sources.clone()).unwrap_or_default();
-        let request =
-            Request { sources, imposed, assumptions, ..Request::new(file, text, library) };
+        let request = Request {
+            sources,
+            imposed,
+            assumptions,
+            is_header,
+            ..Request::new(file, text, library)
+        };
         let analyse =
             |settings| Analysis::new(Request { settings, ..request.clone() }).without_errors();
         let mut analysis = analyse(&[])?;
@@ -184,7 +193,15 @@ impl Compiled {
             let proposers = roles.filter(|&role| program.reads_proposal(role)).collect();
             Some(Arc::new(Symmetric { named: &named | &program.named_processes()?, proposers }))
         });
-        let program = Arc::new(Runnable { program, code, layout, liveness, names_processes, part });
+        let program = Arc::new(Runnable {
+            program,
+            code,
+            layout,
+            liveness,
+            foreign: None,
+            names_processes,
+            part,
+        });
         Ok(Self {
             spec,
             program,
@@ -198,7 +215,7 @@ impl Compiled {
 
     #[cfg(test)]
     fn alone(text: &str) -> Result<Self> {
-        Self::new(("a", text), &load::Empty, &[], None)
+        Self::new(("a", text, false), &load::Empty, &[], None)
     }
 
     pub(crate) fn shared_ghosts(&self) -> Option<Arc<dyn SharedGhosts>> {
@@ -215,6 +232,16 @@ impl Compiled {
     /// The name of each variable, with that of its layer before it if it has one.
     pub(crate) fn variables(&self) -> impl Iterator<Item = &str> {
         self.program.variables.iter().map(|variable| variable.name.as_str())
+    }
+
+    /// Whether it is only the header of a program in another language.
+    pub(crate) fn is_foreign(&self) -> bool {
+        self.program.foreign.is_some()
+    }
+
+    /// How that program has broken the protocol, if it has.
+    pub(crate) fn fault(&self) -> Option<&Error> {
+        self.program.foreign.as_ref()?.fault()
     }
 
     pub(crate) fn stamps(&self) -> Stamps {
@@ -293,6 +320,9 @@ impl Compiled {
     pub(crate) fn omissions(&self) -> Vec<String> {
         let (program, spell) = (&self.program, |key| self.language.spell(key));
         let (problem, mut notes) = (self.spec.problem.descriptor(), self.notes.clone());
+        if self.is_foreign() {
+            return notes;
+        }
         match () {
             _ if !problem.is_stated && program.properties.is_empty() => notes.push(format!(
                 "to name a problem, add a line such as `{} {}`",

@@ -37,6 +37,8 @@ pub(super) struct Tree {
     pub(super) unread: Vec<String>,
     /// Where each keyword stands, for colouring and translating the text.
     pub(super) keywords: Vec<(Span, Key)>,
+    /// Whether it has declarations only, and a program has its handlers.
+    pub(super) is_header: bool,
 }
 
 #[derive(Clone, Debug)]

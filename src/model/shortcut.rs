@@ -34,6 +34,12 @@ pub(crate) enum Condition {
     GivenTheSame,
     /// A cycle between normal forms sends the check to a search without symmetry.
     NoSymmetricCycle,
+    /// A way to order a history is dropped only for one that has spent no other of the unanswered operations.
+    SpentNoMore,
+    /// One overwrite may follow another if a read comes between them.
+    ReadInBetween,
+    /// Only an operation that overwrites can be excused by another.
+    OnlyOverwrites,
 }
 
 #[cfg(test)]

@@ -15,6 +15,7 @@ mod gather;
 mod hiding;
 mod interface;
 pub(crate) mod judge;
+pub(crate) mod linearizability;
 mod minimum_tree;
 pub(crate) mod monitor;
 mod mutual_exclusion;

@@ -3,6 +3,8 @@
 pub(crate) mod check;
 pub(crate) mod faults;
 pub(crate) mod grades;
+#[cfg(feature = "cli")]
+pub(crate) mod history;
 mod ladder;
 mod outcome;
 pub(crate) mod proofs;

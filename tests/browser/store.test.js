@@ -5,10 +5,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
-import { desk, eventually, offer } from "./desk.js";
+import { desk, eventually, isFirefox, offer } from "./desk.js";
 import { playground } from "./playground.js";
 
-const SEEDS = Number(process.env.JETON_SEEDS ?? 2);
+/** Each browser gets this many seeds of its own. */
+const SEEDS = Number(process.env.JETON_SEEDS ?? 1);
 const ACTS = 28;
 /** Any process can always take a step, so a run is the list of those that did. */
 const LISTING = "algorithm counter\nassumes size(2)\nvar k = 0\nwhen k < 99: k := k + 1\n";
@@ -165,7 +166,7 @@ async function session(seed, first, { openTab, edit, restart }) {
   assert.deepEqual({ lostWords, lostRuns }, { lostWords: [], lostRuns: [] }, log.join("\n"));
 }
 
-for (let seed = 1; seed <= SEEDS; seed++) {
+for (let seed = isFirefox ? 1 : 2; seed <= 2 * SEEDS; seed += 2) {
   test(`nothing is lost in the playground, with seed ${seed}`, async (t) => {
     const first = await playground(t);
     const edit = async ({ type, shows }, listing) => {

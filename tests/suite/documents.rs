@@ -60,6 +60,7 @@ fn furnished() -> Folder {
         ("tests/listings/ricart-agrawala.jeton", "submissions/first.jeton"),
         ("tests/listings/ricart-agrawala.jeton", "submissions/second.jeton"),
         ("tests/fixtures/format-1/election.trace", "run.trace"),
+        ("examples/history.edn", "history.edn"),
         ("tests/fixtures/format-1/exclusion.schedule", "bug.schedule"),
     ] {
         copy(Path::new(from), Path::new(to));
@@ -112,7 +113,7 @@ fn try_out(folder: &Folder, lines: &str) -> usize {
     calls.map(attempt).count()
 }
 
-/// Writes each `jeton` or `text` block to the file that its first line names, and runs each
+/// Writes each `jeton`, `python` or `text` block to the file that its first line names, and runs each
 /// `console` and `sh` block.
 fn follow(page: &str) -> usize {
     let (folder, mut commands) = (furnished(), 0);
@@ -130,7 +131,9 @@ fn follow(page: &str) -> usize {
             let error = jeton::Listing::read(&path).unwrap().compile().err().filter(|_| is_whole);
             assert!(error.is_none_or(|error| page.contains(error.help().unwrap())), "{block}");
         }
-        if let Some(name) = block.strip_prefix("# ").filter(|_| language == "text") {
+        if let Some(name) =
+            block.strip_prefix("# ").filter(|_| ["text", "python"].contains(&language))
+        {
             folder.write(name.lines().next().unwrap(), block);
         }
         #[cfg(unix)]

@@ -35,6 +35,7 @@ mod golden;
 #[cfg(feature = "cli")]
 mod grading;
 #[cfg(feature = "cli")]
+mod histories;
 mod ladder;
 #[cfg(feature = "cli")]
 mod ladder_rows;
@@ -63,6 +64,8 @@ mod own_problems;
 #[cfg(feature = "cli")]
 mod own_properties;
 mod problems;
+#[cfg(unix)]
+mod programs;
 mod properties;
 #[cfg(feature = "cli")]
 mod reports;

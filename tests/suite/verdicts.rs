@@ -49,6 +49,8 @@ fn each_wrong_listing_fails_and_its_counterexample_replays() {
         ("reads-losses.jeton", "no-error"),
         ("suspicions-pinned.jeton", "no-error"),
         ("two-down.jeton --faults any", "a copy is up"),
+        ("one-client.jeton --on complete:2 --requesters 1 --effort quick", "no-error"),
+        ("lying-client.jeton --on complete:3 --liars 1 --requesters 1 --effort quick", "safe"),
     ] {
         assert_eq!(
             found(&folder.json(&format!("check {arguments} --save bug.schedule"))),
@@ -375,4 +377,29 @@ fn problems_roles_and_layers_mislead_no_older_feature() {
             .stdout
             .contains("at most 1 of `server` down")
     );
+}
+
+#[test]
+fn a_random_run_that_breaks_liveness_does_not_end_the_search_for_a_witness() {
+    assert_eq!(
+        found(&folder().json("check far-goal.jeton --on complete:2 --faults any --effort quick")),
+        "holds"
+    );
+}
+
+#[test]
+fn a_case_that_is_skipped_as_alike_makes_no_handler_seem_unused() {
+    assert_eq!(
+        folder().json("check alike-cases.jeton --on complete:3 --liars 1")["warnings"],
+        json!([])
+    );
+}
+
+#[test]
+fn a_crash_that_the_bound_forbids_cannot_fail() {
+    let text = "problem sturdy\non crash:\n assert false\nannouncement ok:\n skip\nalgorithm a\nsolves sturdy\non start: announce ok";
+    let verdict = |down| {
+        checked(text, &format!("--on complete:2 --faults any --down {down} --effort quick"))["verdict"].clone()
+    };
+    assert_eq!([0, 1].map(verdict), ["holds", "violated"]);
 }

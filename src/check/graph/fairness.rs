@@ -14,8 +14,8 @@ use super::traversal::Graph;
 use crate::check::finding::Halt;
 use crate::check::search::explored::{Edge, Obligation};
 use crate::check::search::store::StateId;
-use crate::check::search::workers::Workers;
 use crate::check::witness::trail::TrailEnd;
+use crate::check::workers::Workers;
 use crate::problem::{Moment, Promise};
 
 /// A path from a stored state that breaks a property. The position of a cycle is among these transitions.

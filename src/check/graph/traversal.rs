@@ -6,7 +6,7 @@ use super::components::components;
 use crate::check::finding::Halt;
 use crate::check::search::explored::{Edge, Explored};
 use crate::check::search::store::StateId;
-use crate::check::search::workers::Workers;
+use crate::check::workers::Workers;
 use crate::model::limits::Watch;
 use crate::problem::{Moment, Promise, Response};
 

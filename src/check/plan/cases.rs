@@ -8,7 +8,7 @@ use super::definition::{Code, Definition};
 use super::family::Family;
 use super::options::Search;
 use crate::algorithm::Assumption;
-use crate::check::search::workers::Workers;
+use crate::check::workers::Workers;
 use crate::error::{Error, Result};
 use crate::model::Fault;
 use crate::model::network::Shape;

@@ -10,7 +10,7 @@ use crate::check::Search;
 use crate::check::finding::Halt;
 use crate::check::graph::traversal::Graph;
 use crate::check::search::explore::Progress;
-use crate::check::search::workers::Workers;
+use crate::check::workers::Workers;
 use crate::error::{Error, Result};
 use crate::model::Scenario;
 use crate::model::limits::{Limit, Watch};

@@ -9,7 +9,7 @@ use super::measuring::Time;
 use super::options::Search;
 use super::symmetry::likeness;
 use crate::check::finding::{Answer, Extremes, Finding};
-use crate::check::search::workers::Workers;
+use crate::check::workers::Workers;
 use crate::error::{Error, Result, bail};
 use crate::model::Scenario;
 use crate::model::limits::{Limit, Watch};
@@ -90,7 +90,7 @@ impl Findings {
                 for job in check.add_alike(jobs, &workers, &mut watch) {
                     if search.skips_alike() && likeness(&job).is_some_and(|like| !seen.insert(like))
                     {
-                        (check.cases, check.job) = (check.cases + 1, job);
+                        check.cases += 1;
                         continue;
                     }
                     check.add_case(job, prefix, &workers, &mut watch)?;

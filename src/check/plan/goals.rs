@@ -51,16 +51,19 @@ impl Findings {
                 Some(condition) => negated.own.push(Arc::new(Negation(condition.clone()))),
                 None => negated.spec.sought = Some(goal.property.name.to_string()),
             }
+            let is_reached = |check: &Self| {
+                check.violation().is_some_and(|found| found.property() == goal.property.name)
+            };
             // Under unlimited faults a search must first close the local graphs, so a few random runs go before it.
             let is_sampled = scenario.faults.unlimited.is_some() && search.random_runs.is_none();
             let sampled = is_sampled.then(|| {
                 Self::of_cases(&negated, scenario, &search.clone().random(FIRST_RUNS), prefix)
             });
-            let check = match sampled.transpose()?.filter(|check| check.counterexample.is_some()) {
+            let check = match sampled.transpose()?.filter(is_reached) {
                 Some(check) => check,
                 None => Self::of_cases(&negated, scenario, &search, prefix)?,
             };
-            let is_reached = check.violation().is_some_and(|v| v.property() == goal.property.name);
+            let is_reached = is_reached(&check);
             if let Some(run) = check.counterexample.filter(|_| is_reached) {
                 goal.witness = Some(self.algorithm.replay(&run.job.scenario, run.schedule)?);
             }

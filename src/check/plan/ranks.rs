@@ -8,7 +8,7 @@ use super::cases::{Case, assignments, scenarios, tries_mixes};
 use super::checked_prefix::{CheckedPrefix, Passed};
 use super::definition::Definition;
 use super::options::Search;
-use crate::check::search::workers::Workers;
+use crate::check::workers::Workers;
 use crate::model::Scenario;
 use crate::model::limits::Watch;
 use crate::runtime::Ranks;

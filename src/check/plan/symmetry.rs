@@ -10,20 +10,27 @@ use crate::simulate::Job;
 /// Finding the classes takes quadratic time, and a larger case is out of reach with or without them.
 const MAX_PROCESSES: usize = 64;
 
-/// Whether a process lies, initiates and makes requests, and what it proposes.
-type Given = ([bool; 3], Option<u64>);
+/// Whether a process lies, initiates, makes requests and gets other inputs, and what it proposes.
+type Given = ([bool; 4], Option<u64>);
 
 /// The links of a case, and what is given to the processes of each class, in any order.
 pub(super) type Likeness = (String, Vec<(Pid, Given)>);
 
 fn given(system: &System, process: Pid) -> Given {
-    let proposal =
-        matches!(system.workload, Workload::Proposals(_)).then(|| system.proposal(process));
+    let (is_client, proposal) = match system.workload {
+        Workload::Nothing => (false, None),
+        Workload::Proposals(_) => (false, Some(system.proposal(process))),
+        Workload::Inputs { .. } => (system.workload.is_client(process), None),
+        Workload::Votes(_) | Workload::Broadcasts { .. } | Workload::Operations { .. } => {
+            unreachable!("no such problem is symmetric")
+        }
+    };
     (
         [
             system.liars.contains(process),
             system.initiators.contains(process),
             system.is_requester(process),
+            is_client,
         ],
         proposal,
     )

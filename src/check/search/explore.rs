@@ -9,13 +9,13 @@ use super::normal_forms::Edges;
 use super::reduction::CandidateId;
 use super::store::{self, NO_PARENT, Outbox, StateId, Store, with_constant};
 use super::symmetry::Symmetry;
-use super::workers::Workers;
 use crate::check::finding::Halt;
 use crate::check::search::stamps::abstraction::Abstraction;
 use crate::check::space::first_states::FirstStates;
 use crate::check::space::handlers::MessageId;
 use crate::check::witness::trail::{ChosenStep, Trail, TrailEnd};
 use crate::check::work;
+use crate::check::workers::Workers;
 use crate::model::limits::{Limit, Watch};
 use crate::model::workload::Workload;
 

@@ -14,4 +14,3 @@ pub(super) mod store;
 pub(super) mod symmetry;
 mod tables;
 pub(super) mod tallies;
-pub(super) mod workers;

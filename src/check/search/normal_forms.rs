@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 use super::expansion::{Expansion, Scratch};
 use super::machine::{CellId, Machine, Successor, changed};
 use super::store::{self, Outbox, StateId, Store};
-use super::workers::Workers;
 use crate::check::finding::Halt;
 use crate::check::work;
+use crate::check::workers::Workers;
 use crate::model::limits::Watch;
 
 pub(crate) type Successors = SmallVec<[Successor; 16]>;
@@ -164,12 +164,9 @@ impl Edges {
         workers.for_each(chunks, used > 1, |number, chunk| {
             chunk.outbox.clear();
             chunk.found.clear();
-            for place in number * size..batch.len().min((number + 1) * size) {
-                let expanded = chunk.expand(
-                    &mut Tables::Shared(machine, form),
-                    store.cells(batch[place]),
-                    place,
-                );
+            for (place, &state) in batch.iter().enumerate().skip(number * size).take(size) {
+                let expanded =
+                    chunk.expand(&mut Tables::Shared(machine, form), store.cells(state), place);
                 chunk.left.extend((!matches!(expanded, Ok(None))).then_some(place));
             }
         });

@@ -1,9 +1,9 @@
 //! What the search asks of an algorithm's code, with variables and messages as numbers.
 
 use crate::check::finding::Halt;
-use crate::check::search::workers::Workers;
 use crate::check::witness::receipts::Firing;
 use crate::check::witness::trail::{Trail, TrailEnd};
+use crate::check::workers::Workers;
 use crate::error::Result;
 use crate::model::automaton::Prospect;
 use crate::model::choice::Fork;

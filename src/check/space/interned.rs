@@ -8,10 +8,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::check::finding::Halt;
-use crate::check::search::workers::Workers;
 use crate::check::witness::receipts::{Firing, with_receipts};
 use crate::check::witness::schedule::schedule;
 use crate::check::witness::trail::{Trail, TrailEnd};
+use crate::check::workers::Workers;
 use crate::error::Result;
 use crate::model::automaton::{Automaton, Factory, Prospect};
 use crate::model::choice::Odometer;

@@ -9,13 +9,10 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::handlers::{Handlers, MessageId, NumberedEffects, Variables};
+use super::handlers::{Handlers, MessageId, Variables};
 use crate::check::finding::Halt;
-use crate::check::search::workers::Workers;
 use crate::check::witness::trail::ChosenStep;
 use crate::check::work;
-use crate::model::Site;
-use crate::model::automaton::Prospect;
 use crate::model::choice::Fork;
 use crate::model::detection::Detection;
 use crate::model::faults::Fault;
@@ -23,8 +20,8 @@ use crate::model::lifecycle::Lifecycle;
 use crate::model::stamps::Sum;
 use crate::model::step::Step;
 use crate::model::timing::Timing;
-use crate::model::{Input, Load, Pid, System};
-use crate::problem::{Judge, ObservationId, Observed, StatusId};
+use crate::model::{Pid, System};
+use crate::problem::{Judge, ObservationId, StatusId};
 use crate::simulate::Job;
 
 pub(crate) type LocalId = u32;
@@ -54,7 +51,7 @@ pub(crate) struct Facts {
     /// The edges out of this state in the local graph: the steps that some run may take here.
     pub(crate) edges: Vec<StepId>,
     /// The steps that have been tried here.
-    memos: FxHashMap<StepId, Memo>,
+    pub(super) memos: FxHashMap<StepId, Memo>,
     /// For each step that is known to lead here, the first transition of that step.
     pub(crate) predecessors: Vec<LocalTransitionId>,
     /// The deliveries that this state declines, among the first `deliveries_tried` to its process.
@@ -79,7 +76,7 @@ pub(crate) struct LocalTransition {
     /// Whether an invariant about the whole system could notice it.
     pub(crate) is_visible: bool,
     /// The number of its choices and additions in `Locals::details`; 0 if it has neither.
-    details: u32,
+    pub(super) details: u32,
 }
 
 /// Every message to one process that the search has met, both as a step and as a sender and content.
@@ -112,7 +109,7 @@ impl Memo {
 pub(crate) type ChannelOrder = (Pid, Option<Pid>, StepId);
 
 /// The choices of a transition, its additions, and its choices again with their odds.
-type Details = (Vec<u32>, Vec<Sum>, Vec<Fork>);
+pub(super) type Details = (Vec<u32>, Vec<Sum>, Vec<Fork>);
 
 pub(crate) struct Locals<'a> {
     pub(crate) job: &'a Job,
@@ -120,7 +117,7 @@ pub(crate) struct Locals<'a> {
     pub(crate) handlers: Box<dyn Handlers + 'a>,
     pub(crate) judge: Box<dyn Judge>,
     locals: IndexSet<Local, FxBuildHasher>,
-    detections: IndexSet<Detection, FxBuildHasher>,
+    pub(super) detections: IndexSet<Detection, FxBuildHasher>,
     pub(crate) facts: Vec<Facts>,
     steps: IndexSet<(Pid, Step<MessageId>), FxBuildHasher>,
     deliveries: Vec<Deliveries>,
@@ -128,7 +125,7 @@ pub(crate) struct Locals<'a> {
     /// Each list is sorted by [`Locals::channel_order`].
     sent_lists: IndexSet<SmallVec<[StepId; 4]>, FxBuildHasher>,
     joined: FxHashMap<(SentId, SentId), SentId>,
-    details: IndexSet<Details, FxBuildHasher>,
+    pub(super) details: IndexSet<Details, FxBuildHasher>,
     /// For each step, whether it receives a message that the search counts in place of delivering it.
     pub(crate) is_counted: Vec<bool>,
     pub(crate) transitions: Vec<LocalTransition>,
@@ -247,7 +244,7 @@ impl<'a> Locals<'a> {
         *self.joined.entry((first, second)).or_insert(both)
     }
 
-    fn intern_sent(&mut self, mut sent: SmallVec<[StepId; 4]>) -> SentId {
+    pub(super) fn intern_sent(&mut self, mut sent: SmallVec<[StepId; 4]>) -> SentId {
         if sent.is_empty() {
             return 0;
         }
@@ -277,93 +274,6 @@ impl<'a> Locals<'a> {
     #[inline]
     pub(crate) fn memo(&mut self, local: LocalId, step_id: StepId) -> Result<Memo, Halt> {
         self.known(local, step_id).map_or_else(|| self.compute(local, step_id), Ok)
-    }
-
-    #[inline(never)]
-    fn compute(&mut self, local: LocalId, step_id: StepId) -> Result<Memo, Halt> {
-        if !self.is_possible(local, step_id)? {
-            return self.record(local, step_id, &[]);
-        }
-        let (before, step) = (self.local(local), self.step(step_id).1.clone());
-        let keeping = |variables| vec![NumberedEffects { variables, ..NumberedEffects::default() }];
-        let ways = match step.fault() {
-            None => self.handlers.take(before.process, before.variables, &step)?,
-            Some(Fault::Restart) => self.handlers.restart(before.process, before.variables)?,
-            Some(Fault::Crash) if self.forgets_the_crashed => {
-                keeping(self.handlers.create(Site::new(self.system, before.process))?[0].variables)
-            }
-            Some(_) => keeping(Some(before.variables)),
-        };
-        self.charge_for(&ways);
-        self.record(local, step_id, &ways)
-    }
-
-    /// Tries all `steps`, and runs their handlers on several threads.
-    pub(crate) fn prepare(
-        &mut self,
-        steps: &[(LocalId, StepId)],
-        workers: &Workers,
-    ) -> Result<(), Halt> {
-        // Local states that differ only in their statuses or timers run the same handlers.
-        let (mut calls, mut due) = (IndexSet::<_, FxBuildHasher>::default(), Vec::new());
-        for &(local, step_id) in steps {
-            if self.known(local, step_id).is_some() {
-                continue;
-            } else if self.step(step_id).1.fault().is_none() && self.is_possible(local, step_id)? {
-                due.push((
-                    local,
-                    step_id,
-                    calls.insert_full((self.local(local).variables, step_id)).0,
-                ));
-            } else {
-                self.compute(local, step_id)?;
-            }
-        }
-        let calls = Vec::from_iter(calls.into_iter().map(|(variables, step_id)| {
-            let (process, step) = self.step(step_id).clone();
-            (process, variables, step)
-        }));
-        let all = self.handlers.take_all(&calls, workers)?;
-        all.iter().for_each(|ways| self.charge_for(ways));
-        for (local, step_id, call) in due {
-            if self.known(local, step_id).is_none() {
-                self.record(local, step_id, &all[call])?;
-            }
-        }
-        Ok(())
-    }
-
-    fn charge_for(&mut self, ways: &[NumberedEffects]) {
-        self.work +=
-            ways.iter().map(|way| work::HANDLER + work::INTERPRETER_UNIT * way.work).sum::<u64>();
-    }
-
-    /// Keeps the `ways` in which a step goes from `local`.
-    fn record(
-        &mut self,
-        local: LocalId,
-        step_id: StepId,
-        ways: &[NumberedEffects],
-    ) -> Result<Memo, Halt> {
-        let (first, step) =
-            (self.transitions.len() as LocalTransitionId, self.step(step_id).1.clone());
-        for way in ways {
-            let transition = self.transition((local, step_id), &step, way)?;
-            self.transitions.push(transition);
-        }
-        let results = &self.transitions[first as usize..];
-        for next in results.iter().filter_map(|transition| transition.next) {
-            self.facts[next as usize].predecessors.push(first);
-        }
-        let simple = match *results {
-            [LocalTransition { next: Some(next), sent, observation: None, .. }] => {
-                Some((next, sent))
-            }
-            _ => None,
-        };
-        let memo = Memo { first, results: results.len() as u32, edge: u32::MAX, simple };
-        self.facts[local as usize].memos.insert(step_id, memo);
-        Ok(memo)
     }
 
     /// The transitions of an edge of the local graph.
@@ -417,89 +327,6 @@ impl<'a> Locals<'a> {
                 .extend(declined.into_iter().map(|position| deliveries.step_ids[tried + position]));
         }
         Ok(&facts.declined)
-    }
-
-    fn transition(
-        &mut self,
-        (local, step_id): (LocalId, StepId),
-        step: &Step<MessageId>,
-        way: &NumberedEffects,
-    ) -> Result<LocalTransition, Halt> {
-        let (before, distance) = (self.local(local), self.facts[local as usize].distance + 1);
-        let process = before.process;
-        self.work += work::CELL;
-        let input = if let Step::Input(input) = step { Some(*input) } else { None };
-        let fault = step.fault().filter(|fault| !fault.is_of_channel());
-        let observed = Observed {
-            process,
-            input,
-            announced: &way.announced,
-            fault,
-            ghost_updates: &way.ghost_updates,
-        };
-        let counts = input.is_some_and(Input::ends_request) && self.system.load == Load::Sequential;
-        let status = match step.sender() {
-            Some(from) if from != process => self.judge.after_receipt(before.status),
-            _ if step.is_disturbance() => self.judge.disturbed(before.status),
-            _ => before.status,
-        };
-        let (status, mut detection) = (self.judge.fold(status, observed), before.detection);
-        if self.system.has_detection() {
-            let mut after = self.detection(before).clone();
-            after.begin(self.system, step);
-            after.change_timers(self.system, &way.timers);
-            detection = self.detections.insert_full(after).0 as u32;
-        }
-        let status = match fault {
-            Some(fault) => status.and_then(|status| self.judge.after_fault(process, status, fault)),
-            None => status,
-        };
-        self.charge_the_judge();
-        let after = way.variables.zip(status).map(|(variables, status)| {
-            let lifecycle = before.lifecycle.after(step).with_timers(&way.timers);
-            let requests_ended = before.requests_ended + u32::from(counts);
-            self.without_dead(Local {
-                process,
-                variables,
-                status,
-                requests_ended,
-                lifecycle,
-                detection,
-            })
-        });
-        let ordered = self.job.task.problem.ordered_by.map(|kind| kind.word);
-        let delivery =
-            |&(to, message)| self.intern_step(to, Step::Receive { from: process, message });
-        let sent = way.sent.iter().map(delivery).collect();
-        let details = match way.choices.is_empty() && way.sums.is_empty() {
-            true => 0,
-            false => {
-                self.details
-                    .insert_full((way.choices.clone(), way.sums.clone(), way.forks.clone()))
-                    .0 as u32
-            }
-        };
-        Ok(LocalTransition {
-            local,
-            step_id,
-            next: after.map(|after| self.intern(after, distance)).transpose()?.flatten(),
-            sent: self.intern_sent(sent),
-            is_ordered: way.announced.iter().any(|what| Some(what.kind().word) == ordered),
-            observation: self.judge.observation(observed),
-            is_visible: way.is_visible,
-            details,
-        })
-    }
-
-    /// `local`, with fixed values in the variables that can no longer matter, if the search forgets those.
-    pub(crate) fn without_dead(&mut self, local: Local) -> Local {
-        let prospect = match () {
-            () if !self.forgets_the_dead => return local,
-            () if local.lifecycle.is_down() => Prospect::Restart,
-            () if self.judge.has_had_all_inputs(local.process, local.status) => Prospect::NoInput,
-            () => Prospect::Anything,
-        };
-        Local { variables: self.handlers.without_dead(local.variables, prospect), ..local }
     }
 
     /// Adds the work that a declared problem has done since this was last called.

@@ -8,3 +8,4 @@ pub(super) mod interned;
 pub(super) mod judging;
 pub(super) mod locals;
 pub(super) mod preconditions;
+mod transitions;

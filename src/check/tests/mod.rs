@@ -21,7 +21,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::plan::cases::Case;
 use super::plan::exhaustive::{Conclusion, FIRST_PAUSE};
 use super::search::reduction::Proviso;
-use super::search::workers::Workers;
+use super::workers::Workers;
 use super::{Costs, Search};
 use crate::api::Algorithm;
 use crate::check::plan::measuring::Time;

@@ -27,7 +27,9 @@ impl Check {
     pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
         let (ranks, interrupted) = (self.sharing.ranks()?, interruption());
         let (ranks, nothing_to_say) = (ranks.as_ref(), Ok(Status::Holds));
-        let Some(plan) = agreed(ranks, self.plan(algorithms))? else { return nothing_to_say };
+        let Some(plan) = agreed(ranks, self.plan(algorithms, &interrupted))? else {
+            return nothing_to_say;
+        };
         let plan = match plan {
             Subjects::One(plan) => *plan,
             Subjects::Several(roll) => return self.several(&roll, ranks, &interrupted),
@@ -113,7 +115,7 @@ impl Check {
             output::command(
                 &[
                     vec!["run".to_owned(), name.to_owned()],
-                    arguments::typed([("schedule", &Some(file))]),
+                    arguments::typed([("exec", &self.choice.exec), ("schedule", &Some(file))]),
                 ]
                 .concat(),
             )
@@ -121,7 +123,7 @@ impl Check {
         if let Some(saved) = &self.save {
             return format!("To replay it: {}", replay(saved.display().to_string()));
         }
-        let file = Path::new(name)
+        let file = Path::new(if name.is_empty() { "counterexample" } else { name })
             .with_extension("schedule")
             .file_name()
             .map(|file| file.to_string_lossy().into_owned());

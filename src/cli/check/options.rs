@@ -25,7 +25,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct Check {
     /// Names from `jeton list`, listings, or folders and zips of them. Several get a row each, and 30 s and 1 GB by default
-    #[arg(value_name = "ALGO", required = true)]
+    #[arg(value_name = "ALGO", required_unless_present = "exec")]
     pub(super) algorithms: Vec<PathBuf>,
 
     /// As for `run`; also all:N and trees:N, for every network or tree of up to N processes

@@ -1,15 +1,19 @@
 //! From the options to what is checked: one algorithm with its scenario, or several by name.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::options::Check;
 use crate::api::Algorithm;
 use crate::check::{Family, Search};
+use crate::cli::choice::{Choice, PLACE};
 use crate::cli::{draw, output};
 use crate::error::{Error, Result, bail};
 use crate::grading::Roll;
 use crate::grading::submissions::Finder;
 use crate::model::Scenario;
+use crate::model::limits::Limits;
 
 pub(super) struct Plan<'a> {
     pub(super) name: &'a str,
@@ -26,7 +30,11 @@ pub(super) enum Subjects<'a> {
 }
 
 impl Check {
-    pub(super) fn plan(&self, algorithms: &[Algorithm]) -> Result<Subjects<'_>> {
+    pub(super) fn plan(
+        &self,
+        algorithms: &[Algorithm],
+        interrupted: &Arc<AtomicBool>,
+    ) -> Result<Subjects<'_>> {
         let outputs = [
             ("--save", &self.save),
             ("--trace", &self.trace),
@@ -47,13 +55,24 @@ impl Check {
         for name in &self.algorithms {
             let is_known =
                 name.to_str().is_some_and(|name| Algorithm::find(algorithms, name).is_ok());
-            if !is_known && !self.grade && finder.add(name, &mut roll)? {
+            let found = match &self.choice.exec {
+                _ if self.grade => false,
+                Some(command) if !command.contains(PLACE) => false,
+                Some(command) => {
+                    finder.add_programs(name, command.contains(&format!("{PLACE}/")), &mut roll)?
+                }
+                None => !is_known && finder.add(name, &mut roll)?,
+            };
+            if found {
                 wants_rows = true;
             } else {
                 roll.add_named(name);
             }
         }
-        let ([name], false) = (self.algorithms.as_slice(), wants_rows) else {
+        if self.algorithms.is_empty() && wants_rows {
+            bail!("--csv and --feedback take files; write {PLACE} in the command where each goes");
+        }
+        let (names @ ([] | [_]), false) = (self.algorithms.as_slice(), wants_rows) else {
             if let Some((flag, _)) = outputs.iter().find(|(_, path)| path.is_some()) {
                 bail!("{flag} writes one file, so it takes one algorithm, and no --csv");
             }
@@ -62,11 +81,15 @@ impl Check {
             }
             return self.choice.model(algorithms).map(|_| Subjects::Several(roll));
         };
-        let unreadable =
-            || Error::new("the file's name is not UTF-8").with_help("rename it").at(name.display());
-        let name = name.to_str().ok_or_else(unreadable)?;
-        self.plan_one(name, self.choice.algorithm(algorithms, name)?)
-            .map(|plan| Subjects::One(plan.into()))
+        let unreadable = |name: &PathBuf| {
+            Error::new("the file's name is not UTF-8").with_help("rename it").at(name.display())
+        };
+        let name =
+            names.first().map_or(Ok(""), |name| name.to_str().ok_or_else(|| unreadable(name)))?;
+        let limits = Limits { interrupted: Some(interrupted.clone()), ..self.limiting.limits() };
+        let algorithm = Choice { is_quiet: self.grade, ..self.choice.clone() }
+            .algorithm(algorithms, name, &limits)?;
+        self.plan_one(name, algorithm).map(|plan| Subjects::One(plan.into()))
     }
 
     fn plan_one<'a>(&self, name: &'a str, algorithm: Algorithm) -> Result<Plan<'a>> {

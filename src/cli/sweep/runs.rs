@@ -20,7 +20,7 @@ use crate::text;
 #[derive(Args)]
 pub(super) struct Runs {
     /// Names from `jeton list`, or .jeton files
-    #[arg(value_name = "ALGO", required = true)]
+    #[arg(value_name = "ALGO", required_unless_present = "exec")]
     algorithms: Vec<String>,
 
     /// Sizes, as in ring:8,16,64, complete:2..16, grid:2..8, grid:4x2..9 or random:20:19..60; or
@@ -58,8 +58,9 @@ impl Runs {
     pub(super) fn plan(&self, catalogue: &[Algorithm]) -> Result<Plan<'_>> {
         let seeds = Seeds::new(self.setting.seed()?, self.seeds)?;
         let (orders, mut series) = (self.orders()?, Vec::new());
-        for name in self.algorithms.iter().unique() {
-            let algorithm = self.choice.algorithm(catalogue, name)?;
+        for name in self.algorithms.iter().unique().map(String::as_str).pad_using(1, |_| "") {
+            let algorithm = self.choice.algorithm(catalogue, name, &self.limiting.limits())?;
+            let name = if name.is_empty() { algorithm.name() } else { name }.to_owned();
             let of = |ids| Series { name: name.clone(), algorithm: algorithm.clone(), ids };
             series.extend(orders.iter().cloned().map(of));
         }
@@ -143,8 +144,8 @@ impl Runs {
         let series = &plan.series[job.series];
         let mut setting = self.setting.clone();
         (setting.ids, setting.seed) = (self.ids(series), Some(job.seed.to_string()));
-        let name = &series.name;
-        let name = if name.starts_with('-') { format!("./{name}") } else { name.clone() };
+        let name = if self.algorithms.is_empty() { "" } else { &series.name };
+        let name = if name.starts_with('-') { format!("./{name}") } else { name.to_owned() };
         let words = [
             vec!["run".to_owned(), name],
             self.choice.words(),

@@ -11,6 +11,8 @@ mod cut;
 mod dot;
 mod excerpt;
 mod font;
+#[cfg(feature = "cli")]
+pub(crate) mod intervals;
 mod label_placement;
 mod latex;
 mod latex_symbols;

@@ -42,6 +42,7 @@ fn runnable(program: Program, part: Part) -> Arc<Runnable> {
         code,
         layout,
         liveness: Default::default(),
+        foreign: None,
         names_processes: false,
         part,
     })

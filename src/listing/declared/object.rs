@@ -2,7 +2,7 @@
 //!
 //! The history is the set of the ways in which the operations so far can be put in one order. Each way is
 //! kept as the state that it leaves the object in, with the results of the open operations that it has
-//! already placed. A reply removes the ways that disagree with it, and none may be left (Wing and Gong, 1993).
+//! already placed. At each reply the search of `problem::linearizability` finds the ways that give it, and there may be none.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -16,6 +16,7 @@ use crate::listing::value::{Parts, Value};
 use crate::listing::walk::{self, Node};
 use crate::model::failure::{Failure, Overrun};
 use crate::model::{Announcement, Input, Pid, PidSet, Site};
+use crate::problem::linearizability::{Nature, Operation, Progress, Search};
 use crate::problem::rules::{Rules, When, subject, survivors};
 use crate::problem::{
     COMPLETED, Inputs, Judgement, LINEARIZABLE, NO_ERROR, Observed, Outcome, Task, Violation,
@@ -82,48 +83,59 @@ impl Object {
         NO_ERROR.broken(format!("The object {} {text}.", self.task.name())).with_overrun(*overrun)
     }
 
-    /// Adds every way in which further open operations can take effect.
-    fn close(&self, History { open, ways }: &mut History) -> Judgement {
-        let mut pending = Vec::from_iter(ways.iter().cloned());
-        while let Some(way) = pending.pop() {
-            for (&key, (position, fields)) in open.iter().filter(|open| !way.1.contains_key(open.0))
-            {
-                let ((mut variables, mut results), site) =
-                    (way.clone(), Site::new(self.system(), key.0));
-                let result = self.program.handle(
-                    site,
-                    &self.program.inputs[*position].handler,
-                    fields,
-                    &mut variables,
-                    &self.meter,
-                );
-                self.meter.add(WAY_WORK);
-                results.insert(key, result.map_err(|failure| self.failed(&failure))?);
-                let next = (variables, results);
-                pending.extend(ways.insert(next.clone()).then_some(next));
+    /// Keeps the ways that give `reply` to the open operation of `process`, each with as few others placed as it needs.
+    fn end(&self, history: &mut History, process: Pid, reply: &Value) -> Judgement {
+        let open = Vec::from_iter(history.open.clone());
+        let Some(own) = open.iter().rposition(|open| open.0.0 == process) else { return Ok(()) };
+        let (key, (position, fields)) = open[own].clone();
+        history.open.remove(&key);
+        let operation = |call| Operation {
+            call: call as u32,
+            nature: Nature::Other,
+            begins: 0,
+            ends: Some(if call == own { 1 } else { 2 + call }),
+        };
+        let (mut search, mut possible) =
+            (Search::new(&Vec::from_iter((0..open.len()).map(operation)), 1), BTreeSet::new());
+        let mut suits = |result: Value| {
+            let suits = result.is_like(reply) || !self.has_result[position];
+            possible.insert(result);
+            suits
+        };
+        for way in std::mem::take(&mut history.ways) {
+            if way.1.get(&key).cloned().is_none_or(&mut suits) {
+                search.begin(way.clone(), |call| way.1.contains_key(&open[call as usize].0));
             }
-            if ways.len() > MAX_WAYS {
+        }
+        let mut apply = |way: &Way, call: u32| {
+            let ((key, (position, fields)), (mut variables, mut results)) =
+                (&open[call as usize], way.clone());
+            let (site, handler) =
+                (Site::new(self.system(), key.0), &self.program.inputs[*position].handler);
+            let result = self.program.handle(site, handler, fields, &mut variables, &self.meter);
+            let result = result.map_err(|failure| self.failed(&failure))?;
+            self.meter.add(WAY_WORK);
+            results.insert(*key, result.clone());
+            Ok::<_, Violation>(
+                (call as usize != own || suits(result)).then_some((variables, results)),
+            )
+        };
+        loop {
+            match search.advance(1024, &mut apply)? {
+                Progress::Found((variables, mut results)) => {
+                    results.remove(&key);
+                    history.ways.insert((variables, results));
+                }
+                Progress::Exhausted => break,
+                Progress::Paused => {}
+            }
+            if search.ways() > MAX_WAYS {
                 let sentence = format!(
                     "The open operations can be ordered in more than {}.",
                     text::count(MAX_WAYS, "way")
                 );
                 return Err(LINEARIZABLE.broken(sentence).with_overrun(Some(Overrun::Case)));
             }
-        }
-        Ok(())
-    }
-
-    fn end(&self, history: &mut History, process: Pid, reply: &Value) -> Judgement {
-        self.close(history)?;
-        let Some(&key) = history.open.keys().rfind(|key| key.0 == process) else { return Ok(()) };
-        let (position, fields) = history.open.remove(&key).expect("it was found");
-        let mut possible = BTreeSet::new();
-        for (variables, mut results) in std::mem::take(&mut history.ways) {
-            let Some(result) = results.remove(&key) else { continue };
-            if result.is_like(reply) || !self.has_result[position] {
-                history.ways.insert((variables, results));
-            }
-            possible.insert(result);
         }
         if !history.ways.is_empty() {
             return Ok(());

@@ -52,6 +52,7 @@ pub(super) fn parse(source: &Arc<Source>, diagnostics: &mut Vec<Diagnostic>) -> 
             declarations,
             unread,
             keywords,
+            is_header: false,
         }
     };
     units.into_iter().map(read).collect()

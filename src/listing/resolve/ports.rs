@@ -260,6 +260,9 @@ impl<'a> Resolver<'a> {
     /// Notes the inputs that each role handles, and refuses an input that no process handles. It would
     /// never be given, and the algorithm would hold for doing nothing.
     pub(super) fn check_inputs(&mut self) {
+        if self.scopes[0].assembly.tree.is_header {
+            return;
+        }
         for position in (0..self.scopes.len())
             .filter(|&position| self.scopes[position].outer.is_none())
             .collect::<Vec<_>>()

@@ -191,7 +191,8 @@ impl Evaluator<'_> {
                     [] => Fields::None,
                     several => self.values(several, variables)?.into(),
                 };
-                self.send(*kind, &fields, to, variables, cx)?;
+                let to = self.value(to, variables)?;
+                self.send(*kind, &fields, &to, cx)?;
             }
             Instruction::Signal(kind, fields, layer) => {
                 self.signal(*kind, fields, layer, variables, cx)?
@@ -372,16 +373,14 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    fn send(
+    pub(super) fn send(
         &mut self,
         kind: u32,
         fields: &Fields,
-        to: &Expression,
-        variables: &[Value],
+        to: &Value,
         cx: &mut Context<Message>,
     ) -> RunResult<()> {
-        let to = self.value(to, variables)?;
-        let receivers = match &to {
+        let receivers = match to {
             Value::Collection(several) if several.shape != Shape::Map => several.parts(),
             one => std::slice::from_ref(one),
         };
@@ -411,7 +410,11 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    fn announcement(&mut self, what: &AnnouncementKind, value: &Value) -> RunResult<Announcement> {
+    pub(super) fn announcement(
+        &mut self,
+        what: &AnnouncementKind,
+        value: &Value,
+    ) -> RunResult<Announcement> {
         self.spend(4 + value.weight())?;
         Ok(match what.constructor {
             Constructor::Bare(make) => make(),

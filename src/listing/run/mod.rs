@@ -9,6 +9,7 @@ mod evaluate;
 mod evaluator;
 mod evidence;
 mod execute;
+mod foreign;
 mod handlers;
 mod hearing;
 mod horizon;
@@ -24,6 +25,9 @@ mod quorums;
 mod rounds;
 mod thread;
 
+pub(super) use foreign::Foreign;
+#[cfg(feature = "cli")]
+pub(super) use foreign::Held;
 pub(super) use meter::Meter;
 pub(super) use operators::exact_arithmetic;
 pub(crate) use process::Interpreter;
@@ -45,6 +49,8 @@ pub(super) struct Runnable {
     pub(super) code: Code,
     pub(super) layout: Layout,
     pub(super) liveness: Liveness,
+    /// The program in another language that takes its steps, if it is only the header of one.
+    pub(super) foreign: Option<Box<dyn Foreign>>,
     /// Whether the processes in its values are written by name. Otherwise they are written by number.
     pub(super) names_processes: bool,
     /// Which of the programs of one system it is. Each has constants and coverage of its own there.

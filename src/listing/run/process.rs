@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::draws::choose;
 use super::evaluator::Around;
 use super::evaluator::Evaluator;
+use super::foreign::{Foreign, Held};
 use super::probe::Probe;
 use super::quorums::Counts;
 use super::thread::Suspended;
@@ -29,6 +30,10 @@ use crate::model::step::Step;
 use crate::model::value::Value as Shown;
 use crate::model::{Context, Pid, Site};
 
+/// Asking a program in another language takes about as long as this many of the interpreter's units, on average over
+/// the answers that are new and those that are remembered.
+const FOREIGN_WORK: u64 = 500;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Interpreter {
     pub(super) program: Arc<Runnable>,
@@ -45,6 +50,8 @@ pub(crate) struct Interpreter {
     /// In shared state, what the process sees of its neighbours. A step uses it up.
     around: Option<Arc<Around>>,
     counts: Option<Arc<Counts>>,
+    /// Its whole state, if a program in another language takes its steps.
+    held: Option<Arc<Held>>,
 }
 
 impl Interpreter {
@@ -73,6 +80,7 @@ impl PartialEq for Interpreter {
             == (&other.variables, &other.suspended, other.role)
             && (self.round_class(), &self.around, &self.counts)
                 == (other.round_class(), &other.around, &other.counts)
+            && self.held == other.held
     }
 }
 
@@ -80,7 +88,14 @@ impl Eq for Interpreter {}
 
 impl Hash for Interpreter {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (&self.variables, &self.suspended, self.round_class(), &self.around, &self.counts)
+        (
+            &self.variables,
+            &self.suspended,
+            self.round_class(),
+            &self.around,
+            &self.counts,
+            &self.held,
+        )
             .hash(hasher);
     }
 }
@@ -105,7 +120,9 @@ impl Interpreter {
         let mut create = || -> RunResult<Parts> {
             evaluator.settle_constants()?;
             let mut variables = Parts::with_capacity(program.variables.len());
-            for (slot, variable) in program.variables.iter().enumerate() {
+            for (slot, variable) in
+                program.variables.iter().enumerate().filter(|_| program.foreign.is_none())
+            {
                 let mut first = || {
                     let value = match &variable.first.body.form {
                         Form::Literal(value) => value.clone(),
@@ -138,9 +155,16 @@ impl Interpreter {
         if site.me() == Pid::FIRST && site.system.most_liars() > 0 {
             evaluator.lies().map_err(|run_error| run_error.failure(program))?;
         }
+        let crashed = crashed.and_then(|crashed| crashed.held.as_deref());
+        let held = program
+            .foreign
+            .as_ref()
+            .map(|foreign| foreign.create(program, site, crashed, chooser))
+            .transpose()?;
         Ok(Self {
             program: program.clone(),
-            variables,
+            variables: held.as_ref().map_or(variables, |held| held.variables.clone()),
+            held: held.map(Arc::new),
             suspended: VecDeque::new(),
             role,
             round: 0,
@@ -148,6 +172,29 @@ impl Interpreter {
             around: None,
             counts: None,
         })
+    }
+
+    #[inline]
+    fn foreign(&self) -> Option<(&dyn Foreign, &Held)> {
+        let held = self.held.as_deref()?;
+        Some((self.program.foreign.as_deref()?, held))
+    }
+
+    #[cold]
+    fn take_foreign(
+        &mut self,
+        site: Site,
+        step: &Step<Message>,
+        effects: &mut Effects<Message>,
+        chooser: &mut dyn Chooser,
+    ) {
+        let Some((foreign, held)) = self.foreign() else { return };
+        effects.clear();
+        match foreign.take(&self.program, held, step, &mut Context::new(site, effects, chooser)) {
+            Ok(held) => (self.variables, self.held) = (held.variables.clone(), Some(held.into())),
+            Err(failure) => effects.failure = Some(failure),
+        }
+        effects.work = FOREIGN_WORK;
     }
 
     /// Takes a step as [`Automaton::take`] does. If a `probe` is given, it comes back filled in.
@@ -236,11 +283,17 @@ impl Automaton for Interpreter {
         effects: &'a mut Effects<Message>,
         chooser: &'a mut dyn Chooser,
     ) {
+        if self.held.is_some() {
+            return self.take_foreign(site, &step, effects, chooser);
+        }
         self.take_probed(site, &step, effects, chooser, None);
     }
 
     #[inline]
     fn can_receive(&self, site: Site, from: Pid, message: &Message) -> bool {
+        if let Some((foreign, held)) = self.foreign() {
+            return foreign.accepts(&self.program, held, site, from, message);
+        }
         let handlers = self.program.receivers_of(message);
         handlers.first().is_some_and(|first| first.guard.is_none() && first.role.is_none())
             // In rounds no message can wait, so one that no handler accepts is dropped.
@@ -249,7 +302,10 @@ impl Automaton for Interpreter {
 
     #[inline]
     fn enabled_actions(&self, site: Site) -> Result<Vec<u32>, Failure> {
-        if self.program.actions.is_empty() || self.program.has_shared_state && self.around.is_none()
+        if let Some(held) = &self.held {
+            Ok(held.actions.clone())
+        } else if self.program.actions.is_empty()
+            || self.program.has_shared_state && self.around.is_none()
         {
             Ok(Vec::new())
         } else {
@@ -268,6 +324,9 @@ impl Automaton for Interpreter {
 
     /// The lines at which handlers wait and the messages that rules have counted come last, if there are any.
     fn variables(&self) -> Shown {
+        if let Some((foreign, held)) = self.foreign() {
+            return foreign.shown(held);
+        }
         let named = self
             .program
             .variables

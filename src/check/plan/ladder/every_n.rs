@@ -26,7 +26,8 @@ impl<'a> Climb<'a> {
         let is_open = self.space.varies_shape_or_size()
             && spec.size.is_none()
             && case.channels != Some(Channels::Registers);
-        let listing = self.algorithm.listing.as_ref().filter(|_| is_open);
+        let listing =
+            self.algorithm.listing.as_ref().filter(|listing| is_open && !listing.is_foreign());
         let terms = Terms {
             is_fifo: case
                 .channels

@@ -2,6 +2,8 @@
 
 mod advice;
 mod comparison;
+mod drawn_cases;
+mod essential;
 mod every_n;
 mod faults;
 mod first_case;
@@ -27,8 +29,8 @@ use super::findings::Findings;
 use super::further_cases::{Ladder, Networks, Rung, Tried};
 use super::options::{Effort, Search};
 use super::symmetry::likeness;
-use crate::check::search::workers::Workers;
 use crate::check::work;
+use crate::check::workers::Workers;
 use crate::error::Result;
 use crate::model::failure::Overrun;
 use crate::model::faults::Unlimited;

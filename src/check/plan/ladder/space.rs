@@ -4,14 +4,12 @@ use std::sync::Arc;
 
 use itertools::{Either, Itertools};
 use rand::RngExt;
-use rand::seq::index;
 
 use super::faults::{self, Tolerance};
-use super::gaps::FIRST_SIZE;
 use super::rungs::Variation;
 use crate::algorithm::Assumption;
-use crate::check::plan::cases::{assignments, moved_to, scenarios};
-use crate::check::plan::cases::{tries_liars, tries_mixes};
+use crate::check::plan::cases::tries_liars;
+use crate::check::plan::cases::{assignments, scenarios};
 use crate::check::plan::definition::Definition;
 use crate::check::plan::further_cases::Networks;
 use crate::check::{Effort, Family, Search};
@@ -20,17 +18,11 @@ use crate::model::network::Shape;
 use crate::model::random::Stream;
 use crate::model::timing::Timing;
 use crate::model::workload::Demand;
-use crate::model::{Channels, Ids, Initiators, Network, Pid, Proposals, Scenario};
+use crate::model::{Channels, Ids, Initiators, Network, Proposals, Scenario};
 use crate::text;
 
 /// The largest size at normal effort. There are 58 rooted networks of five processes, and 407 of six.
-const MAX_SIZE: usize = 5;
-/// Past this size, the ladder does not look for one at which a liar is tolerated.
-const MAX_SIZE_FOR_LIARS: usize = 12;
-
-const SHARES_FOR_A_LIAR: u64 = 25;
-const SHARES_FOR_A_CRASH: u64 = 5;
-const SHARES_FOR_ANY_FAULTS: u64 = 15;
+pub(super) const MAX_SIZE: usize = 5;
 
 /// How many random assignments of weights each network gets, and the largest weight.
 const WEIGHINGS: u64 = 6;
@@ -38,17 +30,17 @@ const MAX_WEIGHT: u32 = 5;
 
 /// The first case, and the dimensions along which it may vary.
 pub(super) struct Space<'a> {
-    algorithm: &'a Definition,
-    first: &'a Scenario,
-    search: &'a Search,
+    pub(super) algorithm: &'a Definition,
+    pub(super) first: &'a Scenario,
+    pub(super) search: &'a Search,
     /// Whether other networks than the first may be tried.
-    varies_network: bool,
+    pub(super) varies_network: bool,
     varies_requests: bool,
     /// The noun for the problem's inputs other than requests, if their number may vary.
     varied_input: Option<&'static str>,
     varies_sources: bool,
-    varies_faults: bool,
-    varies_ids: bool,
+    pub(super) varies_faults: bool,
+    pub(super) varies_ids: bool,
 }
 
 impl<'a> Space<'a> {
@@ -171,47 +163,6 @@ impl<'a> Space<'a> {
         rungs.sorted_by_key(|&(size, variation)| variation.rank(size)).collect()
     }
 
-    /// The smallest rungs in which a tolerated crash, restart or liar matters, each with the shares of work that it gets
-    /// on top of the budget. They are the least that checks the claim at all.
-    pub(super) fn essential_rungs(&self) -> Vec<((usize, Variation), u64)> {
-        let with_a_liar = self.sizes_with_a_liar().into_iter().take(1);
-        let mut rungs = Vec::from_iter(
-            with_a_liar.map(|size| ((size, Variation::one_liar()), SHARES_FOR_A_LIAR)),
-        );
-        let all = self.rungs();
-        let smallest = |variation| {
-            let mut sizes = all.iter().filter(|rung| rung.1 == variation && rung.0 >= FIRST_SIZE);
-            sizes
-                .find(|rung| self.cases(rung.0, variation).next().is_some())
-                .map(|&rung| (rung, SHARES_FOR_A_CRASH))
-        };
-        for restarts in 0..=1 {
-            let faults = Budget::of([(Fault::Crash, 1), (Fault::Restart, restarts)]);
-            let few = Variation::FewSources { inputs: 1, is_unordered: false, faults };
-            rungs.extend(smallest(few).or_else(|| smallest(Variation::Faults(faults))));
-        }
-        rungs.extend(
-            smallest(Variation::Unlimited(Unlimited::All))
-                .map(|(rung, _)| (rung, SHARES_FOR_ANY_FAULTS)),
-        );
-        rungs
-    }
-
-    /// The first two sizes at which the ladder may try a liar.
-    pub(super) fn sizes_with_a_liar(&self) -> Vec<usize> {
-        let model = self.algorithm.model.as_deref().unwrap_or(self.algorithm);
-        let is_claimed = self.varies_faults
-            && model.spec.tolerances.iter().any(|tolerance| tolerance.0 == Fault::Liar);
-        let stands_a_liar = |case: &Scenario| {
-            Tolerance::of(self.algorithm, case)
-                .is_ok_and(|tolerance| tolerance.up_to(Fault::Liar, 1) > 0)
-        };
-        let cases = (2..=MAX_SIZE_FOR_LIARS)
-            .filter(|_| is_claimed)
-            .map(|size| self.sampled(0, size, false));
-        cases.filter(stands_a_liar).map(|case| case.network.size()).dedup().take(2).collect()
-    }
-
     /// The variation that has the options of the first case.
     pub(super) fn plainest(&self) -> Variation {
         let transfers = self.algorithm.problem().transfers;
@@ -319,7 +270,7 @@ impl<'a> Space<'a> {
         }
     }
 
-    fn has_only_trees(&self) -> bool {
+    pub(super) fn has_only_trees(&self) -> bool {
         self.search.family.is_some_and(|family| family.only_trees)
     }
 
@@ -427,7 +378,7 @@ impl<'a> Space<'a> {
         }
     }
 
-    fn with_inputs(&self, scenario: Scenario, count: u32) -> Scenario {
+    pub(super) fn with_inputs(&self, scenario: Scenario, count: u32) -> Scenario {
         match self.algorithm.problem().demand {
             _ if self.varies_requests => scenario.requests(count),
             _ if self.varied_input.is_none() => scenario,
@@ -456,84 +407,10 @@ impl<'a> Space<'a> {
             || self.varies_faults
             || self.varies_ids
     }
-
-    /// The case for one round of random runs, with `size` processes if the network may vary. If `is_harsh`,
-    /// it may have unordered channels or only some initiators, where the algorithm's assumptions allow.
-    pub(super) fn sampled(&self, round: u64, size: usize, is_harsh: bool) -> Scenario {
-        let seed = self.first.seed.wrapping_add(round);
-        let (spec, random) = (&self.algorithm.spec, &mut Stream::Ids.seeded(seed));
-        let mut scenario = self.first.clone().seed(seed);
-        if self.varies_network {
-            let most = self.search.family.map_or(size, |family| family.most);
-            let size = spec.size.unwrap_or(size.min(most));
-            let links =
-                random.random_range(size as u32 - 1..=(size * (size - 1) / 2).min(2 * size) as u32);
-            let assumed = spec.shapes().next().map(|(shape, _)| shape);
-            let shape = if self.has_only_trees() { Some(Shape::Tree) } else { assumed };
-            let description = shape.map_or(format!("random:{size}:{links}"), |shape| {
-                format!("{}:{size}", shape.word())
-            });
-            if let Ok(network) = Network::generate(&description, seed) {
-                let is_weighted = self.algorithm.uses_weights();
-                let is_drawn = is_weighted || matches!(shape, None | Some(Shape::Tree));
-                scenario = moved_to(
-                    &scenario,
-                    if is_drawn { typed(&network, is_weighted.then_some(seed)) } else { network },
-                );
-            }
-        }
-        let size = scenario.network.size();
-        if self.varies_ids {
-            scenario.ids = Ids::Listed(
-                index::sample(random, 3 * size, size).iter().map(|id| id as u32 + 1).collect(),
-            );
-        }
-        if spec.problem.descriptor().initiators == Initiators::One && scenario.initiators.is_none()
-        {
-            scenario = scenario.initiators([Pid::new(random.random_range(1..=size as u32))]);
-        }
-        if let Some(tolerance) =
-            Tolerance::of(self.algorithm, &scenario).ok().filter(|_| self.varies_faults)
-        {
-            tolerance.draw(&mut scenario, random);
-        }
-        if tries_mixes(self.algorithm, &scenario)
-            && spec.problem.descriptor().demand == Demand::Proposals
-            && spec.relies_on(Assumption::Binary)
-        {
-            scenario = scenario.proposals(Proposals::Listed(
-                (0..size).map(|_| random.random_range(0..=1)).collect(),
-            ));
-        }
-        if tries_liars(&scenario)
-            && let Ok(job) = self.algorithm.job(&scenario)
-        {
-            scenario = scenario.lying(&job.task.system.liars);
-        }
-        if spec.problem.descriptor().demand == Demand::Votes && scenario.workload.votes.is_none() {
-            let objector = random.random_range(0..2 * size as u32) as usize;
-            scenario = scenario.votes((0..size).map(|process| process != objector));
-        }
-        if is_harsh && self.may_reorder() && random.random_ratio(1, 3) {
-            scenario = scenario.channels(Channels::Unordered);
-        }
-        if is_harsh && self.may_skip_initiators() && size > 1 && random.random_ratio(1, 3) {
-            let count = random.random_range(1..size as u32) as usize;
-            scenario =
-                scenario.initiators(index::sample(random, size, count).iter().map(Pid::from_index));
-        }
-        // Each broadcast or operation takes many messages, so a run gets fewer of them.
-        let fewer = match spec.problem.descriptor().demand {
-            Demand::Nothing => 1,
-            Demand::Inputs => 2,
-            _ => 4,
-        };
-        self.with_inputs(scenario, if size <= MAX_SIZE { 8 } else { 4 } / fewer)
-    }
 }
 
 /// `network` with its list of links as its title, so a user can type it. A seed adds random weights.
-fn typed(network: &Network, seed: Option<u64>) -> Network {
+pub(super) fn typed(network: &Network, seed: Option<u64>) -> Network {
     let mut random = seed.map(|seed| Stream::Network.seeded(seed));
     let mut links = network.links().map(|(a, b, _)| match &mut random {
         Some(random) => format!("{a}-{b}={}", random.random_range(1..=MAX_WEIGHT)),

@@ -6,14 +6,15 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::antichains::Nodes;
 use super::message_set::MessageSet;
 use crate::check::finding::Halt;
-use crate::check::search::workers::Workers;
 use crate::check::space::inbox::Inbox;
 use crate::check::space::locals::{
     Local, LocalId, LocalTransition, LocalTransitionId, Locals, StepId,
 };
 use crate::check::work;
+use crate::check::workers::Workers;
 use crate::model::Pid;
 use crate::model::limits::{Limit, Watch};
+use crate::model::step::Step;
 use crate::problem::{HistoryId, Moment, ObservationId};
 
 /// The number of a local state together with its messages to itself, which no fault touches.
@@ -33,6 +34,7 @@ pub(super) struct Transition {
     pub(super) to: Option<NodeId>,
     pub(super) sent: SentId,
     pub(super) observation: Option<ObservationId>,
+    pub(super) is_crash: bool,
 }
 
 impl Transition {
@@ -45,6 +47,9 @@ impl Transition {
         (self.to, self.sent, self.observation) == (Some(at), 0, None)
     }
 }
+
+/// The position of a transition, and the content of the node that it leads to.
+type Target = (usize, LocalId, Inbox);
 
 #[derive(Default)]
 pub(super) struct Node {
@@ -92,7 +97,7 @@ impl<'a> LocalGraphs<'a> {
         self.locals.local(self.local_id(node))
     }
 
-    pub(super) fn is_down(&self, node: NodeId) -> bool {
+    fn is_down(&self, node: NodeId) -> bool {
         self.local(node).lifecycle.is_down()
     }
 
@@ -102,12 +107,11 @@ impl<'a> LocalGraphs<'a> {
             || !self.locals.system.role_bounds().is_empty()
     }
 
-    /// Whether the process at `index` is down among `nodes`, or may crash.
-    pub(super) fn may_be_down(&self, nodes: &[NodeId], index: usize) -> bool {
+    /// Whether the bounds on crashes let the process at `index` among `nodes` crash.
+    pub(super) fn may_crash(&self, nodes: &[NodeId], index: usize) -> bool {
         let (system, is_down) =
             (self.locals.system, |process: Pid| self.is_down(nodes[process.index()]));
         !self.bounds_crashes()
-            || self.is_down(nodes[index])
             || system.faults.allows_crash(nodes.iter().filter(|&&node| self.is_down(node)).count())
                 && system.role_allows_crash(Pid::from_index(index), is_down)
     }
@@ -200,7 +204,7 @@ impl<'a> LocalGraphs<'a> {
     }
 
     /// What is to be added to `node`, whose steps have been prepared. A target that is not yet a node comes apart.
-    fn new_transitions(&self, node: NodeId) -> Result<(Node, Vec<(usize, LocalId, Inbox)>), Limit> {
+    fn new_transitions(&self, node: NodeId) -> Result<(Node, Vec<Target>), Limit> {
         let ((local, before), known) =
             (&self.contents[node as usize], &self.known[self.local(node).process.index()]);
         let deliveries = known[self.nodes[node as usize].tried.unwrap_or(0)..]
@@ -235,7 +239,13 @@ impl<'a> LocalGraphs<'a> {
                     )));
                     to.map(|to| to as NodeId)
                 });
-                let found = Transition { needs, to, sent: *sent, observation };
+                let found = Transition {
+                    needs,
+                    to,
+                    sent: *sent,
+                    observation,
+                    is_crash: self.locals.step(step_id).1 == Step::Crash,
+                };
                 if !found.does_nothing(node) {
                     new.transitions.push(found);
                     new.origins.push(origin);

@@ -15,9 +15,9 @@ use self::local_graphs::LocalGraphs;
 use self::quotient::Quotient;
 use self::search::SetSearch;
 use crate::check::finding::{Answer, Finding, Halt};
-use crate::check::search::workers::Workers;
 use crate::check::space::locals::Locals;
 use crate::check::witness::trail::TrailEnd;
+use crate::check::workers::Workers;
 use crate::error::Result;
 use crate::model::limits::Watch;
 

@@ -78,7 +78,11 @@ impl Surroundings<'_> {
         let mut kept = Vec::new();
         for exit in all {
             tried += kept.len() as u64;
-            let Some(to) = exit.to else { return Moves { exits: vec![exit], ..Moves::default() } };
+            // A crash that fails may be one that the bound forbids, so the other exits are needed even then.
+            let Some(to) = exit.to else {
+                kept.push((exit, FxHashSet::default()));
+                continue;
+            };
             if !kept.iter().any(|better| covers(better, &exit)) {
                 let new = (exit, self.closure(to, &mut tried, |_| {}));
                 kept.retain(|(older, _)| !covers(&new, older));

@@ -12,9 +12,9 @@ use super::antichains::Nodes;
 use super::local_graphs::{LocalGraphs, NodeId, Transition};
 use super::message_set::MessageSet;
 use crate::check::finding::Halt;
-use crate::check::search::workers::Workers;
 use crate::check::space::handlers::Variables;
 use crate::check::work;
+use crate::check::workers::Workers;
 use crate::model::limits::Watch;
 use crate::model::shortcut::Condition;
 use crate::problem::{HistoryId, Moment};
@@ -176,7 +176,7 @@ impl Quotient {
             is_safe: (0..if is_small { combinations } else { 0 }).map(|_| false.into()).collect(),
             bars_crashes: nodes
                 .iter()
-                .map(|&node| graphs.bounds_crashes() && graphs.is_down(node))
+                .map(|&node| graphs.bounds_crashes() && graphs.local(node).lifecycle.is_down())
                 .collect(),
             representatives,
             views,

@@ -13,9 +13,9 @@ use super::moves::{Moves, Surroundings};
 use super::quotient::Quotient;
 use crate::check::finding::Halt;
 use crate::check::search::store::StateId;
-use crate::check::search::workers::Workers;
 use crate::check::space::first_states::FirstStates;
 use crate::check::work;
+use crate::check::workers::Workers;
 use crate::model::Pid;
 use crate::model::limits::{Limit, Watch};
 
@@ -166,7 +166,7 @@ impl<'g, 'a> SetSearch<'g, 'a> {
             else {
                 let (to, observation) =
                     (Some(state.control.nodes[process as usize]), Some(observation));
-                let failing = Transition { needs: None, to, sent, observation };
+                let failing = Transition { needs: None, to, sent, observation, is_crash: false };
                 return Ok(Some((
                     parent,
                     Breach::Failing(Pid::from_index(process as usize), failing),
@@ -242,14 +242,12 @@ impl<'g, 'a> SetSearch<'g, 'a> {
         elsewhere: Option<(&Quotient, &MessageSet)>,
         chunk: &mut Chunk,
     ) -> Option<Breach> {
-        let may_be_down = self.graphs.may_be_down(nodes, index);
-        for &transition in transitions {
+        let may_crash = self.graphs.may_crash(nodes, index);
+        for &transition in transitions.filter(|transition| may_crash || !transition.is_crash) {
             let Some(to) = transition.to else {
                 return Some(Breach::Failing(Pid::from_index(index), transition));
             };
-            if !may_be_down && self.graphs.is_down(to) {
-                continue;
-            }
+
             let (mut after, mut rank) =
                 (sent.union(&self.graphs.sent[transition.sent as usize]), 0);
             // Large sets subsume the most, but putting them first is safe only if the search must end.

@@ -39,7 +39,7 @@ impl SetSearch<'_, '_> {
             let to = Some(control.nodes[process as usize]);
             goals.push((
                 process as usize,
-                Goal::Take(Transition { needs: None, to, sent, observation }),
+                Goal::Take(Transition { needs: None, to, sent, observation, is_crash: false }),
             ));
             state = parent;
         }
@@ -80,7 +80,7 @@ impl SetSearch<'_, '_> {
             let transitions = self.graphs.nodes[at as usize].transitions.iter().enumerate();
             for (position, &transition) in transitions.filter(|found| found.1.is_enabled(sent)) {
                 let to = transition.to.map(|to| self.representative(to));
-                if matches!(goal, Goal::Take(wanted) if wanted == Transition { needs: wanted.needs, to, ..transition })
+                if matches!(goal, Goal::Take(wanted) if (to.is_some() || wanted.is_crash == transition.is_crash) && wanted == Transition { needs: wanted.needs, to, is_crash: wanted.is_crash && transition.is_crash, ..transition })
                 {
                     last = Some((at, position));
                     break 'nodes;

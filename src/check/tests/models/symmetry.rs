@@ -28,7 +28,7 @@ fn listing(seed: u64) -> (String, Scenario) {
             author.pick(&[1, 2, 3]),
             author.pick(&[1, 2])
         ),
-        2 => "if last = none:\n  last := j\n else:\n  send Reply(v) to last".to_owned(),
+        2 => "last := j\n if last = 2: b := 2".to_owned(),
         3 | 4 => format!("if me < j: b := min(2, b + {})", author.pick(&["1", "v"])),
         5 => "send Plain(v) to j".to_owned(),
         6 => "for k in neighbours - {j}: send Reply(v) to k".to_owned(),

@@ -1,0 +1,141 @@
+//! Pairs each invocation in a history with its completion.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use super::read::{self, Event};
+use crate::error::{Error, Result, bail};
+use crate::text;
+
+/// An operation that may have happened.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Recorded {
+    pub(crate) process: Json,
+    pub(crate) f: String,
+    #[serde(skip_serializing_if = "Json::is_null")]
+    pub(crate) key: Json,
+    pub(crate) value: Json,
+    /// The value of its `:ok`, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reply: Option<Json>,
+    pub(crate) line: usize,
+    pub(crate) reply_line: Option<usize>,
+    /// The positions of its two events among all.
+    #[serde(skip)]
+    pub(crate) begins: usize,
+    #[serde(skip)]
+    pub(crate) ends: Option<usize>,
+}
+
+/// A value as a report shows it.
+pub(crate) fn written(value: &Json) -> String {
+    match value {
+        Json::Null => "nil".to_owned(),
+        Json::Array(parts) => format!("[{}]", parts.iter().map(written).join(" ")),
+        // A long text is most often told from another by its end.
+        Json::String(long) if long.chars().count() > 40 => {
+            let end = long.char_indices().rev().nth(35).map_or(0, |last| last.0);
+            Json::from(format!("…{}", &long[end..])).to_string()
+        }
+        _ => value.to_string(),
+    }
+}
+
+fn word(value: &Json) -> Option<&str> {
+    value.as_str().map(|word| word.trim_start_matches(':'))
+}
+
+#[derive(Default)]
+struct Pairing {
+    /// Those that have failed are `None`.
+    operations: Vec<Option<Recorded>>,
+    /// For each process, the position of its open operation.
+    open: FxHashMap<Json, usize>,
+    events: usize,
+}
+
+impl Pairing {
+    fn take(&mut self, Event { process, kind, f, key, value }: Event, line: usize) -> Result<()> {
+        self.events += 1;
+        let (Some(kind), Some(f), false) = (word(&kind), word(&f), process.is_null()) else {
+            if word(&process) == Some("nemesis") {
+                return Ok(());
+            }
+            bail!("an event needs a `process`, a `type` and an `f`");
+        };
+        let Some(&kind) =
+            ["invoke", "ok", "fail", "info"].iter().find(|known| known.eq_ignore_ascii_case(kind))
+        else {
+            return Err(Error::unknown("type", kind, ["invoke", "ok", "fail", "info"]));
+        };
+        let name = || text::excerpt(&process.to_string()).into_owned();
+        let open = self.open.remove(&process).map(|position| &mut self.operations[position]);
+        match (kind, open) {
+            _ if word(&process) == Some("nemesis") => {}
+            ("invoke", Some(Some(earlier))) => {
+                bail!(
+                    "process {} invokes an operation while its {} of line {} is open",
+                    name(),
+                    earlier.f,
+                    earlier.line
+                )
+            }
+            ("invoke", _) => {
+                self.open.insert(process.clone(), self.operations.len());
+                let (f, begins) = (f.to_owned(), self.events);
+                self.operations.push(Some(Recorded {
+                    process,
+                    f,
+                    key,
+                    value,
+                    reply: None,
+                    line,
+                    reply_line: None,
+                    begins,
+                    ends: None,
+                }));
+            }
+            (_, Some(Some(own))) if own.f != f || !key.is_null() && own.key != key => {
+                bail!(
+                    "this completes another operation than the {} that process {} invoked on line {}",
+                    own.f,
+                    name(),
+                    own.line
+                )
+            }
+            ("ok", Some(Some(own))) => {
+                (own.reply, own.reply_line, own.ends) = (Some(value), Some(line), Some(self.events))
+            }
+            ("fail", Some(own)) => *own = None,
+            ("info", _) => {}
+            _ => bail!("process {} has no operation open, which this could complete", name()),
+        }
+        Ok(())
+    }
+}
+
+/// The operations of the history in `file` that have not failed, in the order of their invocations.
+pub(crate) fn operations(file: &str, text: &str) -> Result<Vec<Recorded>> {
+    let mut pairing = Pairing::default();
+    read::events(text, |event, line| pairing.take(event, line))
+        .map_err(|(error, line)| error.at(format_args!("{file}:{line}")))?;
+    let mut all = Vec::from_iter(pairing.operations.into_iter().flatten());
+    // Jepsen's tests of independent keys write each value as `[key value]`, which a read gives away.
+    let is_pair = |value: &Json| value.as_array().is_some_and(|parts| parts.len() == 2);
+    if all.iter().all(|own| {
+        own.key.is_null()
+            && is_pair(&own.value)
+            && own.reply.as_ref().is_none_or(|reply| is_pair(reply) && reply[0] == own.value[0])
+    }) && all
+        .iter()
+        .any(|own| ["read", "get"].contains(&own.f.as_str()) && own.value[1].is_null())
+    {
+        for own in &mut all {
+            (own.key, own.value) = (own.value[0].take(), own.value[1].take());
+            own.reply = own.reply.take().map(|mut reply| reply[1].take());
+        }
+    }
+    Ok(all)
+}

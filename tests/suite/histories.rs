@@ -1,0 +1,179 @@
+//! `jeton judge`: its readers, its objects and its reports.
+
+use serde_json::{Value, json};
+
+use crate::commands::Folder;
+
+const STALE: &str = include_str!("../../examples/history.edn");
+
+fn judged(text: &str, object: &str) -> Value {
+    Folder::with(&[("h", text)]).json(&format!("judge h --object {object}"))
+}
+
+/// Lines of a log, from events such as `0 invoke write 1`.
+fn log(events: &str) -> String {
+    let line = |event: &str| {
+        let words = Vec::from_iter(event.trim().splitn(4, ' '));
+        format!("INFO  jepsen.util - {}\t:{}\t:{}\t{}\n", words[0], words[1], words[2], words[3])
+    };
+    events.split(';').map(line).collect()
+}
+
+#[test]
+fn a_stale_read_is_shown_with_what_it_could_have_returned() {
+    let folder = Folder::with(&[("h.edn", STALE)]);
+    let report = folder.json("judge h.edn --object cas-register");
+    assert_eq!([&report["verdict"], &report["operations"]], [&json!("violated"), &json!(5)]);
+    assert_eq!(report["violation"]["possible"], json!([2, 3]));
+    assert_eq!(report["violation"]["operation"]["reply_line"], 14);
+    assert_eq!(folder.jeton("judge h.edn --object cas-register --draw t.svg").code, 1);
+    assert!(folder.read("t.svg").contains("read() → 1"));
+    assert_eq!(folder.jeton("judge h.edn --object cas-register --draw h.edn").code, 2);
+    assert_eq!(
+        judged(&STALE.replace(":read, :value 1}", ":read, :value 2}"), "cas-register")["verdict"],
+        "holds"
+    );
+}
+
+#[test]
+fn every_way_to_write_a_history_gives_the_same_verdict() {
+    let events = [
+        (0, "invoke", "write", "1"),
+        (0, "ok", "write", "1"),
+        (1, "invoke", "read", "nil"),
+        (1, "ok", "read", "2"),
+    ];
+    let edn = events.map(|(process, kind, f, value)| {
+        format!("{{:process {process}, :type :{kind}, :f :{f}, :value {value}}}")
+    });
+    let json = events.map(|(process, kind, f, value)| {
+        format!(
+            r#"{{"process": {process}, "type": "{kind}", "f": "{f}", "value": {}, "time": 1.5}}"#,
+            value.replace("nil", "null")
+        )
+    });
+    let log = log(
+        "0 invoke write 1; 0 ok write 1; :nemesis info start #<Error>; 1 invoke read nil; 1 ok read 2",
+    );
+    for text in [
+        edn.join("\n"),
+        edn.join("\r"),
+        format!("\u{feff}A test of Tuesday\r\n\r\n{}\r\n", edn.join("\r\n\r\n")),
+        format!("[{}]", edn.join(" ")),
+        format!("; why\n(\n{}\n)\n", edn.join(" ; so\n")),
+        edn.join("\n").replace('{', "#jepsen.history.Op{"),
+        edn.join("\n").replace(":value ", ":value [:k ").replace('}', "]}"),
+        edn.join("\n").replace(":ok", ":OK"),
+        json.join("\n"),
+        format!("[\n{}\n]", json.join(",\n")),
+        format!("INFO  jepsen.core - Running\n{log}INFO  jepsen.core - Run complete\n"),
+        log.replace("INFO  jepsen.util - ", "").replace('\t', "  "),
+    ] {
+        let report = judged(&text, "cas-register");
+        assert_eq!(
+            [&report["operations"], &report["violation"]["possible"]],
+            [&json!(2), &json!([1])],
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_malformed_line_is_an_error_with_its_place() {
+    let first = "{:process 0, :type :invoke, :f :write, :value 1}\n";
+    for (second, cause) in [
+        ("{:process 0, :type :ok, :f :write", "never closed"),
+        ("{:process 0, :type :done, :f :write}", "unknown type `done`"),
+        ("{:process 1, :type :ok, :f :write}", "no operation open"),
+        ("{:process 0, :type :invoke, :f :read}", "line 1 is open"),
+        ("{:process 0, :type :ok, :f :read}", "another operation"),
+        ("{:process 1, :type :invoke, :f :swap}", "unknown operation `swap`"),
+        ("{:process 1, :type :invoke, :f :cas, :value 3}", "list of 2 values"),
+        ("{:type :invoke, :f :read}", "needs a `process`"),
+        ("oops", "an event is a map"),
+        (
+            &format!(
+                "{{:process 1, :type :invoke, :f :write, :value {}{}}}",
+                "[".repeat(99),
+                "]".repeat(99)
+            ),
+            "deeper",
+        ),
+    ] {
+        let printed = Folder::with(&[("h", &format!("{first}{second}"))])
+            .jeton("judge h --object cas-register");
+        assert!(
+            printed.code == 2 && printed.stderr.contains("h:2: ") && printed.stderr.contains(cause),
+            "{}",
+            printed.stderr
+        );
+    }
+    for text in [
+        "",
+        "no events\n",
+        &format!("[{first}"),
+        &(log("0 invoke read nil") + "INFO  jepsen.util - 0\t:o"),
+    ] {
+        assert_eq!(
+            Folder::with(&[("h", text)]).jeton("judge h --object cas-register").code,
+            2,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_failed_operation_did_not_happen_and_an_unanswered_one_may_happen_late() {
+    let verdict = |ending: &str| {
+        let events = format!(
+            "0 invoke write 7; 0 {ending} write 7; 1 invoke read nil; 1 ok read nil; 1 invoke read nil; 1 ok read 7"
+        );
+        judged(&log(&events), "cas-register")["verdict"].clone()
+    };
+    assert_eq!(["info", "fail", "ok"].map(verdict), ["holds", "violated", "violated"]);
+}
+
+#[test]
+fn keys_are_judged_apart_and_start_as_the_empty_text() {
+    let history = |last: &str| {
+        let calls =
+            [("append", "a", "x"), ("get", "b", ""), ("append", "a", "y"), ("get", "a", last)];
+        let events = calls.iter().flat_map(|(f, key, value)| {
+            ["invoke", "ok"].map(|kind| {
+                format!(
+                    "{}\n",
+                    json!({ "process": 0, "type": kind, "f": f, "key": key, "value": value })
+                )
+            })
+        });
+        judged(&events.collect::<String>(), "kv")
+    };
+    assert_eq!(history("xy")["verdict"], "holds");
+    assert_eq!(history("yx")["violation"]["possible"], json!(["xy"]));
+}
+
+#[test]
+fn an_object_of_one_s_own_takes_values_beyond_its_domains() {
+    let object = "object counter\nvar total = 0\noperation add(k in {1}):\n total := total + k\n return total\n";
+    for (reply, code) in [(90, 0), (50, 1)] {
+        let history =
+            log(&format!("0 invoke add 40; 1 invoke add 50; 0 ok add 40; 1 ok add {reply}"));
+        assert_eq!(
+            Folder::with(&[("c.jeton", object), ("h", &history)])
+                .jeton("judge h --object c.jeton")
+                .code,
+            code
+        );
+    }
+}
+
+#[test]
+fn a_search_that_runs_out_is_incomplete() {
+    let calls = |kind| {
+        (1..=14).map(|client| format!("{client} {kind} enqueue {client};")).collect::<String>()
+    };
+    let history =
+        log(&format!("{}{} 0 invoke dequeue nil; 0 ok dequeue 99", calls("invoke"), calls("ok")));
+    let report = judged(&history, "queue --max-time 100ms");
+    assert_eq!([&report["verdict"], &report["limit"]], ["incomplete", "time"]);
+}

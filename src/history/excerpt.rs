@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use super::judge::{Attempt, Ending, Part};
+use super::attempt::{Attempt, Ending, Part};
 use super::objects::Object;
 use super::operations::{Recorded, written};
 use crate::error::Result;

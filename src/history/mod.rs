@@ -1,5 +1,6 @@
 //! Judges whether the operations that a real system has recorded are linearizable.
 
+mod attempt;
 mod excerpt;
 mod judge;
 mod objects;

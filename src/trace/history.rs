@@ -8,7 +8,7 @@ use crate::model::value::Value;
 
 /// Changes are noted until the variables that were looked at have this many parts in all. A run with
 /// huge values would otherwise take far longer to show than to find.
-const MAX_PARTS_COMPARED: u64 = 2_000_000;
+const MAX_PARTS_COMPARED: u64 = 1_000_000;
 
 /// A variable that a step has changed.
 #[derive(Debug)]

@@ -36,6 +36,7 @@ mod golden;
 mod grading;
 #[cfg(feature = "cli")]
 mod histories;
+#[cfg(feature = "cli")]
 mod ladder;
 #[cfg(feature = "cli")]
 mod ladder_rows;
@@ -64,7 +65,7 @@ mod own_problems;
 #[cfg(feature = "cli")]
 mod own_properties;
 mod problems;
-#[cfg(unix)]
+#[cfg(all(unix, feature = "cli"))]
 mod programs;
 mod properties;
 #[cfg(feature = "cli")]

@@ -13,7 +13,6 @@ use crate::check::search::machine::Machine;
 use crate::check::search::reduction::{Proviso, Reduction};
 use crate::check::search::stamps::abstraction::Abstraction;
 use crate::check::search::store;
-use crate::check::search::tallies;
 use crate::check::space::locals::Locals;
 use crate::check::witness::trail::TrailEnd;
 use crate::error::Result;
@@ -139,9 +138,7 @@ impl<'a> Case<'a> {
             {
                 return Ok(found);
             }
-            if !tallies::refiring(&exploration.machine.locals, exploration.symmetry.as_ref())
-                .is_empty()
-            {
+            if !exploration.refiring().is_empty() {
                 return Ok(Conclusion::Spurious);
             }
             let is_exhausted = match progress? {

@@ -156,8 +156,7 @@ impl Case<'_> {
                 exploration.symmetry = Some(Symmetry::new(firsts.clone()));
             }
             let finding = self.explore(&mut exploration, watch)?;
-            let refiring =
-                tallies::refiring(&exploration.machine.locals, exploration.symmetry.as_ref());
+            let refiring = exploration.refiring();
             if finding.is_some() || refiring.is_empty() {
                 return Ok(finding);
             }

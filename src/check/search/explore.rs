@@ -1,5 +1,7 @@
 //! Breadth-first search, which expands a state again if its reduction turns out to be unsound.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -9,6 +11,7 @@ use super::normal_forms::Edges;
 use super::reduction::CandidateId;
 use super::store::{self, NO_PARENT, Outbox, StateId, Store, with_constant};
 use super::symmetry::Symmetry;
+use super::tallies;
 use crate::check::finding::Halt;
 use crate::check::search::stamps::abstraction::Abstraction;
 use crate::check::space::first_states::FirstStates;
@@ -168,6 +171,12 @@ pub(crate) struct Exploration<'a> {
 }
 
 impl<'a> Exploration<'a> {
+    /// The rules that could fire twice on one quorum.
+    pub(crate) fn refiring(&self) -> BTreeSet<u32> {
+        let firsts = self.symmetry.as_ref().map(|symmetry| &symmetry.firsts[..]);
+        tallies::refiring(&self.machine.locals, firsts)
+    }
+
     pub(crate) fn new(machine: Machine<'a>) -> Self {
         Self {
             store: Store::new(

@@ -9,7 +9,6 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use super::symmetry::Symmetry;
 use crate::check::finding::Halt;
 use crate::check::space::handlers::Mode;
 use crate::check::space::inbox::Inbox;
@@ -130,7 +129,7 @@ fn kind(locals: &Locals, delivery: StepId) -> usize {
 /// The rules that are not remembered, though some local graph lets them fire twice for the same values.
 ///
 /// Interchangeable processes share one graph here, since the search moves local states from one to another.
-pub(crate) fn refiring(locals: &Locals, symmetry: Option<&Symmetry>) -> BTreeSet<u32> {
+pub(crate) fn refiring(locals: &Locals, firsts: Option<&[Pid]>) -> BTreeSet<u32> {
     let Mode::Quorums { remembered } = locals.handlers.mode() else { return BTreeSet::new() };
     let instance = |step_id| match locals.step(step_id).1 {
         Step::Quorum { number, .. } => {
@@ -140,10 +139,7 @@ pub(crate) fn refiring(locals: &Locals, symmetry: Option<&Symmetry>) -> BTreeSet
     };
     let node = |local: LocalId| {
         let own = locals.local(local);
-        Local {
-            process: symmetry.map_or(own.process, |symmetry| symmetry.firsts[own.process.index()]),
-            ..own
-        }
+        Local { process: firsts.map_or(own.process, |firsts| firsts[own.process.index()]), ..own }
     };
     let targets = |&(local, step_id): &(LocalId, StepId)| {
         locals.edge(local, step_id).iter().filter_map(|transition| transition.next.map(node))

@@ -2,6 +2,7 @@
 
 mod greeting;
 mod handlers;
+mod header;
 mod json;
 mod questions;
 mod sequential;

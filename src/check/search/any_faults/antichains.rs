@@ -6,15 +6,13 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::local_graphs::{NodeId, SentId};
+use super::local_graphs::{Nodes, SentId};
 use super::message_set::MessageSet;
 use crate::check::search::store::StateId;
 use crate::check::work;
 use crate::problem::{HistoryId, ObservationId};
 
 pub(super) const SHARDS: usize = 16;
-
-pub(super) type Nodes = SmallVec<[NodeId; 5]>;
 
 /// All of a state but its messages.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
-use super::antichains::Nodes;
 use super::message_set::MessageSet;
 use crate::check::finding::Halt;
 use crate::check::space::inbox::Inbox;
@@ -19,6 +19,7 @@ use crate::problem::{HistoryId, Moment, ObservationId};
 
 /// The number of a local state together with its messages to itself, which no fault touches.
 pub(super) type NodeId = u32;
+pub(super) type Nodes = SmallVec<[NodeId; 5]>;
 /// The number of a set of messages that one step sends to others. The empty set is 0.
 pub(super) type SentId = u32;
 

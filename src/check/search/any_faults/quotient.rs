@@ -8,8 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::antichains::Nodes;
-use super::local_graphs::{LocalGraphs, NodeId, Transition};
+use super::local_graphs::{LocalGraphs, NodeId, Nodes, Transition};
 use super::message_set::MessageSet;
 use crate::check::finding::Halt;
 use crate::check::space::handlers::Variables;

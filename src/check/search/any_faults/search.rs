@@ -6,8 +6,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::antichains::{Antichains, Control, Nodes, Origin, SHARDS, State};
-use super::local_graphs::{LocalGraphs, NodeId, Transition};
+use super::antichains::{Antichains, Control, Origin, SHARDS, State};
+use super::local_graphs::{LocalGraphs, NodeId, Nodes, Transition};
 use super::message_set::MessageSet;
 use super::moves::{Moves, Surroundings};
 use super::quotient::Quotient;

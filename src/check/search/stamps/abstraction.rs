@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::backlog;
-use super::renaming::{self, Map, Memo, Renamer, SetId, State};
+use super::renaming::{self, Map, Memo, Renamer, Renames, SetId, State};
 
 use crate::check::search::expansion::Expansion;
 use crate::check::search::machine::{CellId, Machine, Successor};
@@ -66,6 +66,16 @@ impl Abstraction {
     /// The bound on the backlog, if that bound has withheld any request.
     pub(crate) fn binding_backlog(&self) -> Option<usize> {
         self.backlog.filter(|_| self.has_withheld)
+    }
+}
+
+impl Renames for Abstraction {
+    fn renamer(&self) -> &Renamer {
+        &self.renamer
+    }
+
+    fn renamer_mut(&mut self) -> &mut Renamer {
+        &mut self.renamer
     }
 }
 

@@ -4,10 +4,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::abstraction::Abstraction;
 use crate::check::finding::Halt;
 use crate::check::search::machine::{CellId, Machine};
-use crate::check::search::normal_forms::{Stop, Tables};
+use crate::check::search::normal_forms::{NormalForm, Stop, Tables};
 use crate::check::space::inbox::Inbox;
 use crate::check::space::locals::{Local, LocalId, Locals, StepId};
 use crate::check::work;
@@ -105,15 +104,24 @@ pub(crate) struct Renamer {
     step_ids: FxHashMap<(StepId, SetId), StepId>,
 }
 
+/// A normal form that holds a [`Renamer`].
+pub(super) trait Renames: NormalForm {
+    fn renamer(&self) -> &Renamer;
+    fn renamer_mut(&mut self) -> &mut Renamer;
+}
+
 /// The set of all the stamps in `state`.
-pub(super) fn stamps_of(tables: &mut Tables<Abstraction>, state: &[CellId]) -> Result<SetId, Stop> {
+pub(super) fn stamps_of(
+    tables: &mut Tables<impl Renames>,
+    state: &[CellId],
+) -> Result<SetId, Stop> {
     let mut all = None;
     for &cell in &state[..tables.read().0.locals.system.network.size()] {
         let own = stamps_of_cell(tables, cell)?;
         all = Some(match all {
             Some(all) if all != own => tables.entry(
-                |_, form| form.renamer.sets.unions.get(&(all, own)).copied(),
-                |_, form| Ok(form.renamer.sets.union(all, own)),
+                |_, form| form.renamer().sets.unions.get(&(all, own)).copied(),
+                |_, form| Ok(form.renamer_mut().sets.union(all, own)),
             )?,
             _ => own,
         });
@@ -122,15 +130,15 @@ pub(super) fn stamps_of(tables: &mut Tables<Abstraction>, state: &[CellId]) -> R
 }
 
 #[inline(always)]
-fn stamps_of_cell(tables: &mut Tables<Abstraction>, cell: CellId) -> Result<SetId, Stop> {
+fn stamps_of_cell(tables: &mut Tables<impl Renames>, cell: CellId) -> Result<SetId, Stop> {
     tables.entry(
-        |_, form| form.renamer.cell_stamps.get(cell),
-        |machine, form| Ok(form.renamer.cell_stamps(machine, cell)),
+        |_, form| form.renamer().cell_stamps.get(cell),
+        |machine, form| Ok(form.renamer_mut().cell_stamps(machine, cell)),
     )
 }
 
 pub(super) fn rename(
-    tables: &mut Tables<Abstraction>,
+    tables: &mut Tables<impl Renames>,
     state: &mut [CellId],
     map: Map,
 ) -> Result<(), Stop> {
@@ -138,25 +146,26 @@ pub(super) fn rename(
     for cell in &mut state[..size] {
         let (old, from) = (*cell, stamps_of_cell(tables, *cell)?);
         let to = tables.entry(
-            |_, form| form.renamer.sets.images.get(&(from, map)).copied(),
-            |_, form| Ok(form.renamer.sets.image(from, map)),
+            |_, form| form.renamer().sets.images.get(&(from, map)).copied(),
+            |_, form| Ok(form.renamer_mut().sets.image(from, map)),
         )?;
         if to != from {
             *cell = tables.entry(
-                |_, form| form.renamer.cells.get(&(old, to)).copied(),
-                |machine, form| form.renamer.renamed_cell(machine, old, Map { from, to }),
+                |_, form| form.renamer().cells.get(&(old, to)).copied(),
+                |machine, form| form.renamer_mut().renamed_cell(machine, old, Map { from, to }),
             )?;
         }
     }
     Ok(())
 }
 
-pub(super) fn renamed_step(
-    tables: &mut Tables<Abstraction>,
+pub(super) fn renamed_step<F: Renames>(
+    tables: &mut Tables<F>,
     step_id: StepId,
     map: Map,
 ) -> Result<StepId, Stop> {
-    let find = |machine: &Machine, Abstraction { renamer, .. }: &Abstraction| {
+    let find = |machine: &Machine, form: &F| {
+        let renamer = form.renamer();
         if machine.locals.message(step_id).is_none() {
             return Some(step_id);
         }
@@ -164,7 +173,7 @@ pub(super) fn renamed_step(
         renamer.step_ids.get(&(step_id, *image)).copied()
     };
     tables.entry(find, |machine, form| {
-        Ok(form.renamer.renamed_step(&mut machine.locals, step_id, map))
+        Ok(form.renamer_mut().renamed_step(&mut machine.locals, step_id, map))
     })
 }
 

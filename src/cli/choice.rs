@@ -94,7 +94,14 @@ impl Choice {
             Err(_) if Path::new(name).is_dir() => Err(Error::new("this is a folder")
                 .with_help("name one listing; only `jeton check` takes a folder")
                 .at(name)),
-            Err(_) if is_file(name) => self.compile(algorithms, read(name)?),
+            Err(_) if is_file(name) => {
+                self.compile(algorithms, read(name)?).map_err(|error| match name.ends_with(".py") {
+                    true => Error::new("this is a program, which only --exec starts")
+                        .with_help("add --exec 'python3 {}'")
+                        .at(name),
+                    false => error,
+                })
+            }
             found => found,
         }
     }

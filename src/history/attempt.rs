@@ -22,6 +22,9 @@ pub(super) struct Attempt {
     /// The steps to take before the generous search begins, unless it has.
     patience: Option<u64>,
     pub(super) steps: u64,
+    /// The time of the latest reply that the exact search has come to, and for how many turns it has come no further.
+    furthest: usize,
+    turns_stuck: u64,
 }
 
 /// The search that has found no order, if the attempt ends so.
@@ -31,7 +34,14 @@ impl Attempt {
     pub(super) fn new(operations: &[Operation]) -> Self {
         let has_unanswered = operations.iter().any(|own| own.ends.is_none());
         let patience = has_unanswered.then_some(STEPS_AN_OPERATION * operations.len() as u64);
-        Self { searches: Vec::new(), patience, steps: 0 }
+        Self { searches: Vec::new(), patience, steps: 0, furthest: 0, turns_stuck: 0 }
+    }
+
+    /// The time of the reply at which it is stuck, and the steps that it has spent there. It says so each time that those have doubled.
+    pub(super) fn stuck_at(&self) -> Option<(usize, u64)> {
+        self.turns_stuck
+            .is_power_of_two()
+            .then_some((self.furthest, self.turns_stuck * STEPS_A_TURN))
     }
 
     /// `None` if it is not over.
@@ -60,6 +70,8 @@ impl Attempt {
                 Progress::Paused => {}
             }
         }
+        let before = std::mem::replace(&mut self.furthest, self.searches[0].furthest());
+        self.turns_stuck = if before == self.furthest { self.turns_stuck + 1 } else { 0 };
         Ok(None)
     }
 }

@@ -58,35 +58,25 @@ impl Cutter<'_> {
         Ok(matches!(self.search(kept)?, Some(Some(_))))
     }
 
-    /// The operations from `first` on, which overwrites the state. One that overlaps it may have come before, and so is optional.
-    fn since(&mut self, kept: &Kept, first: Operation) -> Kept {
-        let mut later = Kept::new();
-        for &(position, own) in
-            kept.iter().filter(|own| own.1.ends.is_none_or(|ends| ends > first.begins))
-        {
-            if own.begins == first.begins || Some(own.begins) > first.ends {
-                later.push((position, own));
-            } else if own.nature != Nature::Reads {
-                later.push((position, Operation { ends: None, ..own }));
-            }
-        }
-        later
-    }
-
-    fn shortened(&mut self, mut kept: Kept, failing: Operation) -> Result<Kept> {
+    /// The operations since some recent write, if even those fail.
+    fn recent(&mut self, kept: &Kept, failing: Operation) -> Result<Option<Kept>> {
         let is_start = |own: &Operation| {
             own.nature == Nature::Overwrites && own.ends.is_some_and(|ends| ends < failing.begins)
         };
         let (starts, mut back) =
             (Vec::from_iter(kept.iter().rev().map(|own| own.1).filter(is_start)), 0);
-        while let Some(&first) = starts.get(back) {
-            let later = self.since(&kept, first);
+        while let Some(&first) = starts.get(back).filter(|_| self.steps_left > 0) {
+            let later = since(kept, first);
             if self.fails(&later)? {
-                kept = later;
-                break;
+                return Ok(Some(later));
             }
             back += 1 + back / 4;
         }
+        Ok(None)
+    }
+
+    fn shortened(&mut self, kept: Kept, failing: Operation) -> Result<Kept> {
+        let mut kept = self.recent(&kept, failing)?.unwrap_or(kept);
         // Reads are taken out in ever smaller groups.
         let is_read = |own: &&(usize, Operation)| {
             own.1.nature == Nature::Reads && own.1.begins != failing.begins
@@ -115,12 +105,11 @@ impl Cutter<'_> {
             return Ok(None);
         };
         let states = BTreeSet::from_iter(search.states_after(own.begins).copied());
-        let results: BTreeSet<u32> = states
+        let mut results: BTreeSet<u32> = states
             .into_iter()
             .map(|state| self.object.run(state, own.call).map(|found| found.1))
             .try_collect()?;
         // A write that nothing reads may never have been placed, so what each one leaves is tried too.
-        let mut results = results;
         for (_, other) in kept.iter().filter(|other| other.1.nature == Nature::Overwrites) {
             let state = self.object.run(0, other.call)?.0;
             results.insert(self.object.run(state, own.call)?.1);
@@ -141,6 +130,47 @@ impl Cutter<'_> {
     }
 }
 
+/// The operations from `first` on, which overwrites the state. One that overlaps it may have come before, and so is optional.
+fn since(kept: &Kept, first: Operation) -> Kept {
+    let mut later = Kept::new();
+    for &(position, own) in
+        kept.iter().filter(|own| own.1.ends.is_none_or(|ends| ends > first.begins))
+    {
+        if own.begins == first.begins || Some(own.begins) > first.ends {
+            later.push((position, own));
+        } else if own.nature != Nature::Reads {
+            later.push((position, Operation { ends: None, ..own }));
+        }
+    }
+    later
+}
+
+/// The operations that bear on the replies up to the time `until`. A read that ends later, or never, does not.
+fn up_to(part: &Part, until: usize) -> Kept {
+    let matters = |own: &Operation| {
+        own.begins < until
+            && (own.nature != Nature::Reads || own.ends.is_some_and(|ends| ends <= until))
+    };
+    part.operations.iter().copied().enumerate().filter(|own| matters(&own.1)).collect()
+}
+
+fn position(kept: &Kept, until: usize) -> usize {
+    kept.iter().position(|own| own.1.ends == Some(until)).expect("the reply is kept")
+}
+
+/// Whether this many `steps` show that no order comes past the reply at `until`, from the latest operations alone.
+pub(super) fn is_refuted_nearby(
+    object: &mut Object,
+    part: &Part,
+    until: usize,
+    steps: u64,
+    watch: &mut Watch,
+) -> Result<bool> {
+    let kept = up_to(part, until);
+    let mut cutter = Cutter { object, until, steps_left: steps, watch };
+    Ok(cutter.recent(&kept, kept[position(&kept, until)].1)?.is_some())
+}
+
 /// `until` is the time of a reply of `part` that no order comes past.
 pub(super) fn of(
     object: &mut Object,
@@ -148,20 +178,11 @@ pub(super) fn of(
     until: usize,
     watch: &mut Watch,
 ) -> Result<Excerpt> {
-    // A read that ends later, or never, asks nothing of the order so far.
-    let matters = |own: &Operation| {
-        own.begins < until
-            && (own.nature != Nature::Reads || own.ends.is_some_and(|ends| ends <= until))
-    };
-    let kept =
-        Vec::from_iter(part.operations.iter().copied().enumerate().filter(|own| matters(&own.1)));
-    let position = |kept: &Kept| {
-        kept.iter().position(|own| own.1.ends == Some(until)).expect("the reply is kept")
-    };
+    let kept = up_to(part, until);
     let (failing, mut cutter) =
-        (kept[position(&kept)].1, Cutter { object, until, steps_left: MAX_STEPS, watch });
+        (kept[position(&kept, until)].1, Cutter { object, until, steps_left: MAX_STEPS, watch });
     let kept = cutter.shortened(kept, failing)?;
-    let (failing, mut operations) = (position(&kept), Vec::new());
+    let (failing, mut operations) = (position(&kept, until), Vec::new());
     for recorded in kept.iter().map(|own| part.recorded[own.0]) {
         let (signature, arguments) = (
             cutter.object.signature(recorded)?.1,

@@ -47,14 +47,22 @@ pub(crate) fn judge(
     let mut open =
         VecDeque::from_iter(parts.values().map(|part| (part, Attempt::new(&part.operations))));
     while let Some((part, mut attempt)) = open.pop_front() {
-        match attempt.take_turn(object, &part.operations, usize::MAX)? {
-            Some(Some(failed)) => {
-                let time = failed.furthest();
-                drop((failed, open));
-                return excerpt::of(object, part, time, watch).map(Judgement::Violated);
+        let ending = attempt.take_turn(object, &part.operations, usize::MAX)?;
+        let failure = match (ending, attempt.stuck_at()) {
+            (Some(ending), _) => ending.map(|failed| failed.furthest()),
+            (None, Some((time, steps)))
+                if excerpt::is_refuted_nearby(object, part, time, steps, watch)? =>
+            {
+                Some(time)
             }
-            Some(None) => {}
-            None => open.push_back((part, attempt)),
+            (None, _) => {
+                open.push_back((part, attempt));
+                None
+            }
+        };
+        if let Some(time) = failure {
+            drop(open);
+            return excerpt::of(object, part, time, watch).map(Judgement::Violated);
         }
         if let Some(limit) = watch.visit(1).err().filter(|_| !open.is_empty()) {
             return Ok(Judgement::Unknown(limit));

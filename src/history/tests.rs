@@ -3,6 +3,8 @@
 use rand::RngExt;
 use serde_json::{Value as Json, json};
 
+use super::attempt::Part;
+use super::excerpt::is_refuted_nearby;
 use super::{Judgement, Object, Recorded, judge, operations};
 use crate::api::library::{self, Shelves};
 use crate::listing::Sequential;
@@ -98,15 +100,18 @@ fn history(seed: u64) -> Vec<Recorded> {
     operations("random", &text).unwrap()
 }
 
-fn judged(seed: u64, history: &[Recorded]) -> Judgement {
-    let mut object = match OBJECTS[seed as usize % 4 % 3] {
+fn object(seed: u64) -> Object {
+    match OBJECTS[seed as usize % 4 % 3] {
         "kv" => Object::store(),
         name => Object::of_listing(
             Sequential::new(name, library::problem(name).unwrap(), &Shelves::default(), &[])
                 .unwrap(),
         ),
-    };
-    judge(&mut object, "random", history, &mut Watch::start(&Limits::default())).unwrap()
+    }
+}
+
+fn judged(seed: u64, history: &[Recorded]) -> Judgement {
+    judge(&mut object(seed), "random", history, &mut Watch::start(&Limits::default())).unwrap()
 }
 
 fn is_linearizable(history: &[Recorded]) -> bool {
@@ -158,6 +163,24 @@ fn the_verdict_is_that_of_a_search_of_every_order_and_the_excerpt_proves_it() {
         assert!(!possible.contains(failing.reply.as_ref().unwrap()), "history {seed}");
     }
     assert!((500..2500).contains(&violated), "{violated}");
+}
+
+#[test]
+fn the_latest_operations_refute_only_a_history_that_has_no_order() {
+    let mut refuted = 0;
+    for seed in 0..3000 {
+        let (history, mut object) = (history(seed), object(seed));
+        let operations = history.iter().map(|own| object.operation(own, false).unwrap()).collect();
+        let part = Part { recorded: history.iter().collect(), operations, takes_key: false };
+        let watch = &mut Watch::start(&Limits::default());
+        let mut replies = history.iter().filter_map(|own| own.ends);
+        if replies.any(|time| is_refuted_nearby(&mut object, &part, time, 100_000, watch).unwrap())
+        {
+            refuted += 1;
+            assert!(!is_linearizable(&history), "history {seed}");
+        }
+    }
+    assert!(refuted > 100, "{refuted}");
 }
 
 #[test]

@@ -177,3 +177,29 @@ fn a_search_that_runs_out_is_incomplete() {
     let report = judged(&history, "queue --max-time 100ms");
     assert_eq!([&report["verdict"], &report["limit"]], ["incomplete", "time"]);
 }
+
+/// Each unanswered pair of operations may have happened in any round, or never.
+#[test]
+fn a_late_violation_is_found_without_trying_every_earlier_order() {
+    let calls = |kind: &str, value: &dyn Fn(u32) -> String| {
+        (1..=16).map(|client| format!("{client} {kind} {};", value(client))).collect::<String>()
+    };
+    let take = |client| format!("cas [0 {client}]");
+    let undo = |client| format!("cas [{client} 0]");
+    let open = [
+        calls("invoke", &take),
+        calls("info", &take),
+        calls("invoke", &undo),
+        calls("info", &undo),
+    ]
+    .concat();
+    let round =
+        |value| format!("0 invoke write 0; 0 ok write 0; 0 invoke read nil; 0 ok read {value};");
+    let rounds: String = (1..=12).map(round).collect();
+    for (last, verdict) in [("16", "holds"), ("nil", "violated")] {
+        let history = log(&format!(
+            "{open}{rounds} 0 invoke write 0; 0 ok write 0; 0 invoke read nil; 0 ok read {last}"
+        ));
+        assert_eq!(judged(&history, "cas-register")["verdict"], verdict);
+    }
+}

@@ -245,6 +245,7 @@ fn a_class_is_graded_with_a_place_for_each_file_and_never_without_exec() {
     );
     folder.write("class/cy.py", "open('ran', 'w')\nimport nothing");
     assert_eq!(folder.jeton("check class").code, 2);
+    assert!(folder.jeton("check class/cy.py").stderr.contains("add --exec"));
     assert!(!folder.path().join("ran").exists());
     let report =
         folder.json(&format!("check class --exec 'python3 {{}}' --like ricart-agrawala {PAIR}"));

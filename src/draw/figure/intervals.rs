@@ -59,7 +59,8 @@ pub(crate) fn document(
             ),
         }
     }
-    let (mut text, width) = (Canvas::default(), canvas.bounds().size.x.max(360.0));
+    // A reader who lacks the font gets a wider one, so the caption leaves room for that.
+    let (mut text, width) = (Canvas::default(), 0.85 * canvas.bounds().size.x.max(360.0));
     for (row, line) in
         caption.iter().flat_map(|sentence| NORMAL.wrap(&shown(sentence), width)).enumerate()
     {

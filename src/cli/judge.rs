@@ -94,7 +94,8 @@ impl Judge {
             &file::read(&self.history, history::MAX_MIB)?,
             encoding_rs::UTF_8,
         )?;
-        let history = history::operations(&name, &text)?;
+        let mut history = history::operations(&name, &text)?;
+        history::separate_keys(&object, &name, &mut history)?;
         let judgement = history::judge(&mut object, &name, &history, &mut watch)?;
         let written = match (self.draw.as_ref().zip(format), &judgement) {
             (Some((path, format)), Judgement::Violated(excerpt)) => {

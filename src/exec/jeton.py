@@ -3,6 +3,7 @@
 Write a subclass of Process, and end your file with run(YourClass). Its attributes are its variables.
 """
 
+import copy
 import json
 import math
 import os
@@ -80,22 +81,25 @@ def when(guard: Callable[[Any], object], owed: bool = True) -> Callable[[T], T]:
     return mark
 
 
-def _encoded(value: Any) -> Any:
+def _encoded(value: Any, frozen: bool = False) -> Any:
     """The JSON for a value. Equal values get the same, whatever the order in which they were built."""
     kind = type(value)
     if kind is float and value == math.inf:
         return {"$infinity": True}
+    if kind is int and abs(value) >= 2**53:
+        return {"$int": str(value)}
     if value is None or kind in (int, str, bool) or kind is float and math.isfinite(value):
         return value
     if kind in (list, tuple):
-        parts = [_encoded(part) for part in value]
+        parts = [_encoded(part, frozen) for part in value]
         return parts if kind is list else {"$tuple": parts}
     if kind in (set, frozenset):
-        return {"$set": sorted(map(_encoded, value), key=repr)}
+        tag = "$set" if kind is set or frozen else "$frozenset"
+        return {tag: sorted((_encoded(part, True) for part in value), key=repr)}
     if kind is dict and all(type(key) is str and not key.startswith("$") for key in value):
         return {key: _encoded(value[key]) for key in sorted(value)}
     if kind is dict:
-        return {"$map": sorted(([_encoded(key), _encoded(part)] for key, part in value.items()), key=repr)}
+        return {"$map": sorted(([_encoded(key, True), _encoded(part)] for key, part in value.items()), key=repr)}
     raise TypeError(f"a {kind.__name__} cannot be kept or sent; use numbers, texts, tuples, lists, sets and dicts")
 
 
@@ -104,13 +108,54 @@ def _decoded(value: Any, frozen: bool = False) -> Any:
         return [_decoded(part) for part in value]
     if type(value) is not dict:
         return value
-    if "$set" in value:
-        return (frozenset if frozen else set)(_decoded(part, True) for part in value["$set"])
+    if "$int" in value:
+        return int(value["$int"])
+    if "$set" in value or "$frozenset" in value:
+        (members,) = value.values()
+        return (set if "$set" in value and not frozen else frozenset)(_decoded(part, True) for part in members)
     if "$tuple" in value:
         return tuple(_decoded(part, frozen) for part in value["$tuple"])
     if "$map" in value:
-        return {_decoded(key, True): _decoded(part) for key, part in value["$map"]}
+        entries = {_decoded(key, True): _decoded(part) for key, part in value["$map"]}
+        return {key: entries[key] for key in sorted(entries, key=_rank)}
     return math.inf if "$infinity" in value else {key: _decoded(part) for key, part in value.items()}
+
+
+def _rank(key: object) -> tuple[int, Any]:
+    return (0, key) if type(key) is int else (1, repr(key))
+
+
+def _relinked(value: Any, visit: Callable[[Any], Any]) -> Any:
+    """Replaces each list, set and dict by what `visit` gives for it, in an order that equal values share."""
+    kind = type(value)
+    if kind is tuple:
+        return tuple(_relinked(part, visit) for part in value)
+    if kind is list or kind is dict:
+        for key in range(len(value)) if kind is list else sorted(value, key=_rank):
+            value[key] = _relinked(value[key], visit)
+    return visit(value) if kind in (list, set, dict) else value
+
+
+def _saved(variables: dict[str, Any]) -> Any:
+    """The state. If a list, a set or a dict stands in two places, `$shared` gives the first place of each."""
+    state, firsts, places = _encoded(variables), dict[int, int](), list[int]()
+
+    def note(value: Any) -> Any:
+        places.append(firsts.setdefault(id(value), len(places)))
+        return value
+
+    _relinked(variables, note)
+    return state if len(firsts) == len(places) else {**state, "$shared": places}
+
+
+def _restored(state: dict[str, Any]) -> Any:
+    places, met = state.pop("$shared", None), list[Any]()
+
+    def link(value: Any) -> Any:
+        met.append(value)
+        return met[places[len(met) - 1]]
+
+    return _relinked(_decoded(state), link) if places else _decoded(state)
 
 
 def _take(cls: type[Process], actions: dict[str, Any], question: dict[str, Any]) -> dict[str, Any]:
@@ -119,7 +164,7 @@ def _take(cls: type[Process], actions: dict[str, Any], question: dict[str, Any])
     kind = step["kind"]
     if kind == "init":
         cls.__init__(process)
-    vars(process).update(_decoded(question["state"] or {}))
+    vars(process).update(_restored(question["state"] or {}))
     arguments = [_decoded(step[key]) for key in ("from", "value", "to", "process") if key in step]
     arguments += _decoded(step.get("fields", []))
     name = step.get("type") or step.get("name") or kind
@@ -127,9 +172,9 @@ def _take(cls: type[Process], actions: dict[str, Any], question: dict[str, Any])
         return {"decline": True}
     if kind == "action":
         actions[name](process)
-    elif kind == "receive" or kind != "init" and hasattr(cls, f"on_{name}"):
+    elif kind in ("receive", "timer", "input") or kind != "init" and hasattr(cls, f"on_{name}"):
         getattr(cls, f"on_{name}")(process, *arguments)
-    process._answer["state"] = _encoded(vars(process))
+    process._answer["state"] = _saved(vars(process))
     if actions:
         process._answer["enabled"] = [name for name, action in actions.items() if action.guard(process)]
     return process._answer
@@ -146,6 +191,8 @@ def _described(error: Exception) -> str:
 def run(cls: type[Process]) -> None:
     """Answers Jeton's questions, until there are no more."""
     actions = {name: getattr(cls, name) for name in dir(cls) if hasattr(getattr(cls, name), "guard")}
+    tables = {name: getattr(cls, name) for name in dir(cls) if type(getattr(cls, name)) in (list, set, dict)}
+    first_tables = copy.deepcopy({name: table for name, table in tables.items() if not name.startswith("__")})
     for line in sys.stdin.buffer:
         question = json.loads(line)
         try:
@@ -163,4 +210,7 @@ def run(cls: type[Process]) -> None:
             text = json.dumps({"choose": undecided.args[0]})
         except Exception as error:  # noqa: BLE001
             text = json.dumps({"error": _described(error)})
+        for name, first in first_tables.items():
+            if tables[name] != first:
+                sys.exit(f"`{name}` belongs to the class, so all processes would share it; set it in __init__")
         print(text, file=_answers, flush=True)

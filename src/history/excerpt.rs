@@ -191,14 +191,8 @@ pub(super) fn of(
         let key = Some(&recorded.key).filter(|key| !key.is_null() && !part.takes_key);
         let call =
             format!("{}({})", recorded.f, key.into_iter().chain(arguments).map(written).join(", "));
-        let result = recorded.reply.as_ref().filter(|_| signature.has_result);
-        let result = result.map(|reply| {
-            if signature.is_test && !reply.is_boolean() {
-                "true".to_owned()
-            } else {
-                written(reply)
-            }
-        });
+        let result =
+            recorded.result(signature.is_test).filter(|_| signature.has_result).map(written);
         operations.push((recorded.clone(), call, result));
     }
     Ok(Excerpt { operations, failing, possible: cutter.possible(kept, failing)? })

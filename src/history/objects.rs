@@ -47,6 +47,10 @@ impl Object {
         Self::new(Kind::Store(Store::new()))
     }
 
+    pub(super) fn holds_texts(&self) -> bool {
+        matches!(self.kind, Kind::Store(_))
+    }
+
     fn signatures(&self) -> &[Signature] {
         match &self.kind {
             Kind::Listing(object) => &object.operations,
@@ -85,7 +89,7 @@ impl Object {
             Json::Array(parts) if parts.len() > 1 => parts.len(),
             _ => 1,
         };
-        matches!(self.kind, Kind::Listing(_))
+        self.signatures().iter().all(|own| own.arity > 0)
             && self.signature(recorded).is_ok_and(|own| own.1.arity == given + 1)
     }
 
@@ -120,11 +124,7 @@ impl Object {
             .into_iter()
             .map(|value| self.number(value))
             .collect();
-        // Jepsen's `:ok` for a compare-and-set only repeats the arguments.
-        let reply =
-            recorded.reply.as_ref().filter(|_| has_result).map(|reply| {
-                if is_test && !reply.is_boolean() { &Json::Bool(true) } else { reply }
-            });
+        let reply = recorded.result(is_test).filter(|_| has_result);
         let (request, reply) = (
             self.requests.insert_full((position, arguments)).0 as u32,
             reply.map(|reply| self.number(reply)),

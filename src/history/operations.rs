@@ -29,6 +29,16 @@ pub(crate) struct Recorded {
     pub(crate) ends: Option<usize>,
 }
 
+impl Recorded {
+    /// Its reply. If it `is_test`, Jepsen's `:ok` says that it has succeeded, and has no value or repeats the arguments.
+    pub(super) fn result(&self, is_test: bool) -> Option<&Json> {
+        let is_success = |reply: &Json| {
+            is_test && !reply.is_boolean() && (reply.is_null() || *reply == self.value)
+        };
+        self.reply.as_ref().map(|reply| if is_success(reply) { &Json::Bool(true) } else { reply })
+    }
+}
+
 /// A value as a report shows it.
 pub(crate) fn written(value: &Json) -> String {
     match value {
@@ -121,21 +131,5 @@ pub(crate) fn operations(file: &str, text: &str) -> Result<Vec<Recorded>> {
     let mut pairing = Pairing::default();
     read::events(text, |event, line| pairing.take(event, line))
         .map_err(|(error, line)| error.at(format_args!("{file}:{line}")))?;
-    let mut all = Vec::from_iter(pairing.operations.into_iter().flatten());
-    // Jepsen's tests of independent keys write each value as `[key value]`, which a read gives away.
-    let is_pair = |value: &Json| value.as_array().is_some_and(|parts| parts.len() == 2);
-    if all.iter().all(|own| {
-        own.key.is_null()
-            && is_pair(&own.value)
-            && own.reply.as_ref().is_none_or(|reply| is_pair(reply) && reply[0] == own.value[0])
-    }) && all
-        .iter()
-        .any(|own| ["read", "get"].contains(&own.f.as_str()) && own.value[1].is_null())
-    {
-        for own in &mut all {
-            (own.key, own.value) = (own.value[0].take(), own.value[1].take());
-            own.reply = own.reply.take().map(|mut reply| reply[1].take());
-        }
-    }
-    Ok(all)
+    Ok(pairing.operations.into_iter().flatten().collect())
 }

@@ -46,17 +46,25 @@ pub(super) fn events(
         });
         if let Some(inside) = untagged.strip_prefix('{') {
             return maps(text, start, inside.trim_start().starts_with('"'), &mut take);
-        } else if line.split_whitespace().any(|word| TYPES.contains(&word))
-            && !line.trim_start().starts_with(';')
-        {
+        } else if line.split_whitespace().any(|word| TYPES.contains(&word)) && !is_comment(line) {
             return log(text[start..].lines().zip(number..), &mut take);
-        } else if matches!(opening.trim_end(), "]" | ")") {
+        } else if skipped(&text[start..])
+            .strip_prefix(['[', '('])
+            .and_then(|inside| skipped(inside).strip_prefix([']', ')']))
+            .is_some_and(|after| skipped(after).is_empty())
+        {
             return Ok(());
+        } else if line.contains('{') && line.contains("invoke") && !is_comment(line) {
+            return Err((Error::new("there is something before the event on this line"), number));
         }
         start += line.len();
     }
     let help = "a history has events such as `{:process 0, :type :invoke, :f :read, :value nil}`";
     Err((Error::new("there is no event in this file").with_help(help), 1))
+}
+
+fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with(';') || line.starts_with("# ")
 }
 
 /// `text` without the blanks, commas and comments at its beginning.
@@ -183,12 +191,23 @@ fn log<'t>(
 ) -> Result<(), (Error, usize)> {
     for (line, number) in lines {
         let words = Vec::from_iter(line.split_whitespace());
-        let is_other =
-            ["INFO", "WARN", "DEBUG", "ERROR"].iter().any(|level| line.starts_with(level))
-                && !line.contains("jepsen.util");
-        let event = match words.iter().position(|word| TYPES.contains(word)) {
-            None if words.is_empty() || is_other => continue,
-            Some(at) if at > 0 && at + 2 < words.len() => {
+        let is_level = |word: &&str| ["INFO", "WARN", "DEBUG", "ERROR"].contains(word);
+        let is_other = words.iter().take(4).any(is_level) && !line.contains("jepsen.util");
+        let is_process = |word: &str| {
+            word.starts_with(':') && !TYPES.contains(&word)
+                || word.chars().all(char::is_alphanumeric)
+        };
+        let mut kinds =
+            (1..words.len()).filter(|&at| TYPES.contains(&words[at]) && is_process(words[at - 1]));
+        let event = match kinds.next() {
+            _ if words.is_empty() || is_comment(line) => continue,
+            None if is_other => continue,
+            // A line of another logger may quote an event as a map.
+            Some(at) if is_other && words[at - 1].starts_with(':') => continue,
+            Some(at)
+                if at + 2 < words.len()
+                    && kinds.all(|other| words[other - 1].parse::<u64>().is_err()) =>
+            {
                 let process = words[at - 1].parse::<u64>().map_or(json!(words[at - 1]), Json::from);
                 // The nemesis's values are not always EDN.
                 let rest = &line[words[at + 2].as_ptr().addr() - line.as_ptr().addr()..];
@@ -205,7 +224,7 @@ fn log<'t>(
                     value,
                 })
             }
-            _ => Err(Error::new("this line is no event").with_help(
+            _ => Err(Error::new("this line is not one event").with_help(
                 "one has a process, a type, an operation and a value, as in `3 :invoke :read nil`",
             )),
         };

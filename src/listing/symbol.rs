@@ -4,6 +4,9 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+/// The symbols that stand for the texts and the fractions of a program or a history are numbered from here, as they are met.
+pub(super) const FIRST_TEXT: u32 = 1 << 29;
+
 /// A symbol holds its position among those of its listing, and its name. Only the position decides
 /// order and equality.
 #[derive(Clone, Debug)]
@@ -21,6 +24,10 @@ impl Symbol {
 
     pub(super) fn is_field(&self) -> bool {
         self.index() == u32::MAX
+    }
+
+    pub(super) fn is_text(&self) -> bool {
+        self.index() & FIRST_TEXT != 0
     }
 
     pub(super) fn index(&self) -> u32 {

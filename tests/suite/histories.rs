@@ -203,3 +203,89 @@ fn a_late_violation_is_found_without_trying_every_earlier_order() {
         assert_eq!(judged(&history, "cas-register")["verdict"], verdict);
     }
 }
+
+/// The exit code for operations such as `write 1 -> 1`, which come one after the other.
+fn code_in_sequence(object: &str, operations: &str) -> i32 {
+    let events = operations.split("; ").map(|operation| {
+        let ((f, rest), line) = (operation.split_once(' ').unwrap(), |kind, f, value| {
+            format!("{{:process 0 :type :{kind} :f :{f} :value {value}}}\n")
+        });
+        let (value, reply) = rest.split_once(" -> ").unwrap_or((rest, rest));
+        line("invoke", f, value) + &line("ok", f, reply)
+    });
+    Folder::with(&[("h", &events.collect::<String>())])
+        .jeton(&format!("judge h --object {object}"))
+        .code
+}
+
+#[test]
+fn a_value_of_any_kind_is_read_back() {
+    for (written, read, code) in [
+        ("\"a b\"", "\"a b\"", 0),
+        (":a", ":a", 0),
+        (":a", ":b", 1),
+        ("1.5", "1.5", 0),
+        ("1.5", "2.5", 1),
+        ("1.0", "1", 0),
+        ("[\"a\" 1]", "[\"a\" 1]", 0),
+        ("#{:a :b}", "#{:b :a}", 0),
+    ] {
+        assert_eq!(
+            code_in_sequence("cas-register", &format!("write {written}; read nil -> {read}")),
+            code,
+            "{written}"
+        );
+        assert_eq!(
+            code_in_sequence("queue", &format!("enqueue {written}; dequeue nil -> {read}")),
+            code,
+            "{written}"
+        );
+    }
+}
+
+#[test]
+fn a_pair_is_a_key_with_its_value_only_where_it_cannot_be_a_value() {
+    for (object, operations, code) in [
+        ("cas-register", "write [1 1]; write [2 2]; read [1 nil] -> [1 1]", 0),
+        ("cas-register", "write [1 1]; write [2 2]; read nil -> [1 1]", 1),
+        ("cas-register", "write [1 1]; write [2 2]; read [1 nil] -> [2 2]", 2),
+        ("cas-register", "write [1 1]; write [2 2]; read [1 1]", 2),
+        (
+            "cas-register",
+            "write [1 1] -> nil; write [2 2]; cas [1 [1 3]] -> true; cas [1 [3 4]]",
+            0,
+        ),
+        ("cas-register", "cas [nil 1]; cas [1 2]", 0),
+        ("cas-register", "write 1 :key 7; write nil :key 7; read nil :key 7", 0),
+        ("cas-register", "write 1; cas [1 2] -> 0", 1),
+        ("queue", "enqueue [1 5]; enqueue [2 6]; dequeue [2 nil] -> [2 6]", 0),
+        ("kv", "put [:a :x]; get [:b \"\"]", 0),
+    ] {
+        assert_eq!(code_in_sequence(object, operations), code, "{operations}");
+    }
+}
+
+#[test]
+fn no_event_is_dropped_and_none_is_made_up() {
+    let read = log("1 invoke read nil; 1 ok read 2");
+    for (text, code) in [
+        (format!("{}; 2 :invoke :write 2\n{read}", log("0 invoke write 1")), 1),
+        (
+            format!(
+                "{read}12:00 INFO [main] jepsen.core: Analyzing {{:index 3 :type :ok :f :read}}"
+            ),
+            1,
+        ),
+        (format!("]\n{read}"), 1),
+        ("[[0 :invoke :write 1] [0 :ok :write 1]]".to_owned(), 2),
+        ("0 :invoke :read nil 0 :ok :read 2".to_owned(), 2),
+        (format!("history: {}", STALE.split_once('\n').unwrap().1), 2),
+        ("[\n]\n".to_owned(), 0),
+    ] {
+        assert_eq!(
+            Folder::with(&[("h", &text)]).jeton("judge h --object cas-register").code,
+            code,
+            "{text}"
+        );
+    }
+}

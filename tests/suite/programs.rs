@@ -259,3 +259,51 @@ fn a_class_is_graded_with_a_place_for_each_file_and_never_without_exec() {
             && !folder.path().join("no").exists()
     );
 }
+
+#[test]
+fn a_step_finds_its_variables_as_python_would_have_left_them() {
+    for (first, claim) in [
+        ("2**64 + 1", "self.a % 2 == 1"),
+        ("[k / 7 * 1e-9 for k in range(99)]", "self.a == [k / 7 * 1e-9 for k in range(99)]"),
+        ("frozenset({1})", "{self.a} == {frozenset({1})}"),
+        ("{10: 0, 9: 0}", "list(self.a) == [9, 10]"),
+        ("self.b = []", "self.a is self.b"),
+        ("[[0]] * 2 + [[0]]", "self.a[0] is self.a[1] is not self.a[2]"),
+    ] {
+        let methods = format!(
+            "def __init__(self): self.a = {first}\ndef on_start(self): self.send(self.neighbours, 'Ping', self.a)\n\
+             def on_Ping(self, j, v): assert {claim} and v == self.a"
+        );
+        assert_eq!(
+            with_class(PING, &methods).json(&format!("check {A} {PAIR}"))["verdict"],
+            "holds",
+            "{first}"
+        );
+    }
+}
+
+#[test]
+fn what_jeton_cannot_follow_never_holds() {
+    let judged = |claim| {
+        format!(
+            "algorithm a\nvar a = 0\nvar b = 0\ninvariant \"i\": all({claim} for p in processes)"
+        )
+    };
+    for (header, methods, code, cause) in [
+        (judged("p.a < p.b"), "def __init__(self): self.a, self.b = 2.5, 1.5", 1, "no order"),
+        (judged("p.a < p.b"), "def __init__(self): self.a, self.b = 'z', 'b'", 1, "no order"),
+        (judged("p.a != 1"), "def __init__(self): self.a, self.b = 2 / 2, 0", 1, "violated"),
+        ("algorithm a\nassumes anonymous".to_owned(), "def on_start(self): self.me", 1, "`me`"),
+        (PING.to_owned(), "def on_start(self): self.set_timer(1)", 1, "on_timer"),
+        (
+            PING.to_owned(),
+            "seen = set()\ndef on_start(self): self.seen.add(1)",
+            2,
+            "belongs to the class",
+        ),
+    ] {
+        let printed = with_class(&header, methods).jeton(&format!("check {A} {PAIR}"));
+        let text = printed.stdout + &printed.stderr;
+        assert!(printed.code == code && text.contains(cause), "{methods}: {text}");
+    }
+}

@@ -165,7 +165,7 @@ impl Exchange<'_> {
                 .program
                 .variables
                 .iter()
-                .map(|own| self.handlers.texts.value(&state[&own.name]))
+                .map(|own| self.handlers.texts.comparable(&state[&own.name]))
                 .collect(),
             actions: (1..)
                 .zip(said.actions())
@@ -201,7 +201,10 @@ impl Exchange<'_> {
             let Some((Json::String(word), values)) = announced.split_first() else {
                 misbehaved!("made an announcement that does not begin with its word")
             };
-            let (kind, value) = self.announcement(word, self.values(values))?;
+            let (kind, value) = self.announcement(
+                word,
+                values.iter().map(|value| self.handlers.texts.comparable(value)).collect(),
+            )?;
             program.announce_for(kind, &value, cx).map_err(Trouble::Failed)?;
         }
         for (name, delay) in &answer.timers {
@@ -361,7 +364,7 @@ impl Foreign for Handlers {
 
     fn shown(&self, held: &Held) -> Shown {
         let shown = |(name, value): (String, Json)| {
-            (text::printable(&name).into_owned(), self.texts.value(&value).shown())
+            (text::printable(&name).into_owned(), self.texts.comparable(&value).shown())
         };
         Shown::Record(entries(held).into_iter().map(shown).collect())
     }

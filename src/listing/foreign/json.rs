@@ -5,11 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
-use crate::listing::symbol::Symbol;
+use crate::listing::symbol::{FIRST_TEXT, Symbol};
 use crate::listing::value::{Parts, Shape, Value};
-
-/// The symbols for texts that no `enum` declares are numbered from here.
-const FIRST_TEXT: u32 = 1 << 29;
 
 /// The symbol that stands for each text.
 #[derive(Debug)]
@@ -32,6 +29,11 @@ impl Texts {
         let new =
             || Symbol::new(index, &if is_name { text.to_owned() } else { json!(text).to_string() });
         Value::Symbol(known.entry(text.to_owned()).or_insert_with(new).clone())
+    }
+
+    /// The value for code of the language to compare, for which 2.0 is 2 and a frozen set is a set.
+    pub(super) fn comparable(&self, json: &Json) -> Value {
+        self.value(&plain(json))
     }
 
     /// A listing has no fractions, so a number that is not whole is kept as its text.
@@ -76,6 +78,26 @@ impl Texts {
                 ),
             },
         }
+    }
+}
+
+fn plain(json: &Json) -> Json {
+    match json {
+        Json::Number(number)
+            if let Some(real) = number
+                .as_f64()
+                .filter(|real| number.is_f64() && real.fract() == 0.0 && real.abs() < 1e15) =>
+        {
+            json!(real as i64)
+        }
+        Json::Array(parts) => parts.iter().map(plain).collect(),
+        Json::Object(entries) => {
+            let entry = |(key, part): (&String, _)| {
+                (if key == "$frozenset" { "$set" } else { key }.to_owned(), plain(part))
+            };
+            entries.iter().map(entry).collect()
+        }
+        _ => json.clone(),
     }
 }
 

@@ -19,6 +19,12 @@ pub(super) fn site(program: &Runnable, site: Site) -> Json {
         "me": site.me().number(), "n": site.n(), "id": site.id(), "initiator": site.is_initiator(),
         "neighbours": numbers(&mut site.neighbours()),
     });
+    if program.is_anonymous {
+        names
+            .as_object_mut()
+            .into_iter()
+            .for_each(|names| names.retain(|name, _| name != "me" && name != "id"));
+    }
     if system.successors().is_some() {
         names["successor"] = site.successor().number().into();
         names["predecessor"] = site.predecessor().number().into();

@@ -156,7 +156,7 @@ impl Sequential {
     }
 
     pub(crate) fn number(&mut self, value: &Json) -> u32 {
-        self.values.insert_full(self.texts.value(value)).0 as u32
+        self.values.insert_full(self.program.adopted(&self.texts.comparable(value))).0 as u32
     }
 
     pub(crate) fn json(&self, value: u32) -> Json {

@@ -119,6 +119,9 @@ impl Value {
 pub(super) fn order(a: &Value, b: &Value) -> RunResult<Option<Ordering>> {
     use Value::{Bool, Infinity, Integer, Symbol};
     match (a, b) {
+        (Symbol(x), Symbol(y)) if x.is_text() || y.is_text() => {
+            run_error!("{a} and {b} have no order here; use integers")
+        }
         (Integer(_) | Infinity, Integer(_) | Infinity)
         | (Symbol(_), Symbol(_))
         | (Bool(_), Bool(_)) => Ok(Some(a.cmp(b))),

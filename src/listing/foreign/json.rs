@@ -8,6 +8,9 @@ use serde_json::{Value as Json, json};
 use crate::listing::symbol::{FIRST_TEXT, Symbol};
 use crate::listing::value::{Parts, Shape, Value};
 
+/// The Python module marks a huge integer and a frozen set so. They pass through a message as maps with one key.
+const PYTHON_TAGS: [&str; 2] = ["$int", "$frozenset"];
+
 /// The symbol that stands for each text.
 #[derive(Debug)]
 pub(super) struct Texts(Mutex<FxHashMap<String, Symbol>>);
@@ -128,7 +131,12 @@ pub(super) fn json(value: &Value) -> Json {
             let pairs = parts.as_chunks_mut::<2>().0;
             pairs.sort_by_cached_key(|pair| pair[0].to_string());
             let entry = |[key, part]: &[Json; 2]| {
-                Some((key.as_str().filter(|key| !key.starts_with('$'))?.to_owned(), part.clone()))
+                Some((
+                    key.as_str()
+                        .filter(|key| !key.starts_with('$') || PYTHON_TAGS.contains(key))?
+                        .to_owned(),
+                    part.clone(),
+                ))
             };
             pairs
                 .iter()

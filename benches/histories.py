@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Judges generated histories of registers, beside the `porcupine-rs` crate. It takes about three minutes."""
+"""Judges generated histories of registers, beside the `porcupine-rs` crate. It takes about two minutes."""
 
 import json
 import random
@@ -11,7 +11,7 @@ from typing import Any
 from measure import PEERS, ROOT, Sample, build_jeton, print_heading, print_row, sample
 
 # Each side is stopped after this long.
-SECONDS = 10
+SECONDS = 5
 VALUES = 5
 # Clients, operations, keys, and the share of the calls that get no answer.
 CASES = [

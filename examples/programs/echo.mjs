@@ -38,5 +38,7 @@ function take(site, state, { kind, type, from = 0 }) {
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { protocol, site, state, step } = JSON.parse(line);
-  console.log(JSON.stringify(protocol ? { header, announces_done: true } : take(site, state, step)));
+  console.log(
+    JSON.stringify(protocol ? { header, announces_done: true } : take(site, state, step)),
+  );
 }

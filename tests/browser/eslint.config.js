@@ -16,7 +16,7 @@ export default [
     },
   },
   {
-    files: ["tests/**", "benches/**", "editors/**", "examples/**",  "playground/*.js"],
+    files: ["tests/**", "benches/**", "editors/**", "examples/**", "playground/*.js"],
     languageOptions: { globals: globals.node },
   },
   { ignores: ["editors/dist"] },

@@ -62,6 +62,8 @@ fn seen(algorithm: &Algorithm, scenario: &Scenario, search: &Search) -> (Seen, u
         ..search.clone()
     };
     let mut exploration = exhaustive.exploration(!search.plain);
+    // The final states are compared with all their variables. The verdict and the costs come from a check that forgets.
+    exploration.machine.locals.forgets_the_dead = false;
     let mut ends = BTreeSet::new();
     let concluded = exhaustive.conclude(&mut exploration, &mut Watch::start(&scenario.limits));
     if let Ok(Conclusion::NeedsPlainSearch) = concluded {

@@ -25,6 +25,8 @@ use crate::model::shortcut::Condition;
 
 /// Nothing is dead in a situation whose analysis visits more instructions and expressions than this.
 const MAX_WORK: u32 = 100_000;
+/// Nor is anything dead where functions call one another more deeply than this.
+const MAX_DEPTH: u32 = 16;
 /// Each control variable can multiply the situations, so only this many are followed.
 const MAX_CONTROLS: usize = 8;
 
@@ -105,8 +107,14 @@ impl Liveness {
             let mut known = self.dead.lock().expect("no analysis panics");
             let entry = known.entry((controls.collect(), suspended.collect(), prospect));
             dead &= *entry.or_insert_with_key(|situation| {
-                let mut analysis =
-                    Analysis { program, code, controls: &self.controls, read: 0, work: 0 };
+                let mut analysis = Analysis {
+                    program,
+                    code,
+                    controls: &self.controls,
+                    read: 0,
+                    work: 0,
+                    depth: 0,
+                };
                 !analysis.live(self.candidates, situation)
             });
         }
@@ -123,6 +131,7 @@ struct Analysis<'a> {
     /// The variables that the current instruction reads.
     read: Slots,
     work: u32,
+    depth: u32,
 }
 
 impl Analysis<'_> {
@@ -324,9 +333,13 @@ impl Analysis<'_> {
                 else {
                     unreachable!("only functions stand in expressions")
                 };
-                // A recursion must run out of work before it takes much of the stack.
-                self.work += 50;
-                self.value(&function.body, controls)
+                // A recursion runs out of work at once, since a browser's stack cannot grow.
+                self.work =
+                    self.work.saturating_add(if self.depth < MAX_DEPTH { 50 } else { MAX_WORK });
+                self.depth += 1;
+                let value = self.value(&function.body, controls);
+                self.depth -= 1;
+                value
             }
             _ => {
                 self.read(expression.operands(), controls);

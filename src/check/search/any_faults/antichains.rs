@@ -1,7 +1,5 @@
 //! The states of the search, of which those that differ from another only in having fewer messages are dropped.
 
-use std::hash::BuildHasher;
-
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
@@ -24,8 +22,12 @@ pub(super) struct Control {
 }
 
 impl Control {
+    /// The shard settles the order of the search, so it must not depend on the machine's word size, as the tables' hash does.
     pub(super) fn shard(&self) -> usize {
-        (FxBuildHasher.hash_one(self).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize % SHARDS
+        let mixed = |hash: u64, &node: &u32| {
+            (hash + u64::from(node)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32
+        };
+        self.nodes.iter().fold(0, mixed) as usize % SHARDS
     }
 }
 

@@ -3,8 +3,6 @@
 //! It applies only where no variable and no message holds a process. So an exchange just moves local states, and
 //! the contents of channels. `docs/checker.md` has the argument.
 
-use std::hash::BuildHasher;
-
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -133,8 +131,12 @@ impl Symmetry {
     fn sorted(tables: &mut Tables<Self>, state: &[CellId]) -> Result<Order, Stop> {
         let rows = Self::rows(tables, state)?;
         let (this, size) = (tables.read().1, rows.len());
+        // A library's hash would depend on the size of a word, and so would the counterexample.
         let mix = |part: u32, other: usize, number: u32| {
-            let hash = FxBuildHasher.hash_one((part, this.firsts[other], number));
+            let key = u64::from(number) << 32
+                | (this.firsts[other].index() as u64) << 2
+                | u64::from(part);
+            let hash = (key ^ key >> 29).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             (hash ^ hash >> 32).wrapping_mul(hash | 1)
         };
         let mut keys: SmallVec<[(u32, u64); 12]> = smallvec![(0, 0); size];

@@ -57,24 +57,32 @@ impl Error {
         name: &str,
         known: impl IntoIterator<Item = S>,
     ) -> Self {
+        Self::new(format!("unknown {kind} `{}`", text::excerpt(name))).suggesting(name, known)
+    }
+
+    /// Adds as its help the `known` name that is nearest to `name`, or else a few of them.
+    pub(crate) fn suggesting<S: AsRef<str>>(
+        self,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
         let known: Vec<S> = known.into_iter().collect();
-        let error = Self::new(format!("unknown {kind} `{}`", text::excerpt(name)));
         match text::nearest(name, &known) {
-            Some(near) => error.with_help(format!("did you mean `{}`?", near.as_ref())),
-            None if known.is_empty() => error,
+            Some(near) => self.with_help(say!("did-you-mean", name = near.as_ref())),
+            None if known.is_empty() => self,
             None => {
                 let names = known.iter().map(|name| name.as_ref());
-                error.with_help(format!("choose from {}", text::list(names, 16)))
+                self.with_help(say!("choose-from", names = text::list(names, 16)))
             }
         }
     }
 
     /// Refuses a file of this `kind` unless its format is the `known` one.
     pub(crate) fn check_format(kind: &str, found: u64, known: u32) -> Result<()> {
-        let message = format!("the {kind} is in format {found}, and this Jeton reads {known}");
+        let message = say!("other-format", kind, found, known);
         match found.cmp(&known.into()) {
             Ordering::Equal => Ok(()),
-            Ordering::Greater => Err(Self::new(message).with_help("use a newer Jeton")),
+            Ordering::Greater => Err(Self::new(message).with_help(say!("use-newer-jeton"))),
             Ordering::Less => Err(Self::new(message)),
         }
     }
@@ -91,7 +99,7 @@ impl Error {
 }
 
 pub(crate) fn cannot_write(cause: std::io::Error) -> Error {
-    Error::new(format!("cannot write: {cause}"))
+    Error::new(say!("cannot-write", cause))
 }
 
 impl fmt::Display for Error {
@@ -99,8 +107,10 @@ impl fmt::Display for Error {
         if !self.details.is_empty() {
             return f.write_str(&self.details.join("\n\n"));
         }
-        f.write_str(&self.message)?;
-        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+        match &self.help {
+            Some(help) => f.write_str(&say!("error-with-help", message = self.message, help)),
+            None => f.write_str(&self.message),
+        }
     }
 }
 
@@ -118,3 +128,10 @@ macro_rules! bail {
     ($($message:tt)+) => { return Err($crate::error::Error::new(format!($($message)+))) };
 }
 pub(crate) use bail;
+
+/// Returns an [`Error`] whose message is what `say!` gives for the same arguments.
+macro_rules! refuse {
+    ($($message:tt)+) => { return Err($crate::error::Error::new(say!($($message)+))) };
+}
+#[allow(unused_imports)]
+pub(crate) use refuse;

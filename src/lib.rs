@@ -46,6 +46,10 @@
 // Without the commands, what only they use is left over. The default build still finds dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+// It comes first, so that every module has its macros.
+#[macro_use]
+mod text;
+
 mod algorithm;
 mod api;
 #[cfg(feature = "cli")]
@@ -84,7 +88,7 @@ mod runtime;
 mod simulate;
 #[cfg(feature = "cli")]
 mod sweep;
-mod text;
+
 mod trace;
 #[cfg(any(feature = "cli", feature = "playground"))]
 mod view;

@@ -72,6 +72,11 @@ impl Listing {
         Ok(Self { source: Source { program: Some(greeting), ..header.source } })
     }
 
+    /// The language of its keywords.
+    pub(crate) fn language(&self) -> text::Language {
+        listing::language_of(&self.source.text)
+    }
+
     /// Gives a constant another value, written as the listing would write it.
     pub fn set(mut self, constant: &str, value: &str) -> Self {
         self.source.settings.push((constant.to_owned(), value.to_owned()));

@@ -95,7 +95,9 @@ impl Choice {
                 .with_help("name one listing; only `jeton check` takes a folder")
                 .at(name)),
             Err(_) if is_file(name) => {
-                self.compile(algorithms, read(name)?).map_err(|error| match name.ends_with(".py") {
+                let listing = read(name)?;
+                listing.language().follow();
+                self.compile(algorithms, listing).map_err(|error| match name.ends_with(".py") {
                     true => Error::new("this is a program, which only --exec starts")
                         .with_help("add --exec 'python3 {}'")
                         .at(name),

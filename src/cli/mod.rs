@@ -36,11 +36,13 @@ mod view;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::builder::PossibleValue;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::api::Algorithm;
 use crate::error::Result;
 use crate::problem::Verdict;
+use crate::text::Language;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -66,6 +68,36 @@ Exit codes:
 struct Cli {
     #[command(subcommand)]
     command: Command,
+
+    /// The language of messages. By default it is the listing's, and English with --json or --csv
+    #[arg(long, global = true, value_name = "LANG", ignore_case = true, help_heading = "Messages")]
+    lang: Option<Language>,
+}
+
+impl ValueEnum for Language {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::English, Self::French]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.code()))
+    }
+}
+
+impl Cli {
+    /// Reads the command line, and imposes the language that it asks for.
+    fn read() -> Result<Self, clap::Error> {
+        let matches = Self::command().try_get_matches()?;
+        let cli = Self::from_arg_matches(&matches)?;
+        let has = |flag| {
+            let options = matches.subcommand().map(|(_, options)| options.try_get_one(flag));
+            matches!(options, Some(Ok(Some(true))))
+        };
+        // A program that reads a whole class's reports should not meet two languages.
+        let for_programs = (has("json") || has("csv")).then_some(Language::English);
+        cli.lang.or(for_programs).into_iter().for_each(Language::impose);
+        Ok(cli)
+    }
 }
 
 #[derive(Subcommand)]
@@ -128,7 +160,7 @@ pub fn main(algorithms: impl IntoIterator<Item = Algorithm>) -> ExitCode {
     if std::env::args_os().skip(1).eq([peer::COMMAND]) {
         return exit_code(peer::execute(&algorithms));
     }
-    let cli = match Cli::try_parse() {
+    let cli = match Cli::read() {
         Ok(cli) => cli,
         #[cfg(unix)]
         Err(misuse) if lock::is_misused(&misuse) => return lock::misused(&misuse),

@@ -9,14 +9,9 @@ use rustc_hash::FxBuildHasher;
 use crate::model::announcement::ANNOUNCEMENTS;
 use crate::model::input::INPUTS;
 use crate::problem::Problem;
+pub(super) use crate::text::Language;
 
 pub(super) type Key = &'static str;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Language {
-    English,
-    French,
-}
 
 /// Words that no listing may use as a name. This list can never grow: it would break files.
 #[rustfmt::skip]

@@ -51,6 +51,7 @@ pub(crate) use document::{Document, Severity, WordKind};
 #[cfg(feature = "cli")]
 pub(crate) use foreign::{Greeting, Sequential, Signature};
 pub(crate) use load::Library;
+pub(crate) use parse::language_of;
 pub(crate) use run::Interpreter;
 pub(crate) use views::{Claim, Proofs, Terms, prove};
 

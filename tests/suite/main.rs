@@ -58,6 +58,7 @@ mod lock_command;
 mod lock_stress;
 #[cfg(feature = "cli")]
 mod machines;
+mod messages;
 #[cfg(feature = "cli")]
 mod models;
 #[cfg(feature = "cli")]

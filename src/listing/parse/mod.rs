@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::diagnostic::Diagnostic;
 use super::keywords::{Key, Language, spells};
 use super::lexer::{self, Kind, Line, Token};
-use super::source::{Source, Span};
+use super::source::{Source, Sources, Span};
 use super::syntax::{Expression, Name, Pattern, Tree};
 
 type Parsed<T> = Result<T, Diagnostic>;
@@ -56,6 +56,14 @@ pub(super) fn parse(source: &Arc<Source>, diagnostics: &mut Vec<Diagnostic>) -> 
         }
     };
     units.into_iter().map(read).collect()
+}
+
+/// The language of a file, which is that of its last unit.
+pub(crate) fn language_of(text: &str) -> Language {
+    let (source, mut ignored) = (Sources::default().add("", text), Vec::new());
+    let lines = lexer::lines(&source, &mut ignored);
+    let units = units::split(&source, &lines, &mut ignored);
+    units::language(&source, units[units.len() - 1])
 }
 
 /// Parses a text that is one expression, such as the value after `--set`.

@@ -16,6 +16,20 @@ fn header_word(word: &str) -> Option<(Language, Unit)> {
     headers.find(|(language, unit)| language.find(&[unit.key()], word).is_some())
 }
 
+/// The language of the unit with these lines: that of its header, or else of most of its keywords.
+pub(super) fn language(source: &Source, lines: &[Line]) -> Language {
+    let words = || {
+        let tokens = lines.iter().flat_map(|line| &line.tokens);
+        tokens.map(|token| source.slice(token.span).to_lowercase())
+    };
+    let speaks = |language: Language| words().filter(|word| language.own(word).is_some()).count();
+    match words().next().and_then(|word| header_word(&word)) {
+        Some((language, _)) => language,
+        _ if speaks(Language::French) > speaks(Language::English) => Language::French,
+        _ => Language::English,
+    }
+}
+
 /// The lines of each unit.
 pub(super) fn split<'a>(
     source: &Source,
@@ -38,20 +52,7 @@ pub(super) fn split<'a>(
 impl<'a> Parser<'a> {
     /// Settles the language, and returns the unit's kind, its name and the lines after its header.
     pub(super) fn header(&mut self, lines: &'a [Line]) -> (Unit, String, &'a [Line]) {
-        let first_word = |line: &Line| self.source.slice(line.tokens[0].span).to_lowercase();
-        let words = || {
-            lines
-                .iter()
-                .flat_map(|line| &line.tokens)
-                .map(|token| self.source.slice(token.span).to_lowercase())
-        };
-        let speaks =
-            |language: Language| words().filter(|word| language.own(word).is_some()).count();
-        self.language = match lines.first().and_then(|line| header_word(&first_word(line))) {
-            Some((language, _)) => language,
-            _ if speaks(Language::French) > speaks(Language::English) => Language::French,
-            _ => Language::English,
-        };
+        self.language = language(self.source, lines);
         self.note_timers(lines);
         let help = self.example("write `<algorithm> my-name` on the first line");
         let Some((first, rest)) = lines.split_first() else {

@@ -1,7 +1,12 @@
 //! Wording shared by errors and reports.
 
+#[macro_use]
+mod messages;
+
 use std::borrow::Cow;
 use std::fmt::Display;
+
+pub(crate) use self::messages::{Language, Phrase, grouped, said};
 
 /// Escapes control characters, so that a user's text cannot drive a terminal.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
@@ -41,20 +46,6 @@ pub(crate) fn nearest<'a, S: AsRef<str>>(name: &str, known: &'a [S]) -> Option<&
     close.min_by_key(|(edits, _)| *edits).map(|(_, candidate)| candidate)
 }
 
-/// `1234567` as `1,234,567`.
-pub(crate) fn grouped(number: impl Display) -> String {
-    let written = number.to_string();
-    let (digits, fraction) = written.split_at(written.find('.').unwrap_or(written.len()));
-    let mut text = String::new();
-    for (position, digit) in digits.chars().enumerate() {
-        if position > 0 && (digits.len() - position).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text + fraction
-}
-
 /// `1 link`, `2 links`, `3 processes`, `4 entries`.
 pub(crate) fn count(number: impl Display, noun: &str) -> String {
     let number = grouped(number);
@@ -72,12 +63,12 @@ pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, most: usize) -
     let mut shown: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
     match items.count() {
         0 => {}
-        rest => shown.push(format!("{} more", grouped(rest))),
+        rest => shown.push(say!("list-more", n = rest)),
     }
     match shown.split_last() {
         Some((last, [])) => last.clone(),
-        Some((last, others)) => format!("{} and {last}", others.join(", ")),
-        None => "none".to_owned(),
+        Some((last, others)) => say!("list-and", others = others.join(", "), last),
+        None => say!("list-none"),
     }
 }
 

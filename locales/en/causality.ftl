@@ -1,0 +1,2 @@
+### Logs, typed diagrams and happened-before.
+

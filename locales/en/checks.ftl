@@ -1,0 +1,2 @@
+### What a check covers and finds.
+

@@ -1,0 +1,2 @@
+### Steps, faults, limits and scenarios.
+

@@ -1,0 +1,2 @@
+### Problems, their properties and their violations.
+

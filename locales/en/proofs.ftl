@@ -1,0 +1,2 @@
+### Proofs for every number of processes.
+

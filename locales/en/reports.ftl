@@ -1,0 +1,2 @@
+### The reports of runs and checks.
+

@@ -1,0 +1,2 @@
+### The errors in a listing's syntax.
+

@@ -1,0 +1,2 @@
+### The catalogue's algorithms, and what an algorithm assumes and costs.
+

@@ -1,0 +1,2 @@
+### What an editor says of a word.
+

@@ -1,0 +1,2 @@
+### Grades and feedback pages.
+

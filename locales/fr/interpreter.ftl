@@ -1,0 +1,2 @@
+### The errors of a listing while it runs.
+

@@ -1,0 +1,2 @@
+### Runs on real machines.
+

@@ -1,0 +1,2 @@
+### Networks and their files.
+

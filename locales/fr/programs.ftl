@@ -1,0 +1,2 @@
+### The programs of `--exec`.
+

@@ -1,0 +1,2 @@
+### Schedules and traces.
+

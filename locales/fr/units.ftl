@@ -1,0 +1,2 @@
+### Problems, objects, layers and models in a listing's file.
+

@@ -75,6 +75,11 @@ impl Solved {
         self.declared().map_or(self.descriptor().name, |declared| declared.name())
     }
 
+    /// Its name as a listing in `language` writes it.
+    pub(super) fn name_in(&self, language: Language) -> &str {
+        self.declared().map_or(language.spell(self.descriptor().name), |declared| declared.name())
+    }
+
     /// The language that its inputs and announcements are named in.
     pub(super) fn language(&self) -> Language {
         self.declared().map_or(Language::English, |declared| declared.language)

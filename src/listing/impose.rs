@@ -15,11 +15,11 @@ use super::stack;
 use super::value::Value;
 use crate::error::{Error, Result};
 
-/// The kind and the name of something that the model has and the listing lacks.
+/// The kind and the name of something that the model has and the listing lacks. The kind selects the wording.
 type Lack = (&'static str, String);
 
-const GHOST: &str = "ghost variable";
-const SHARED: &str = "shared ghost";
+const GHOST: &str = "ghost";
+const SHARED: &str = "shared";
 
 pub(super) fn impose(model: &Program, program: &mut Program) -> Result<()> {
     program.records.extend(model.records.iter().cloned());
@@ -28,17 +28,16 @@ pub(super) fn impose(model: &Program, program: &mut Program) -> Result<()> {
     for property in model.properties.iter().filter(|property| !property.is_of_layer) {
         linker.add(property).map_err(|(kind, name)| {
             let property = &property.property.name;
-            let declaration = match kind {
-                GHOST => "ghost var ",
-SHARED => "shared ghost var ",
-                "variable" => "var ",
-                _ => "",
+            let [shared, ghost] = [SHARED, GHOST].map(|key| linker.program.spell(key));
+            let code = match kind {
+                GHOST => format!("{ghost} var {name}"),
+                SHARED => format!("{shared} {ghost} var {name}"),
+                "variable" => format!("var {name}"),
+                _ => name.clone(),
             };
-            Error::new(format!(
-                "the model's property \"{property}\" reads the {kind} `{name}`, which this listing lacks"
-            ))
-            .with_help(format!("declare `{declaration}{name}`, and use it as the model does"))
-            .at(&linker.program.sources[linker.program.file].name)
+            Error::new(say!("model-reads-missing", property, kind, name))
+                .with_help(say!("model-reads-missing-help", code))
+                .at(&linker.program.sources[linker.program.file].name)
         })?;
     }
     Ok(())
@@ -64,7 +63,7 @@ impl<'a> Linker<'a> {
         if self.program.properties.iter().any(|own| own.property.name == shown.name) {
             shown.name = format!("{} (model)", shown.name).into();
         }
-        shown.description = format!("{} of the model", shown.description).into();
+        shown.description = say!("property-of-model", description = shown.description).into();
         let slots = |slots: &BTreeSet<usize>| {
             slots.iter().map(|&slot| self.variable(slot)).collect::<Result<BTreeSet<_>, _>>()
         };

@@ -164,9 +164,8 @@ impl<'a> Loader<'a> {
                 .any(|word| ["solves", "résout", "resout"].contains(&&*word.to_lowercase()));
             return if is_unread { Solved::Unknown } else { Solved::BuiltIn(Problem::None) };
         };
-        let others = names.map(|other| {
-            other.span.wrong("a listing solves one problem", "remove one of these lines")
-        });
+        let others =
+            names.map(|other| other.span.wrong(say!("two-problems"), say!("two-problems-help")));
         self.diagnostics.extend(others);
         // A layer that solves the same problem as the whole has the same constants.
         let prefix = if self.problems.contains_key(&(String::new(), name.text.clone())) {
@@ -217,20 +216,20 @@ impl<'a> Loader<'a> {
         (user, others): (&Tree, &[Tree]),
         is_problem: bool,
     ) -> Option<(Vec<Tree>, usize)> {
-        let (noun, shown) =
+        let (unit, shown) =
             (if is_problem { "problem" } else { "algorithm" }, text::excerpt(&name.text));
         let is_plain = name.text.chars().all(|c| is_in_word(c) || c == '-');
         let (message, help) = match is_plain.then(|| self.library.find(&name.text, is_problem)) {
-            None if name.text.contains(['/', '\\', '.']) => (
-                format!("`{shown}` is a path, and only a name can stand here"),
-                "put the file beside this one, and write its name without `.jeton`".to_owned(),
-            ),
-            Some(Err(error)) => {
-                (error.message().to_owned(), error.help().unwrap_or("mend that file").to_owned())
+            None if name.text.contains(['/', '\\', '.']) => {
+                (say!("unit-name-is-path", name = shown), say!("unit-name-is-path-help"))
             }
+            Some(Err(error)) => (
+                error.message().to_owned(),
+                error.help().map_or_else(|| say!("unit-file-unreadable-help"), str::to_owned),
+            ),
             Some(Ok(Some((file, text)))) if text.len() > MAX_KIB << 10 => (
-                format!("{file} is larger than the limit of {MAX_KIB} KiB"),
-                "make it shorter".to_owned(),
+                say!("unit-file-too-large", file, most = MAX_KIB),
+                say!("unit-file-too-large-help"),
             ),
             Some(Ok(Some((file, text)))) => {
                 let units = self.read(&file, &text);
@@ -239,8 +238,12 @@ impl<'a> Loader<'a> {
                 {
                     Some(position) => return Some((units, position)),
                     None => (
-                        format!("{file} holds no {noun}"),
-                        format!("begin one there with `{noun} {shown}`"),
+                        say!("file-lacks-unit", file, unit),
+                        say!(
+                            "file-lacks-unit-help",
+                            keyword = user.language.spell(unit),
+                            name = shown
+                        ),
                     ),
                 }
             }
@@ -253,17 +256,16 @@ impl<'a> Loader<'a> {
                 let known = here.map(|tree| tree.name.clone()).chain(built_in.map(str::to_owned));
                 let known = known.chain(self.library.names(is_problem)).collect_vec();
                 let help = match text::nearest(&name.text, &known) {
-                    Some(near) => format!("did you mean `{near}`?"),
-                    None if is_problem => format!(
-                        "write it in this file or as {shown}.jeton beside it, or choose from {}",
-                        text::list(&known, known.len())
+                    Some(near) => say!("did-you-mean", name = near),
+                    None if is_problem => say!(
+                        "problem-not-found-help",
+                        name = shown,
+                        known = text::list(&known, known.len())
                     ),
-                    None => format!(
-                        "write it in this file or as {shown}.jeton beside it, or take one from `jeton list`"
-                    ),
+                    None => say!("algorithm-not-found-help", name = shown),
                 };
                 let foreign = user.language.foreign(&name.text).filter(|_| is_problem);
-                foreign.unwrap_or((format!("unknown {noun} `{shown}`"), help))
+                foreign.unwrap_or((say!("unit-not-found", unit, name = shown), help))
             }
         };
         self.diagnostics.push(name.span.wrong(message, help));
@@ -274,10 +276,7 @@ impl<'a> Loader<'a> {
     fn number(&mut self, expression: &Expression, numbers: &Numbers) -> Option<i64> {
         let number = numbers::value(expression, numbers);
         self.diagnostics.extend(number.is_none().then(|| {
-            expression.span.wrong(
-                "this number must be known before the algorithm runs",
-                "write it with numbers and constants, and without `n`",
-            )
+            expression.span.wrong(say!("number-not-constant"), say!("number-not-constant-help"))
         }));
         number
     }
@@ -288,12 +287,9 @@ impl<'a> Loader<'a> {
             let Declaration::Role(_, written, _) = declaration else { continue };
             let mut count = self.number(written, numbers).unwrap_or(1);
             if !(1..=MAX_PROCESSES - total).contains(&count) {
-                let message = format!(
-                    "a role has at least 1 process, and all roles together have at most {MAX_PROCESSES}"
-                );
-                self.diagnostics.push(
-                    written.span.wrong(message, format!("write another number than {count}")),
-                );
+                let message = say!("role-size-out-of-range", most = MAX_PROCESSES);
+                self.diagnostics
+                    .push(written.span.wrong(message, say!("role-size-out-of-range-help", count)));
                 count = 1;
             }
             roles.push(Group { first: total as u32 + 1, count: count as u32 });
@@ -312,17 +308,18 @@ impl<'a> Loader<'a> {
         let mut layers = Layers { name: uses.name.span, numbers: None, instances: Vec::new() };
         let mut count = 1;
         if let Some(range) = &uses.range {
-            let help = "write it like `slot[1..3]`";
+            let help = || say!("layers-range-help");
             let Form::Binary(Operator::Range, ends) = &range.form else {
-                self.diagnostics.push(range.span.wrong("layers are numbered by a range", help));
+                self.diagnostics.push(range.span.wrong(say!("layers-need-range"), help()));
                 return layers;
             };
             let [Some(first), Some(last)] = ends.each_ref().map(|end| self.number(end, numbers))
             else {
                 return layers;
             };
-            self.diagnostics
-                .extend((first > last).then(|| range.span.wrong("this range is empty", help)));
+            self.diagnostics.extend(
+                (first > last).then(|| range.span.wrong(say!("layers-range-empty"), help())),
+            );
             (layers.numbers, count) = (
                 Some(first..=last),
                 if first > last { 0 } else { last.abs_diff(first).saturating_add(1) },
@@ -343,19 +340,15 @@ impl<'a> Loader<'a> {
     ) -> Option<Assembly> {
         self.layers += 1;
         let excess = match () {
-            _ if self.layers > MAX_LAYERS => {
-                Some(format!("an algorithm has at most {}", text::count(MAX_LAYERS, "layer")))
-            }
-            _ if self.path.len() > MAX_DEPTH => {
-                Some(format!("layers stand at most {MAX_DEPTH} deep"))
-            }
+            _ if self.layers > MAX_LAYERS => Some(say!("layers-too-many", most = MAX_LAYERS)),
+            _ if self.path.len() > MAX_DEPTH => Some(say!("layers-too-deep", most = MAX_DEPTH)),
             _ if self.layers_bytes > MAX_LAYERS_KIB << 10 => {
-                Some(format!("the layers are larger than the limit of {MAX_LAYERS_KIB} KiB"))
+                Some(say!("layers-too-large", most = MAX_LAYERS_KIB))
             }
             _ => None,
         };
         if let Some(excess) = excess {
-            self.diagnostics.push(algorithm.span.wrong(excess, "use fewer layers"));
+            self.diagnostics.push(algorithm.span.wrong(excess, say!("fewer-layers-help")));
             return None;
         }
         let (units, position) = if user.name == algorithm.text
@@ -371,19 +364,22 @@ impl<'a> Loader<'a> {
         if let Some(start) =
             self.path.iter().position(|user| (&user.0, &user.1) == (&tree.source.name, &tree.name))
         {
-            let circle =
-                self.path[start..].iter().map(|user| &user.1).chain([&tree.name]).join(" uses ");
+            let uses = user.language.spell("uses");
+            let circle = self.path[start..]
+                .iter()
+                .map(|user| &user.1)
+                .chain([&tree.name])
+                .join(&format!(" {uses} "));
             self.diagnostics.push(algorithm.span.wrong(
-                format!("`{}` would stand on itself: {circle}", tree.name),
-                "remove one of these `uses`",
+                say!("layer-on-itself", name = tree.name, circle),
+                say!("layer-on-itself-help", uses),
             ));
             return None;
         }
         if tree.declarations.iter().any(|declaration| matches!(declaration, Declaration::Role(..)))
         {
-            let message = format!("`{}` has roles, so it cannot be a layer", tree.name);
-            self.diagnostics
-                .push(algorithm.span.wrong(message, "keep the roles in the algorithm on top"));
+            let message = say!("layer-has-roles", name = tree.name);
+            self.diagnostics.push(algorithm.span.wrong(message, say!("layer-has-roles-help")));
             return None;
         }
         Some(self.assemble(units, position, prefix, None))

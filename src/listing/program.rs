@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::expression::Place;
 use super::expression::Statement;
 use super::expression::{Block, Condition, Expression, Form, Pattern};
+use super::keywords::{Key, Language};
 use super::source::{FileId, Sources, Span};
 use super::symbol::Symbol;
 use super::syntax::Draw;
@@ -28,6 +29,8 @@ pub(crate) struct Program {
     /// Properties that are imposed on it are in their model's file.
     pub(super) file: FileId,
     pub(super) unit: Unit,
+    /// Whether its keywords are French.
+    pub(super) is_french: bool,
     /// The type of each declared name and each expression. Inference fills it in.
     pub(super) types: Types,
     /// The messages that cross channels come first, and then those between layers.
@@ -78,6 +81,11 @@ pub(crate) struct Program {
 }
 
 impl Program {
+    /// How the listing writes the keyword `key`.
+    pub(super) fn spell(&self, key: Key) -> &'static str {
+        if self.is_french { Language::French } else { Language::English }.spell(key)
+    }
+
     pub(super) fn handlers(&self) -> impl Iterator<Item = &Handler> {
         self.messages.iter().flat_map(|message| &message.handlers).chain(self.other_handlers())
     }

@@ -56,6 +56,23 @@ impl CollectionType {
     fn key(&self) -> (Shape, usize) {
         (self.shape, self.parts.len())
     }
+
+    fn worded(&self, is_plural: bool) -> String {
+        let shape = self.shape.key();
+        match (self.shape, &self.parts[..]) {
+            (Shape::Tuple, [only]) => format!("({only},)"),
+            (Shape::Tuple, parts) => format!("({})", parts.iter().join(", ")),
+            (_, parts) if parts[0].is_never() => say!("type-empty", shape, is_plural),
+            (_, parts) => {
+                let members = parts[0].worded_as_members();
+                let has_vowel = members.starts_with(['a', 'e', 'i', 'o', 'u']);
+                match parts.get(1).map(Type::worded_as_members) {
+                    Some(values) => say!("type-map", members, values, is_plural, has_vowel),
+                    None => say!("type-collection", shape, members, is_plural, has_vowel),
+                }
+            }
+        }
+    }
 }
 
 /// A union of scalars and collections, or else "any".
@@ -205,10 +222,24 @@ impl Type {
         }
     }
 
-    /// Writes the type after a word such as `of`, where a union needs brackets.
-    fn bracketed(&self) -> String {
+    /// The type in words. It `is_plural` where it describes the members of a collection.
+    fn worded(&self, is_plural: bool) -> String {
+        if self.is_any {
+            return say!("type-any", is_plural);
+        }
+        let scalars = self.scalars().map(|scalar| {
+            say!("type-scalar", kind = format!("{scalar:?}").to_lowercase(), is_plural)
+        });
+        // With the collections last, `none or set of id` cannot be misread as a set that holds `none`.
+        let all = scalars.chain(self.collections.iter().map(|whole| whole.worded(is_plural)));
+        let union = all.reduce(|first, second| say!("type-union", first, second));
+        union.unwrap_or_else(|| say!("type-never"))
+    }
+
+    /// The type in words after a word such as `of`, where a union needs brackets.
+    fn worded_as_members(&self) -> String {
         let is_union = self.scalars().count() + self.collections.len() > 1;
-        if is_union { format!("({self})") } else { self.to_string() }
+        if is_union { format!("({self})") } else { self.worded(true) }
     }
 }
 
@@ -227,24 +258,7 @@ impl FromIterator<Type> for Type {
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_any || self.is_never() {
-            return f.write_str(if self.is_any { "any" } else { "never" });
-        }
-        let collections = self.collections.iter().map(|CollectionType { shape, parts }| {
-            let noun = format!("{shape:?}").to_lowercase();
-            match (shape, &parts[..]) {
-                (Shape::Tuple, [only]) => format!("({only},)"),
-                (Shape::Tuple, _) => format!("({})", parts.iter().join(", ")),
-                _ if parts[0].is_never() => format!("empty {noun}"),
-                (_, [key, value]) => {
-                    format!("map from {} to {}", key.bracketed(), value.bracketed())
-                }
-                _ => format!("{noun} of {}", parts[0].bracketed()),
-            }
-        });
-        // With the collections last, `none or set of id` cannot be misread as a set that holds `none`.
-        let scalars = self.scalars().map(|scalar| format!("{scalar:?}").to_lowercase());
-        f.write_str(&scalars.chain(collections).join(" or "))
+        f.write_str(&self.worded(false))
     }
 }
 

@@ -36,6 +36,13 @@ pub(super) enum Shape {
     Map,
 }
 
+impl Shape {
+    /// The word by which a message selects its wording.
+    pub(super) fn key(self) -> &'static str {
+        ["tuple", "list", "set", "map"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Collection {
     pub(super) shape: Shape,
@@ -242,13 +249,15 @@ impl Value {
     /// Describes the value for use in a sentence, as in `the set {1, 2}`.
     pub(super) fn described(&self) -> String {
         match self {
-            Self::Integer(_) => format!("the integer {self}"),
-            Self::Symbol(_) => format!("the symbol {self}"),
-            _ if let Some(record) = self.as_record() => format!("the {} {self}", record.name),
-            Self::Collection(collection) => {
-                format!("the {} {self}", format!("{:?}", collection.shape).to_lowercase())
+            Self::Integer(_) => say!("the-integer", value = self),
+            Self::Symbol(_) => say!("the-symbol", value = self),
+            _ if let Some(record) = self.as_record() => {
+                say!("the-record", record = record.name, value = self)
             }
-            _ => self.to_string(),
+            Self::Collection(collection) => {
+                say!("the-collection", shape = collection.shape.key(), value = self)
+            }
+            _ => say!("the-plain-value", value = self),
         }
     }
 }

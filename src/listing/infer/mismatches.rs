@@ -9,7 +9,7 @@ use crate::listing::source::Span;
 use crate::listing::syntax::Operator;
 use crate::listing::types::{Scalar, Type};
 use crate::listing::value::Shape;
-use crate::text;
+use crate::text::{self, Phrase};
 
 /// What a statement or an operator needs of one operand.
 #[derive(Clone, Copy)]
@@ -39,13 +39,15 @@ impl Need {
     }
 
     /// What is needed, and what to write instead.
-    fn words(self) -> (&'static str, &'static str) {
+    fn words(self) -> (Phrase, Phrase) {
         match self {
-            Self::Condition => ("a condition", "compare it with something"),
-            Self::Integer | Self::IntegerOrNone => ("an integer", "write a number, or compute one"),
-            Self::Collection => ("a set, a list or a map", "a range of integers is written `1..n`"),
-            Self::Process => ("a process", "a process is its number, from 1 to `n`"),
-            Self::Receivers => ("a receiver", "name a process, or a set of processes"),
+            Self::Condition => (phrase!("needed-condition"), phrase!("needed-condition-help")),
+            Self::Integer | Self::IntegerOrNone => {
+                (phrase!("needed-integer"), phrase!("needed-integer-help"))
+            }
+            Self::Collection => (phrase!("needed-collection"), phrase!("needed-collection-help")),
+            Self::Process => (phrase!("needed-process"), phrase!("needed-process-help")),
+            Self::Receivers => (phrase!("needed-receiver"), phrase!("needed-receiver-help")),
         }
     }
 }
@@ -73,8 +75,8 @@ impl Inference<'_> {
         let found = self.expression(operand);
         if !need.may_be_met_by(&found) && self.should_mark(&[&found]) {
             let (needed, help) = need.words();
-            let message = format!("{needed} is needed here, and this has the type `{found}`");
-            self.mismatches.push(operand.span.wrong(message, help));
+            let message = say!("type-needed", needed, found);
+            self.mismatches.push(operand.span.wrong(message, help.to_string()));
         }
         found
     }
@@ -102,49 +104,48 @@ impl Inference<'_> {
     fn explain(&self, span: Span, operation: Operation, operands: &[&Type]) -> (String, String) {
         let (source, first) = (&self.program.sources[span.file], operands[0]);
         let all = text::list(operands.iter().map(|found| format!("`{found}`")).unique(), 4);
-        let (message, help) = match operation {
+        match operation {
             Operation::Binary(operator, right) => {
                 let member = text::excerpt(source.slice(right));
                 let is_member = matches!(operator, Operator::Add | Operator::Subtract)
                     && !operands[1].may_have_shape(Shape::Set)
                     && !operands[1].may_have_shape(Shape::List);
                 let help = if is_member && first.may_have_shape(Shape::List) {
-                    format!("write `[{member}]` for the list of that one member")
+                    say!("operand-needs-list-help", member)
                 } else if is_member && first.may_have_shape(Shape::Set) {
-                    format!("write `{{{member}}}` for the set of that one member")
+                    say!("operand-needs-set-help", member)
                 } else {
-                    "this fails whenever it runs; change one of the two sides".to_owned()
+                    say!("operands-mismatch-help")
                 };
-                return (format!("`{}` does not work on {all}", operator.symbol()), help);
+                (say!("types-not-operands", operation = operator.symbol(), types = all), help)
             }
-            Operation::Equality => (
-                format!("{all} cannot be compared"),
-                "the empty set is `{}`, the empty list `[]`, and the empty map `{:}`",
-            ),
+            Operation::Equality => {
+                (say!("types-not-comparable", types = all), say!("types-not-comparable-help"))
+            }
             Operation::Order => {
-                (format!("there is no order on {all}"), "order needs two values of one kind")
+                (say!("types-not-ordered", types = all), say!("types-not-ordered-help"))
             }
-            Operation::Membership => (
-                format!("`{}` has no members", operands[1]),
-                "to compare two values, write `=` or `!=`",
-            ),
-            Operation::Index => (
-                format!("`{first}` has no such key or position"),
-                "a map has keys, and a list or a tuple has positions from 0; the empty map is `{:}`",
-            ),
-            Operation::Assignment => (
-                format!("this part of `{first}` cannot be assigned"),
-                "only lists, maps and records can be changed in part; the empty map is `{:}`",
-            ),
+            Operation::Membership => {
+                (say!("type-has-no-members", found = operands[1]), say!("type-has-no-members-help"))
+            }
+            Operation::Index => {
+                (say!("type-has-no-key", found = first), say!("type-has-no-key-help"))
+            }
+            Operation::Assignment => {
+                (say!("type-not-assignable", found = first), say!("type-not-assignable-help"))
+            }
             Operation::Unpacking(count) => (
-                format!("`{first}` cannot be unpacked into {}", text::count(count, "name")),
-                "write one name for each part of a tuple or a list",
+                say!("type-not-unpacked", found = first, n = count),
+                say!("type-not-unpacked-help"),
             ),
             Operation::BuiltIn => (
-                format!("`{}` does not work on {all}", source.slice(source.first_word(span))),
-                "this fails whenever it runs; give it another value",
+                say!(
+                    "types-not-operands",
+                    operation = source.slice(source.first_word(span)),
+                    types = all
+                ),
+                say!("argument-mismatch-help"),
             ),
-        };
-        (message, help.to_owned())
+        }
     }
 }

@@ -37,26 +37,17 @@ impl<'a> Resolver<'a> {
             | Constant(..) | Role(..) | Show(_)
                 if self.scope().outer.is_some() =>
             {
-                return Some((
-                    "this is the same for every role".to_owned(),
-                    "move it out of the role".to_owned(),
-                ));
+                return Some((say!("declaration-in-role"), say!("declaration-in-role-help")));
             }
             Variable { is_shared: true, is_ghost: false, .. } if unit == Unit::Algorithm => {
-                let help = format!(
-                    "send messages, or write `{} {} var` for properties to read",
-                    spell("shared"),
-                    spell("ghost")
-                );
-                return Some(("processes share no variable".to_owned(), help));
+                let help =
+                    say!("variable-shared-help", shared = spell("shared"), ghost = spell("ghost"));
+                return Some((say!("variable-shared"), help));
             }
             Variable { is_chosen: true, is_shared, .. }
                 if *is_shared || unit != Unit::Algorithm =>
             {
-                return Some((
-                    "only a process's own variable can start at any member".to_owned(),
-                    "give it one first value, with `=`".to_owned(),
-                ));
+                return Some((say!("first-value-chosen"), say!("first-value-chosen-help")));
             }
             OwnProperty("chance", ..) => Unit::Algorithm,
             OwnProperty(..) | Response { .. } if unit == Unit::Object => Unit::Problem,
@@ -70,13 +61,10 @@ impl<'a> Resolver<'a> {
             | Timers(_) | Message(..) | Handler(..) => Unit::Algorithm,
             _ => unit,
         };
-        let [own, other] = [unit, owner].map(|unit| {
-            format!("{} {}", if unit == Unit::Problem { "a" } else { "an" }, unit.key())
-        });
         (owner != unit).then(|| {
             (
-                format!("this belongs in {other}, and not in {own}"),
-                format!("move it under a header `{} NAME`", spell(owner.key())),
+                say!("declaration-misplaced", owner = owner.key(), unit = unit.key()),
+                say!("declaration-misplaced-help", keyword = spell(owner.key())),
             )
         })
     }
@@ -84,12 +72,12 @@ impl<'a> Resolver<'a> {
     fn declare(&mut self, name: &Name, meaning: Meaning) {
         match self.names.get(name.text.as_str()) {
             Some(&(_, first)) => {
-                let message = format!(
-                    "`{}` is already declared, on line {}",
-                    name.text,
-                    self.sources.line(first)
+                let message = say!(
+                    "name-already-declared",
+                    name = name.text,
+                    line = self.sources.line(first)
                 );
-                self.wrong(name.span, message, "give one of them another name");
+                self.wrong(name.span, message, say!("rename-one-help"));
             }
             None => _ = self.names.insert(name.text.clone(), (meaning, name.span)),
         }
@@ -158,8 +146,8 @@ impl<'a> Resolver<'a> {
                 for field in fields.iter().duplicates_by(|field| &field.text) {
                     self.wrong(
                         field.span,
-                        format!("`{}` is named twice", field.text),
-                        "give one of them another name",
+                        say!("name-repeated", name = field.text),
+                        say!("rename-one-help"),
                     );
                 }
                 self.declare(name, Meaning::Record(self.resolved.program.records.len()));
@@ -293,15 +281,19 @@ impl<'a> Resolver<'a> {
             .or_else(|| self.variable_of_role(name).map(|found| Meaning::Variable(found.0)))
         {
             Some(Meaning::Variable(_)) if self.resolved.program.shown.contains(text) => {
-                self.wrong(name.span, format!("`{text}` is shown twice"), "keep one of them");
+                self.wrong(
+                    name.span,
+                    say!("variable-shown-twice", name = text),
+                    say!("keep-one-help"),
+                );
             }
             Some(Meaning::Variable(_)) => self.resolved.program.shown.push(text.clone()),
             Some(_) => self.wrong(
                 name.span,
-                format!("`{text}` is not a variable"),
-                "only what is declared with `var` can be shown",
+                say!("not-a-variable", name = text),
+                say!("show-no-variable-help"),
             ),
-            None => self.unknown("variable", name, format!("declare it with `var {text} = …`")),
+            None => self.unknown("variable", name, say!("declare-shown-help", name = text)),
         }
     }
 }

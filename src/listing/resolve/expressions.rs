@@ -54,12 +54,12 @@ impl<'a> Resolver<'a> {
             .last()
             .filter(|_| !returns && known == self.diagnostics.len() && self.tree.unread.is_empty())
         {
-            let help = format!(
-                "end it with `{} …`, or write a `{}`",
-                self.spell("return"),
-                self.spell("procedure")
+            let help = say!(
+                "function-without-value-help",
+                keyword = self.spell("return"),
+                procedure = self.spell("procedure")
             );
-            self.wrong(*last, "this function returns no value", help);
+            self.wrong(*last, say!("function-without-value"), help);
         }
         Form::Block(block)
     }
@@ -123,17 +123,16 @@ impl<'a> Resolver<'a> {
             Some(Meaning::Constant(number)) => return Form::Constant(number),
             Some(Meaning::Variable(slot)) => return self.variable_in_layer(slot, name.span),
             Some(Meaning::Message { .. }) => {
-                ("a message", "keep its fields, or a symbol, in its place".to_owned())
+                (say!("message-as-value", name = name.text), say!("message-as-value-help"))
             }
             Some(Meaning::Role(role)) => return Form::Fact(Fact::Role(role)),
-            Some(Meaning::Record(_)) => {
-                ("a kind of record", format!("make one with `{}(…)`", name.text))
-            }
-            Some(Meaning::Layer) => (
-                "a layer",
-                "give it inputs, and handle its announcements; its variables are its own"
-                    .to_owned(),
+            Some(Meaning::Record(_)) => (
+                say!("record-as-value", name = name.text),
+                say!("record-as-value-help", name = name.text),
             ),
+            Some(Meaning::Layer) => {
+                (say!("layer-as-value", name = name.text), say!("layer-as-value-help"))
+            }
             None if self.tree.language.find(&["suspected"], &name.text).is_some() => {
                 self.demand_detector(name.span, "suspected");
                 return Form::Unresolved;
@@ -149,16 +148,17 @@ impl<'a> Resolver<'a> {
                     && owner.demand != self.problem().descriptor().demand
                     && !self.is_problem_unread()
                 {
-                    let help = format!(
-                        "declare it with `var`, or write `{} {}`",
-                        self.spell("solves"),
-                        self.spell(owner.name)
+                    let help = say!(
+                        "fact-of-other-problem-help",
+                        solves = self.spell("solves"),
+                        problem = self.spell(owner.name)
                     );
                     self.wrong(
                         name.span,
-                        format!(
-                            "only the problem `{}` gives each process a `{}`",
-                            owner.name, name.text
+                        say!(
+                            "fact-of-other-problem",
+                            problem = self.spell(owner.name),
+                            name = name.text
                         ),
                         help,
                     );
@@ -170,25 +170,24 @@ impl<'a> Resolver<'a> {
                 }
                 return self.fact_in_layer(fact, name.span);
             }
-            None if self.built_in(name, &[("all", ())]).is_some() => {
-                ("a function", format!("to send to everyone, write `{}`", self.spell("neighbours")))
-            }
+            None if self.built_in(name, &[("all", ())]).is_some() => (
+                say!("function-as-value", name = name.text),
+                say!("send-to-all-help", neighbours = self.spell("neighbours")),
+            ),
             None if self.built_in(name, &BUILT_INS).is_none() => {
                 let help = match name.text.as_str() {
-                    "i" => format!("a process calls itself `{}`", self.spell("me")),
-                    text => format!(
-                        "declare it: `var {text} = 0` for a variable, or `{} {text}, …` for a symbol",
-                        self.spell("enum")
-                    ),
+                    "i" => say!("own-name-help", me = self.spell("me")),
+                    text => say!("declare-name-help", name = text, keyword = self.spell("enum")),
                 };
                 self.unknown("name", name, help);
                 return Form::Unresolved;
             }
-            Some(Meaning::Routine { .. }) | None => {
-                ("a routine", format!("call it with brackets: `{}(…)`", name.text))
-            }
+            Some(Meaning::Routine { .. }) | None => (
+                say!("routine-as-value", name = name.text),
+                say!("routine-as-value-help", name = name.text),
+            ),
         };
-        self.wrong(name.span, format!("`{}` is {message}, not a value", name.text), help);
+        self.wrong(name.span, message, help);
         Form::Unresolved
     }
 
@@ -203,30 +202,34 @@ impl<'a> Resolver<'a> {
             Some(Meaning::Routine { number, parameters, is_function: true })
                 if self.local(name).is_none() =>
             {
-                self.check_count(name, "argument", parameters, arguments.len());
+                self.check_count(name, phrase!("count-of-arguments"), parameters, arguments.len());
                 return Form::Call { routine: number, arguments, depth: self.depth };
             }
             Some(Meaning::Record(number)) if self.local(name).is_none() => {
                 let record = self.resolved.program.records[number].clone();
-                self.check_count(name, "field", record.fields.len(), arguments.len());
+                self.check_count(
+                    name,
+                    phrase!("count-of-fields"),
+                    record.fields.len(),
+                    arguments.len(),
+                );
                 return Form::Record(record, arguments);
             }
             Some(Meaning::Routine { is_function: false, .. }) => {
-                ("a procedure, which has no value", "call it on a line of its own")
+                (say!("procedure-as-value", name = name.text), say!("procedure-as-value-help"))
             }
             Some(Meaning::Message { .. }) => {
-                ("a message, not a value", "keep its fields in a tuple instead")
+                (say!("message-as-value", name = name.text), say!("message-called-help"))
             }
-            _ if !is_free => (
-                "not a function",
-                "take a part of a list or a map with `[…]`; rename it if it hides a built-in name",
-            ),
+            _ if !is_free => {
+                (say!("not-a-function", name = name.text), say!("not-a-function-help"))
+            }
             _ if let Some(built_in) = self.built_in(name, &BUILT_INS) => {
                 let takes_several =
                     matches!(built_in, BuiltIn::Min | BuiltIn::Max) && arguments.len() > 1;
                 self.check_count(
                     name,
-                    "argument",
+                    phrase!("count-of-arguments"),
                     if takes_several { arguments.len() } else { 1 },
                     arguments.len(),
                 );
@@ -234,18 +237,22 @@ impl<'a> Resolver<'a> {
                 return Form::BuiltIn(built_in, arguments);
             }
             _ if self.built_in(name, &FACTS).is_some() => {
-                ("a value, not a function", "leave out the brackets")
+                (say!("fact-called", name = name.text), say!("fact-called-help"))
             }
             _ => {
                 self.unknown(
                     "function",
                     name,
-                    format!("declare it, as in `{} {}(a) = …`", self.spell("function"), name.text),
+                    say!(
+                        "declare-function-help",
+                        keyword = self.spell("function"),
+                        name = name.text
+                    ),
                 );
                 return Form::Unresolved;
             }
         };
-        self.wrong(name.span, format!("`{}` is {message}", name.text), help);
+        self.wrong(name.span, message, help);
         Form::Unresolved
     }
 
@@ -253,8 +260,8 @@ impl<'a> Resolver<'a> {
         let [syntax::Expression { form: Written::Name(message), .. }] = written else {
             self.wrong(
                 name.span,
-                format!("`{}` takes the name of a message", name.text),
-                format!("write it like `{}(Token)`", name.text),
+                say!("transit-needs-message", name = name.text),
+                say!("transit-needs-message-help", name = name.text),
             );
             return Form::Unresolved;
         };

@@ -29,7 +29,7 @@ impl<'a> Resolver<'a> {
             let detectors: Vec<_> =
                 assumed.filter(|assumed| DETECTORS.contains(&assumed.1)).collect();
             if let Some(other) = detectors.iter().find(|other| other.1 != detectors[0].1) {
-                self.wrong(other.0, "a listing assumes one failure detector", "remove one of them");
+                self.wrong(other.0, say!("two-detectors"), say!("two-detectors-help"));
             }
             let is_taken = self
                 .tree
@@ -77,12 +77,8 @@ impl<'a> Resolver<'a> {
         {
             let [assumes, perfect, eventual] =
                 ["assumes", DETECTORS[0], DETECTORS[1]].map(|key| self.spell(key));
-            let help = format!("add `{assumes} {perfect}`, or `{assumes} {eventual}`");
-            self.wrong(
-                span,
-                format!("`{}` needs a failure detector, and none is assumed", self.spell(key)),
-                help,
-            );
+            let help = say!("detector-not-assumed-help", assumes, perfect, eventual);
+            self.wrong(span, say!("detector-not-assumed", keyword = self.spell(key)), help);
         }
     }
 
@@ -90,14 +86,14 @@ impl<'a> Resolver<'a> {
         if self.scope().timers.iter().any(|timer| timer.0 == name.text) {
             self.wrong(
                 name.span,
-                format!("the timer `{}` is already declared", name.text),
-                "give one of them another name",
+                say!("timer-already-declared", name = name.text),
+                say!("rename-one-help"),
             );
         } else if self.resolved.program.timers.len() == MAX_NAMED_TIMERS {
             self.wrong(
                 name.span,
-                format!("a listing has at most {}", text::count(MAX_NAMED_TIMERS, "named timer")),
-                "let one timer serve several ends",
+                say!("listing-too-many-timers", most = MAX_NAMED_TIMERS),
+                say!("listing-too-many-timers-help"),
             );
         } else {
             let (scope, timers) =
@@ -124,7 +120,7 @@ impl<'a> Resolver<'a> {
             self.unknown(
                 "timer",
                 name,
-                format!("declare it with `{} {}`", self.spell("timer"), name.text),
+                say!("declare-timer-help", keyword = self.spell("timer"), name = name.text),
             );
         }
         find(self, name)
@@ -153,20 +149,20 @@ impl<'a> Resolver<'a> {
             .iter()
             .any(|known| known.0 == fault && overlaps(known.2))
         {
-            self.wrong(*span, format!("`{word}` is tolerated twice"), "keep one of them");
+            self.wrong(*span, say!("fault-tolerated-twice", fault = word), say!("keep-one-help"));
         } else if fault == Fault::Restart && !tolerates_crashes {
             self.wrong(
                 *span,
-                "only a process that has crashed can restart",
-                format!("tolerate `{}` too", self.spell("crashes")),
+                say!("restarts-without-crashes"),
+                say!("restarts-without-crashes-help", crashes = self.spell("crashes")),
             );
         } else if fault.is_of_channel()
             && self.resolved.assumptions.contains(&Assumption::Registers)
         {
             self.wrong(
                 *span,
-                "a register neither loses nor duplicates",
-                format!("remove `{word}`"),
+                say!("register-fault-tolerated"),
+                say!("register-fault-tolerated-help", fault = word),
             );
         }
         let is_no_count = |most: &&syntax::Expression| match &most.form {
@@ -176,8 +172,8 @@ impl<'a> Resolver<'a> {
         if let Some(most) = most.as_ref().filter(is_no_count) {
             self.wrong(
                 most.span,
-                "this is not a number of faults",
-                format!("write it like `{word}(1)` or `{word}((n - 1) / 2)`"),
+                say!("tolerance-no-number"),
+                say!("tolerance-no-number-help", fault = word),
             );
         }
         let most = most.as_ref().map(|most| self.function(most));
@@ -185,7 +181,8 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn waive(&mut self, name: &Name) {
-        let (problem, built_in) = (self.problem().name(), self.problem().descriptor().waivable);
+        let (problem, built_in) =
+            (self.problem().name_in(self.tree.language), self.problem().descriptor().waivable);
         let declared =
             self.problem().declared().into_iter().flat_map(|declared| declared.properties());
         let declared =
@@ -195,20 +192,13 @@ impl<'a> Resolver<'a> {
             self.resolved.waived.push(name.text.clone());
         } else if !self.is_problem_unread() {
             let help = match waivable[..] {
-                [] => "remove this line".to_owned(),
-                _ => format!(
-                    "only liveness can be: {}",
-                    text::list(waivable.iter().map(|name| format!("`{name}`")), 4)
+                [] => say!("nothing-waivable-help"),
+                _ => say!(
+                    "property-not-waivable-help",
+                    names = text::list(waivable.iter().map(|name| format!("`{name}`")), 4)
                 ),
             };
-            self.wrong(
-                name.span,
-                format!(
-                    "the problem `{problem}` has no property `{}` that can be waived",
-                    name.text
-                ),
-                help,
-            );
+            self.wrong(name.span, say!("property-not-waivable", problem, name = name.text), help);
         }
     }
 }

@@ -26,7 +26,7 @@ impl<'a> Resolver<'a> {
     /// The key that `field` stands for in `v.field := E`.
     pub(super) fn key(&mut self, field: &Name) -> Form {
         if !self.is_field(field) && !self.is_in_unread_line(&field.text) {
-            self.wrong(field.span, "this cannot be assigned", "write `x := …` or `x[k] := …` for a variable of this process, or `v.f := …` for a record");
+            self.wrong(field.span, say!("field-not-assignable"), say!("field-not-assignable-help"));
         }
         Form::Literal(Value::Symbol(Symbol::field(&field.text)))
     }
@@ -38,11 +38,7 @@ impl<'a> Resolver<'a> {
             && !self.names.contains_key(name.text.as_str())
         {
             if name.text == "self" {
-                self.wrong(
-                    whole,
-                    "a process's variables need no `self`",
-                    format!("write `{}`", field.text),
-                );
+                self.wrong(whole, say!("self-needless"), say!("write-instead", code = field.text));
                 return Form::Unresolved;
             }
             if self.built_in(name, &[("tree", ())]).is_some() {
@@ -71,8 +67,8 @@ impl<'a> Resolver<'a> {
         } else if variable.is_some() {
             self.wrong(
                 whole,
-                format!("`{}` is shared, so no process has one of its own", field.text),
-                format!("write `{}`", field.text),
+                say!("shared-of-process", name = field.text),
+                say!("write-instead", code = field.text),
             );
         } else if let Some(built_in) = self.built_in(
             field,
@@ -85,13 +81,9 @@ impl<'a> Resolver<'a> {
         ) {
             return Form::BuiltIn(built_in, vec![owner]);
         } else if self.resolved.program.records.is_empty() {
-            self.unknown("variable", field, format!("declare it, as in `var {} = 0`", field.text));
+            self.unknown("variable", field, say!("declare-variable-help", name = field.text));
         } else {
-            self.unknown(
-                "field",
-                field,
-                format!("add it to a `{}`, or declare it with `var`", self.spell("record")),
-            );
+            self.unknown("field", field, say!("declare-field-help", record = self.spell("record")));
         }
         Form::Unresolved
     }
@@ -111,41 +103,39 @@ impl<'a> Resolver<'a> {
                     vec![self.expression(owner), self.expression(other)],
                 );
             }
-            (Some(_), _) => self.check_count(name, "argument", 1, arguments.len()),
+            (Some(_), _) => {
+                self.check_count(name, phrase!("count-of-arguments"), 1, arguments.len())
+            }
             _ if self.scope().assembly.layers.is_empty() => self.no_method(name),
             _ => self.wrong(
                 name.span,
-                "an input of a layer has no value",
-                "put it on a line of its own, and handle what the layer announces",
+                say!("layer-input-as-value"),
+                say!("layer-input-as-value-help"),
             ),
         }
         Form::Unresolved
     }
 
     pub(super) fn no_method(&mut self, name: &Name) {
-        let help = "values are replaced, not changed: write `s := s + {x}`, `s := s - {x}` or `l := l + [x]`";
-        self.wrong(name.span, format!("there is no method `{}`", name.text), help);
+        let help = say!("no-such-method-help");
+        self.wrong(name.span, say!("no-such-method", name = name.text), help);
     }
 
     fn given_tree(&mut self, tree: &Name, field: &Name) -> Form {
         let whole = tree.span.to(field.span);
         if self.problem().descriptor().builds_tree {
-            self.wrong(
-                whole,
-                "no tree is given to an algorithm that is to build one",
-                "keep the parent in a variable of your own",
-            );
+            self.wrong(whole, say!("tree-not-given"), say!("tree-not-given-help"));
         }
         let fact =
             self.built_in(field, &[("parent", Fact::TreeParent), ("children", Fact::TreeChildren)]);
         fact.map(|fact| self.fact_in_layer(fact, whole)).unwrap_or_else(|| {
-            let help = format!(
-                "write `{0}.{1}` or `{0}.{2}`",
-                tree.text,
-                self.spell("parent"),
-                self.spell("children")
+            let help = say!(
+                "tree-lacks-field-help",
+                tree = tree.text,
+                parent = self.spell("parent"),
+                children = self.spell("children")
             );
-            self.wrong(field.span, format!("the given tree has no `{}`", field.text), help);
+            self.wrong(field.span, say!("tree-lacks-field", name = field.text), help);
             Form::Unresolved
         })
     }

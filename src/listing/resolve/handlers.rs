@@ -79,7 +79,7 @@ impl<'a> Resolver<'a> {
             Trigger::Rule { .. } => unreachable!("a rule is resolved apart"),
             Trigger::Input { name, .. } if self.is_round(name) => {
                 self.resolved.keywords.push((name.span, "round"));
-                self.check_count(name, "value", 0, count);
+                self.check_count(name, phrase!("n-values"), 0, count);
                 self.demand_rounds(heading, &format!("{} {}", self.spell("on"), name.text));
                 self.note_handled("round", &name.text, heading);
                 self.events.push((self.current, ROUND.to_owned(), handler));
@@ -99,7 +99,7 @@ impl<'a> Resolver<'a> {
             // Nothing else stands here in a problem.
             Trigger::Input { name, .. } if self.within == Within::Problem => {
                 self.resolved.keywords.push((name.span, "crash"));
-                self.check_count(name, "value", 0, count);
+                self.check_count(name, phrase!("n-values"), 0, count);
                 self.note_handled("crash", &name.text, heading);
                 self.events.push((self.current, "crash".to_owned(), handler));
             }
@@ -144,11 +144,8 @@ impl<'a> Resolver<'a> {
     /// Notes that the current scope has a handler for `word`, and refuses a second one.
     pub(super) fn note_handled(&mut self, word: &str, written: &str, heading: Span) {
         if let Some(first) = self.scopes[self.current].handled.insert(word.to_owned(), heading) {
-            let message = format!(
-                "`{written}` already has its handler, on line {}",
-                self.sources.line(first)
-            );
-            self.wrong(heading, message, "join the two into one");
+            let message = say!("handler-repeated", name = written, line = self.sources.line(first));
+            self.wrong(heading, message, say!("join-two-help"));
         }
     }
 
@@ -156,11 +153,8 @@ impl<'a> Resolver<'a> {
         let (Some(timer @ 1..), heading) = (self.timer(name), handler.heading) else { return };
         let (name, known) = &mut self.resolved.program.timers[usize::from(timer) - 1];
         if let Some(first) = known.replace(handler) {
-            let message = format!(
-                "`{name}` already has its handler, on line {}",
-                self.sources.line(first.heading)
-            );
-            self.wrong(heading, message, "join the two into one");
+            let message = say!("handler-repeated", name, line = self.sources.line(first.heading));
+            self.wrong(heading, message, say!("join-two-help"));
         }
     }
 
@@ -206,8 +200,9 @@ impl<'a> Resolver<'a> {
                 && self.resolved.program.rules().all(|(.., rule)| rule.kind != kind)
                 && !self.is_in_unread_line(&name.text)
             {
-                let help = format!("add a handler: `{} {}…:`", self.spell("on"), name.text);
-                self.wrong(name.span, format!("`{}` is sent, but never handled", name.text), help);
+                let help =
+                    say!("add-handler-help", on = self.spell("on"), name = name.text, fields = "…");
+                self.wrong(name.span, say!("message-never-handled", name = name.text), help);
             }
         }
     }

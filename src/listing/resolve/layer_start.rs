@@ -130,8 +130,8 @@ impl<'a> Resolver<'a> {
     pub(super) fn begin_layer(&mut self) {
         let Some(Layer { uses, .. }) = self.scope().layer else { return };
         if self.scope().role.is_some_and(|role| role.first > 1) {
-            let help = "write this role first, since a layer numbers its processes from 1";
-            self.wrong(uses.algorithm.span, "only the first role can have layers of its own", help);
+            let help = say!("layer-in-later-role-help");
+            self.wrong(uses.algorithm.span, say!("layer-in-later-role"), help);
         }
         let is_vote = self.problem().descriptor().demand == Demand::Votes;
         let proposal =
@@ -173,16 +173,12 @@ impl<'a> Resolver<'a> {
             self.add_propose(layer, start);
             self.await_the_proposal();
         } else if start.is_some() && has_one_initiator(top) && !has_one_initiator(self.problem()) {
-            let message = format!(
-                "`{}` starts at every process, and in `{}` only an initiator starts",
-                layer.uses.algorithm.text,
-                top.name()
+            let message = say!(
+                "layer-starts-everywhere",
+                layer = layer.uses.algorithm.text,
+                problem = top.name_in(self.tree.language)
             );
-            self.wrong(
-                layer.uses.algorithm.span,
-                message,
-                "solve a problem in which all processes start",
-            );
+            self.wrong(layer.uses.algorithm.span, message, say!("layer-starts-everywhere-help"));
         } else if start.is_some()
             && top.descriptor().allows_few_initiators
             && !self.resolved.assumptions.contains(&Assumption::AllInitiate)

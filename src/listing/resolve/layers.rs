@@ -167,11 +167,11 @@ impl<'a> Resolver<'a> {
     /// The layers called `name`, which is written with a number if it `is_indexed`, and the problem that they solve.
     fn layers(&mut self, name: &Name, is_indexed: bool) -> Option<(&'a Layers, &'a Solved)> {
         let Some(Meaning::Layer) = self.meaning(name) else {
-            let help = format!(
-                "declare it with `{} ALGORITHM {} {}`",
-                self.spell("uses"),
-                self.spell("as"),
-                name.text
+            let help = say!(
+                "declare-layer-help",
+                uses = self.spell("uses"),
+                keyword = self.spell("as"),
+                name = name.text
             );
             self.unknown("layer", name, help);
             return None;
@@ -183,20 +183,20 @@ impl<'a> Resolver<'a> {
         match (layers.numbers.is_some(), is_indexed) {
             (true, false) => self.wrong(
                 name.span,
-                format!("`{}` is several layers", name.text),
-                format!("say which, as in `{}[k]`", name.text),
+                say!("layer-needs-number", name = name.text),
+                say!("layer-needs-number-help", name = name.text),
             ),
             (false, true) => self.wrong(
                 name.span,
-                format!("`{}` is one layer", name.text),
-                "leave out the number",
+                say!("layer-has-no-number", name = name.text),
+                say!("layer-has-no-number-help"),
             ),
             _ => return Some((layers, problem)),
         }
         None
     }
 
-    /// The one of a layer's `signatures` that `name` means. They are of this `kind`.
+    /// The one of a layer's `signatures` that `name` means. Their `kind` is "input" or "announcement".
     fn port_of_layer(
         &mut self,
         (layer, name): (&Name, &Name),
@@ -204,16 +204,14 @@ impl<'a> Resolver<'a> {
         problem: &Solved,
         signatures: Vec<Signature>,
     ) -> Option<Signature> {
-        let help = format!(
-            "it solves `{}`, which has {}",
-            problem.name(),
-            self.listed(problem, &signatures)
-        );
+        let (names, n) = (self.listed(problem, &signatures), signatures.len());
         let found = self.signature(name, problem, signatures).map(|found| found.1);
         if found.is_none() {
+            let problem = problem.name_in(self.tree.language);
+            let help = say!("layer-lacks-port-help", problem, names, n);
             self.wrong(
                 name.span,
-                format!("the layer `{}` has no {kind} `{}`", layer.text, name.text),
+                say!("layer-lacks-port", layer = layer.text, kind, name = name.text),
                 help,
             );
         }

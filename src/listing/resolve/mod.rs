@@ -25,7 +25,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::assembly::{Assembly, Layers, Solved};
 use super::diagnostic::Diagnostic;
 use super::expression::Statement;
-use super::keywords::Key;
+use super::keywords::{Key, Language};
 use super::program::{Body, Function, Handler, Program};
 use super::source::{Sources, Span};
 use super::syntax::{self, Declaration, Name, Tree, Uses};
@@ -154,6 +154,7 @@ pub(super) fn resolve(
         sources: sources.clone(),
         file: tree.source.file,
         unit: tree.unit,
+        is_french: tree.language == Language::French,
         roles: assembly.roles.clone(),
         has_declared_problem: problem.declared().is_some(),
         announced: problem.announcements().into_iter().map(|signature| signature.word).collect(),

@@ -26,14 +26,13 @@ impl<'a> Resolver<'a> {
         });
         for &(span, key) in written.filter(|_| imposed.is_none()) {
             if key.ends_with("daemon") && !has_shared_state {
-                let help = format!("add `{}`", self.spell("shared-state"));
-                self.wrong(span, "only shared state has a daemon", help);
-            } else if key == "central-daemon" && is_synchronous {
-                self.wrong(
-                    span,
-                    "a daemon cannot be both central and synchronous",
-                    "keep one of them",
+                let help = say!(
+                    "daemon-without-shared-state-help",
+                    assumption = self.spell("shared-state")
                 );
+                self.wrong(span, say!("daemon-without-shared-state"), help);
+            } else if key == "central-daemon" && is_synchronous {
+                self.wrong(span, say!("daemon-central-and-synchronous"), say!("keep-one-help"));
             }
         }
     }
@@ -52,11 +51,11 @@ impl<'a> Resolver<'a> {
         let help = match () {
             () if self.resolved.program.has_rounds || self.is_in_unread_line(assumes) => return,
             () if self.resolved.program.has_shared_state || self.tree.unit != Unit::Algorithm => {
-                "count in a variable of your own".to_owned()
+                say!("count-rounds-help")
             }
-            () => format!("add `{assumes} {synchronous}`, or count in a variable of your own"),
+            () => say!("rounds-not-assumed-help", assumes, synchronous),
         };
-        self.wrong(span, format!("`{written}` needs synchronous rounds"), help);
+        self.wrong(span, say!("rounds-not-assumed", code = written), help);
     }
 
     /// Whether the model has a place for `statement`. If not, this reports it.
@@ -64,13 +63,12 @@ impl<'a> Resolver<'a> {
         use syntax::Statement::{Await, CancelTimer, Send, SetTimer};
         let program = &self.resolved.program;
         let (message, help) = match statement {
-            Send(..) if program.has_shared_state => (
-                "there are no messages in shared state",
-                "assign a variable, which a neighbour reads as `j.x`".to_owned(),
-            ),
+            Send(..) if program.has_shared_state => {
+                (say!("message-in-shared-state"), say!("send-in-shared-state-help"))
+            }
             Await(_) if program.has_shared_state => (
-                "nothing waits in shared state",
-                format!("put the condition in the guard of a `{}`", self.spell("when")),
+                say!("await-in-shared-state"),
+                say!("await-in-shared-state-help", when = self.spell("when")),
             ),
             SetTimer(..) | CancelTimer(_) if program.is_lockstep() => self.no_timers(),
             _ => return true,
@@ -79,15 +77,18 @@ impl<'a> Resolver<'a> {
         false
     }
 
-    fn no_timers(&self) -> (&'static str, String) {
+    fn no_timers(&self) -> (String, String) {
         match self.resolved.program.has_rounds {
             true => (
-                "there are no timers in synchronous rounds",
-                format!("write `{} {}`", self.spell("await"), self.spell("next round")),
+                say!("timer-in-rounds"),
+                say!(
+                    "write-instead",
+                    code = format!("{} {}", self.spell("await"), self.spell("next round"))
+                ),
             ),
             false => (
-                "there are no timers in shared state",
-                format!("write a `{}`, which the daemon may delay", self.spell("when")),
+                say!("timer-in-shared-state"),
+                say!("timer-in-shared-state-help", when = self.spell("when")),
             ),
         }
     }
@@ -99,23 +100,18 @@ impl<'a> Resolver<'a> {
             Trigger::Event("timer", _) | Trigger::NamedTimer(_) if program.is_lockstep() => {
                 self.no_timers()
             }
-            Trigger::Action { .. } if program.has_rounds => (
-                "in synchronous rounds, no action can come at any moment",
-                format!("test the condition in `{on} {round}:`"),
-            ),
-            Trigger::Rule { .. } if program.has_rounds => (
-                "quorum rules cannot be combined with synchronous rounds",
-                "count the messages in their handler; their order adds no states in a round"
-                    .to_owned(),
-            ),
-            Trigger::Message { .. } | Trigger::Rule { .. } if program.has_shared_state => (
-                "there are no messages in shared state",
-                format!("read a neighbour's variable, as in `{when} j.x != x:`"),
-            ),
-            Trigger::Action { is_owed: false, .. } if program.has_shared_state => (
-                "in shared state, the daemon decides which actions are taken",
-                format!("write `{when}`"),
-            ),
+            Trigger::Action { .. } if program.has_rounds => {
+                (say!("action-in-rounds"), say!("action-in-rounds-help", on, round))
+            }
+            Trigger::Rule { .. } if program.has_rounds => {
+                (say!("rule-in-rounds"), say!("rule-in-rounds-help"))
+            }
+            Trigger::Message { .. } | Trigger::Rule { .. } if program.has_shared_state => {
+                (say!("message-in-shared-state"), say!("receive-in-shared-state-help", when))
+            }
+            Trigger::Action { is_owed: false, .. } if program.has_shared_state => {
+                (say!("optional-action-in-shared-state"), say!("write-instead", code = when))
+            }
             _ => return,
         };
         self.wrong(heading, message, help);
@@ -134,7 +130,11 @@ impl<'a> Resolver<'a> {
                 _ => false,
             };
             if is_wrong {
-                self.wrong(weight.span, "a weight is a whole number above zero", "write `{0: 1, 1: 3}` for 1/4 and 3/4, and leave out a side that never comes up");
+                self.wrong(
+                    weight.span,
+                    say!("coin-weight-written"),
+                    say!("coin-weight-written-help"),
+                );
             }
         }
     }
@@ -158,16 +158,16 @@ impl<'a> Resolver<'a> {
             matches!(read.form, Form::Fact(Fact::Me | Fact::Id) | Form::VariableOf(_, None))
                 && read.span.start < read.span.end
         };
-        let help = format!(
-            "break the symmetry with `{}`, or leave out `{}`",
-            self.spell("toss"),
-            self.spell("anonymous")
+        let help = say!(
+            "anonymous-reads-name-help",
+            toss = self.spell("toss"),
+            anonymous = self.spell("anonymous")
         );
         for node in Walk::new(&program).reach_except(roots, &is_for_properties) {
             if let Some(read) = node.expression().filter(is_name) {
                 self.wrong(
                     read.span,
-                    format!("an anonymous process has no `{}`", self.sources.slice(read.span)),
+                    say!("anonymous-reads-name", name = self.sources.slice(read.span)),
                     &help,
                 );
             }
@@ -183,8 +183,8 @@ impl<'a> Resolver<'a> {
                 if program.types.of(field.span).holds_processes() && !is_reported(field) {
                     self.wrong(
                         field.span,
-                        "an anonymous process cannot send the number of a process",
-                        "a neighbour's number only names the link to it",
+                        say!("anonymous-sends-process"),
+                        say!("anonymous-sends-process-help"),
                     );
                 }
             }

@@ -6,7 +6,7 @@ use super::{Meaning, Resolver};
 use crate::listing::expression::{BuiltIn, Fact, Pattern};
 use crate::listing::keywords::Key;
 use crate::listing::syntax::{self, Name};
-use crate::text;
+use crate::text::{self, Phrase};
 
 pub(super) const FACTS: [(Key, Fact); 15] = [
     ("liars", Fact::Liars),
@@ -55,30 +55,22 @@ const FOREIGN_NAMES: [(&str, Key); 16] = [
     ("dict", "{:}"),
 ];
 
+/// The help that shows how to write `name`, which takes this many `values`.
+pub(super) fn write_call(name: &Name, values: usize) -> String {
+    let brackets = if values == 0 { "" } else { "(…)" };
+    say!("write-instead", code = format!("{}{brackets}", name.text))
+}
+
 impl<'a> Resolver<'a> {
     /// Declares a local. Its name must differ from those in the slots from `siblings` on, which are
     /// declared together with it.
     pub(super) fn bind(&mut self, name: &'a Name, siblings: usize) -> Pattern {
         if let Some(&(Meaning::Variable(_), declared)) = self.names.get(name.text.as_str()) {
-            let message = format!(
-                "`{}` would hide the variable of line {}",
-                name.text,
-                self.sources.line(declared)
-            );
-            self.wrong(
-                name.span,
-                message,
-                format!(
-                    "use another name here; to change the variable, write `{} := …`",
-                    name.text
-                ),
-            );
+            let message =
+                say!("local-hides-variable", name = name.text, line = self.sources.line(declared));
+            self.wrong(name.span, message, say!("local-hides-variable-help", name = name.text));
         } else if name.text != "_" && self.local(name).is_some_and(|slot| slot >= siblings) {
-            self.wrong(
-                name.span,
-                format!("`{}` is named twice", name.text),
-                "give one of them another name",
-            );
+            self.wrong(name.span, say!("name-repeated", name = name.text), say!("rename-one-help"));
         }
         let slot = self.reserve(Some(name));
         self.resolved.locals.push(name.span);
@@ -136,7 +128,8 @@ impl<'a> Resolver<'a> {
         Some(found)
     }
 
-    /// Reports an unknown name. The help is `otherwise`, unless a known name is spelt much like it.
+    /// Reports an unknown name, whose `kind` selects the wording. The help is `otherwise`, unless a known name
+    /// is spelt much like it.
     pub(super) fn unknown(&mut self, kind: &str, name: &Name, otherwise: String) {
         if self.is_in_unread_line(&name.text)
             || self.diagnostics.len() > 10 * crate::listing::diagnostic::MAX_DIAGNOSTICS
@@ -144,11 +137,8 @@ impl<'a> Resolver<'a> {
             return;
         }
         if let Some((_, role)) = self.variable_of_role(name) {
-            let message = format!("`{}` belongs to the role `{role}`", name.text);
-            let help = format!(
-                "only those processes have it, and others learn of it by message; a property reads it as `p.{}`",
-                name.text
-            );
+            let message = say!("variable-of-role", name = name.text, role);
+            let help = say!("variable-of-role-help", name = name.text);
             return self.wrong(name.span, message, help);
         }
         let mut known: Vec<&str> = self
@@ -166,8 +156,8 @@ impl<'a> Resolver<'a> {
             foreign_syntax,
             text::nearest(&name.text, &known).filter(|near| **near != name.text),
         ) {
-            (Some((_, instead)), _) => format!("write `{}`", self.spell(instead)),
-            (_, Some(near)) => format!("did you mean `{near}`?"),
+            (Some((_, instead)), _) => say!("write-instead", code = self.spell(instead)),
+            (_, Some(near)) => say!("did-you-mean", name = near),
             _ => otherwise,
         };
         let is_built_in = |key: Key| built_in_keys().contains(&key);
@@ -175,19 +165,19 @@ impl<'a> Resolver<'a> {
         let is_foreign =
             other.reserved(&name.text).is_some() || other.own(&name.text).is_some_and(is_built_in);
         let foreign = self.tree.language.foreign(&name.text).filter(|_| is_foreign);
-        let (message, help) = foreign.unwrap_or((format!("unknown {kind} `{}`", name.text), help));
+        let (message, help) =
+            foreign.unwrap_or((say!("name-not-declared", kind, name = name.text), help));
         self.wrong(name.span, message, help);
     }
 
-    pub(super) fn check_count(&mut self, name: &Name, noun: &str, due: usize, given: usize) {
+    pub(super) fn check_count(&mut self, name: &Name, noun: Phrase, due: usize, given: usize) {
         if due != given {
-            let message = format!("`{}` takes {}, not {given}", name.text, text::count(due, noun));
+            let message = say!("wrong-count", name = name.text, due = noun.counted(due), given);
             let help = match self.names.get(name.text.as_str()) {
-                Some(&(_, declared)) => format!(
-                    "write as many as on line {}, or change them there",
-                    self.sources.line(declared)
-                ),
-                None => format!("write `{}{}`", name.text, if due == 0 { "" } else { "(…)" }),
+                Some(&(_, declared)) => {
+                    say!("wrong-count-help", line = self.sources.line(declared))
+                }
+                None => write_call(name, due),
             };
             self.wrong(name.span, message, help);
         }
@@ -201,15 +191,11 @@ impl<'a> Resolver<'a> {
         else {
             let letters = ('a'..='z').take(fields.unwrap_or(0)).join(", ");
             let brackets = if letters.is_empty() { letters } else { format!("({letters})") };
-            self.unknown(
-                "message",
-                name,
-                format!("declare it with `message {}{brackets}`", name.text),
-            );
+            self.unknown("message", name, say!("declare-message-help", name = name.text, brackets));
             return None;
         };
         self.resolved.references.push((name.span, declared));
-        self.check_count(name, "field", due, fields.unwrap_or(due));
+        self.check_count(name, phrase!("count-of-fields"), due, fields.unwrap_or(due));
         Some(kind)
     }
 }

@@ -1,5 +1,6 @@
 //! Resolves the inputs, announcements and operations of a problem or an object, and an algorithm's use of them.
 
+use super::names::write_call;
 use super::{Resolver, Within};
 use crate::listing::assembly::{Signature, Solved};
 use crate::listing::expression::{Clause, Expression, Form, Place, Statement};
@@ -26,20 +27,16 @@ impl<'a> Resolver<'a> {
             let line = self.sources.line(first.handler.heading);
             self.wrong(
                 name.span,
-                format!("`{}` is already declared, on line {line}", name.text),
-                "join the two into one",
+                say!("name-already-declared", name = name.text, line),
+                say!("join-two-help"),
             );
         } else if !is_announcement
             && (name.text.starts_with(char::is_uppercase)
                 || EVENTS.contains(&&*name.text)
                 || self.tree.language.find(&EVENTS, &name.text).is_some())
         {
-            let message = format!(
-                "`{} {}:` would be taken for a message or an event",
-                self.spell("on"),
-                name.text
-            );
-            self.wrong(name.span, message, "give it another name, in lower case");
+            let message = say!("input-name-ambiguous", on = self.spell("on"), name = name.text);
+            self.wrong(name.span, message, say!("input-name-ambiguous-help"));
         }
         let offers = (!is_announcement).then(|| self.offers(port));
         if let Some(condition) = fields
@@ -49,9 +46,8 @@ impl<'a> Resolver<'a> {
             .next()
             .filter(|_| is_announcement)
         {
-            let help =
-                format!("say what it must satisfy with `{}`, in its block", self.spell("assert"));
-            self.wrong(condition.span, "the algorithm decides what it announces, and when", help);
+            let help = say!("announcement-constrained-help", keyword = self.spell("assert"));
+            self.wrong(condition.span, say!("announcement-constrained"), help);
         }
         (self.locals, self.slots) = (Vec::new(), 0);
         self.within = if *key == "operation" { Within::Operation } else { Within::Problem };
@@ -75,12 +71,9 @@ impl<'a> Resolver<'a> {
         for (name, domain) in fields {
             let domain =
                 domain.as_ref().map(|domain| self.expression(domain)).unwrap_or_else(|| {
-                    let help = format!("write it like `{} {} 1..2`", name.text, self.spell("in"));
-                    self.wrong(
-                        name.span,
-                        format!("a check must know which values of `{}` to try", name.text),
-                        help,
-                    );
+                    let code = format!("{} {} 1..2", name.text, self.spell("in"));
+                    let help = say!("write-it-like", code);
+                    self.wrong(name.span, say!("field-lacks-domain", name = name.text), help);
                     Expression { form: Form::Unresolved, span: name.span }
                 });
             parts.push(Expression {
@@ -127,11 +120,7 @@ impl<'a> Resolver<'a> {
         let spelt = |Signature { word, .. }: &Signature| {
             format!("`{}`", self.tree.language.translated(word, problem.language()))
         };
-        if signatures.is_empty() {
-            "none".to_owned()
-        } else {
-            text::list(signatures.iter().map(spelt), 8)
-        }
+        text::list(signatures.iter().map(spelt), 8)
     }
 
     pub(super) fn check_fields(
@@ -142,12 +131,9 @@ impl<'a> Resolver<'a> {
     ) {
         if !fields.contains(&given) {
             let due = *fields.end();
-            let help = format!("write `{}{}`", name.text, if due == 0 { "" } else { "(…)" });
-            self.wrong(
-                name.span,
-                format!("`{}` takes {}, not {given}", name.text, text::count(due, "value")),
-                help,
-            );
+            let message =
+                say!("wrong-count", name = name.text, due = say!("n-values", n = due), given);
+            self.wrong(name.span, message, write_call(name, due));
         }
     }
 
@@ -161,21 +147,16 @@ impl<'a> Resolver<'a> {
         let (problem, on) = (self.problem(), self.spell("on"));
         if let Some((_, signature)) = self.signature(name, problem, problem.inputs()) {
             if signature.is_addressed != is_addressed {
-                let rest = if signature.is_addressed {
-                    format!("(v) {} j", self.spell("to"))
+                let (message, rest) = if is_addressed {
+                    (say!("input-has-no-receiver", name = name.text), "(…)".to_owned())
                 } else {
-                    "(…)".to_owned()
+                    (
+                        say!("input-has-receiver", name = name.text),
+                        format!("(v) {} j", self.spell("to")),
+                    )
                 };
-                let message = format!(
-                    "`{}` has {} receiver",
-                    name.text,
-                    if is_addressed { "no" } else { "a value and a" }
-                );
-                self.wrong(
-                    name.span,
-                    message,
-                    format!("write it like `{on} {}{rest}:`", name.text),
-                );
+                let code = format!("{on} {}{rest}:", name.text);
+                self.wrong(name.span, message, say!("write-it-like", code));
             }
             self.check_fields(name, &signature, fields);
             return Some(signature);
@@ -190,22 +171,39 @@ impl<'a> Resolver<'a> {
                 let owners: Vec<_> = all.filter(|problem| problem.takes(input)).collect();
                 let mut nouns: Vec<_> = owners.iter().map(|owner| owner.noun).collect();
                 nouns.dedup();
-                let verb = if owners.len() == 1 { "has" } else { "have" };
-                let article = if input.word.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
+                let (problems, name) = (text::list(nouns, owners.len()), self.spell(input.word));
+                let (solves, problem) = (self.spell("solves"), self.spell(owners[0].name));
                 (
-                    format!("only {} {verb} {article} `{}`", text::list(nouns, owners.len()), self.spell(input.word)),
-                    format!("write `{} {}` under the first line", self.spell("solves"), self.spell(owners[0].name)),
+                    say!(
+                        "input-of-other-problem",
+                        problems,
+                        n = owners.len(),
+                        key = input.word,
+                        name
+                    ),
+                    say!("input-of-other-problem-help", solves, problem),
                 )
             }
-            _ if problem.declared().is_some() => (
-                format!("the problem `{}` has no input `{}`", problem.name(), name.text),
-                format!("it has {}; a message begins with a capital", self.listed(problem, &problem.inputs())),
-            ),
+            _ if problem.declared().is_some() => {
+                let inputs = problem.inputs();
+                let (names, problem) = (self.listed(problem, &inputs), problem.name());
+                (
+                    say!("problem-lacks-input", problem, name = name.text),
+                    say!("problem-lacks-input-help", names, n = inputs.len()),
+                )
+            }
             _ => self.tree.language.foreign(&name.text).unwrap_or_else(|| {
-                let events = EVENTS[..2].iter().copied().chain(INPUTS.map(|kind| kind.word)).chain(EVENTS[2..].iter().copied());
-                let events = text::list(events.map(|event| format!("`{}`", self.spell(event))), usize::MAX);
-                let example = format!("{on} Request(k) {} j:", self.spell("from"));
-                (format!("unknown event `{}`", name.text), format!("the events are {events}; a message begins with a capital, as in `{example}`"))
+                let events = EVENTS[..2]
+                    .iter()
+                    .copied()
+                    .chain(INPUTS.map(|kind| kind.word))
+                    .chain(EVENTS[2..].iter().copied());
+                let events =
+                    text::list(events.map(|event| format!("`{}`", self.spell(event))), usize::MAX);
+                (
+                    say!("no-such-event", name = name.text),
+                    say!("no-such-event-help", events, on, from = self.spell("from")),
+                )
             }),
         };
         self.wrong(name.span, message, help);
@@ -241,17 +239,22 @@ impl<'a> Resolver<'a> {
             _ if self.is_problem_unread() => return None,
             Some(foreign) => foreign,
             None if !problem.descriptor().is_stated => (
-                "only a problem has announcements".to_owned(),
-                format!(
-                    "name one under the first line, as in `{} {}`",
-                    self.spell("solves"),
-                    self.spell("election")
+                say!("announcement-without-problem"),
+                say!(
+                    "announcement-without-problem-help",
+                    solves = self.spell("solves"),
+                    problem = self.spell("election")
                 ),
             ),
-            None => (
-                format!("the problem `{}` has no announcement `{}`", problem.name(), what.text),
-                format!("it has {}", self.listed(problem, &problem.announcements())),
-            ),
+            None => {
+                let known = problem.announcements();
+                let (names, problem) =
+                    (self.listed(problem, &known), problem.name_in(self.tree.language));
+                (
+                    say!("problem-lacks-announcement", problem, name = what.text),
+                    say!("problem-lacks-announcement-help", names, n = known.len()),
+                )
+            }
         };
         self.wrong(what.span, message, help);
         None
@@ -294,15 +297,17 @@ impl<'a> Resolver<'a> {
                     || has_roles && INPUTS.iter().any(|kind| kind.word == word && kind.is_optional);
                 let spelt = self.tree.language.translated(&word, problem.language());
                 if is_needed && handlers.is_empty() && !self.is_in_unread_line(spelt) {
-                    let message = format!(
-                        "{} handles the input `{spelt}`",
-                        if has_roles { "no role" } else { "nothing" }
-                    );
+                    let message = say!("input-never-handled", has_roles, name = spelt);
                     let brackets = if *fields.end() == 0 { "" } else { "(…)" };
                     self.wrong(
                         place,
                         message,
-                        format!("add a handler: `{} {spelt}{brackets}:`", self.spell("on")),
+                        say!(
+                            "add-handler-help",
+                            on = self.spell("on"),
+                            name = spelt,
+                            fields = brackets
+                        ),
                     );
                 }
             }

@@ -13,17 +13,14 @@ impl<'a> Resolver<'a> {
         let (properties, shown) =
             (&self.resolved.program.properties, format!("{}{}", self.scope().prefix, name.text));
         let is_own = self.tree.unit == Unit::Algorithm && self.scope().layer.is_none();
-        let place = if is_own {
-            format!(", line {}", self.sources.line(name.span))
+        let keyword = self.spell(key);
+        let description = if is_own {
+            say!("property-at-line", keyword, line = self.sources.line(name.span))
         } else {
-            format!(" of {}", self.tree.name)
+            say!("property-of-unit", keyword, unit = self.tree.name)
         };
         if name.text.is_empty() || properties.iter().any(|own| own.property.name == shown) {
-            self.wrong(
-                name.span,
-                "each property needs a name of its own",
-                "say in a few words what it claims",
-            );
+            self.wrong(name.span, say!("property-name-taken"), say!("property-name-taken-help"));
         }
         let moment = match key {
             "invariant" | "reachable" | "chance" => Moment::Always,
@@ -34,7 +31,7 @@ impl<'a> Resolver<'a> {
         let property = OwnProperty {
             property: Property {
                 name: shown.into(),
-                description: format!("{}{place}", self.spell(key)).into(),
+                description: description.into(),
                 class: if moment == Moment::Always { Class::Safety } else { Class::Liveness },
             },
             moment,

@@ -63,8 +63,8 @@ impl Resolver<'_> {
             if place.is_some_and(is_ghost) {
                 let name = self.sources.slice(read.span);
                 found.push(read.span.wrong(
-                    format!("`{name}` is a ghost, so the algorithm cannot depend on it"),
-                    "read it only in a property, in an assertion, or to write another ghost",
+                    say!("algorithm-reads-ghost", name),
+                    say!("algorithm-reads-ghost-help"),
                 ));
             }
         }
@@ -103,8 +103,8 @@ impl Resolver<'_> {
                 _ => continue,
             };
             found.push(span.wrong(
-                format!("only a property can see `{}`", self.sources.slice(span)),
-                "a process knows only its own variables, and what messages tell it",
+                say!("algorithm-reads-system", code = self.sources.slice(span)),
+                say!("algorithm-reads-system-help"),
             ));
         }
         found
@@ -128,11 +128,8 @@ impl Resolver<'_> {
         let reads = expressions(Walk::new(program).reach(code))
             .filter(|read| matches!(read.form, Form::Read(place) if is_shared(place)));
         let refuse = |read: &Expression| {
-            let message = format!(
-                "`{}` is shared, and the variable that it would go into is not",
-                self.sources.slice(read.span)
-            );
-            read.span.wrong(message, "make that one shared too, as a map from each process")
+            let message = say!("own-reads-shared", name = self.sources.slice(read.span));
+            read.span.wrong(message, say!("own-reads-shared-help"))
         };
         reads.map(refuse).collect()
     }
@@ -153,31 +150,32 @@ impl Resolver<'_> {
     /// Refuses what differs between processes in code that belongs to no process.
     fn check_sharing(&self) -> Vec<Diagnostic> {
         let (program, mut found) = (&self.resolved.program, Vec::new());
-        let mut refuse = |roots, sees_shared: bool, message: fn(&str) -> String, help: &str| {
-            for read in expressions(Walk::new(program).reach(roots)) {
-                let span = match read.form {
-                    Form::Read(Place::Variable(slot))
-                        if !(sees_shared && program.variables[slot].is_shared) =>
-                    {
-                        read.span
-                    }
-                    Form::Fact(Fact::Round) if sees_shared => continue,
-                    Form::Fact(fact) if !fact.is_global() => read.span,
-                    Form::BuiltIn(BuiltIn::Weight, _) => self.sources.first_word(read.span),
-                    _ => continue,
-                };
-                found.push(span.wrong(message(self.sources.slice(span)), help));
-            }
-        };
+        let mut refuse =
+            |roots, sees_shared: bool, message: fn(&str) -> String, help: &dyn Fn() -> String| {
+                for read in expressions(Walk::new(program).reach(roots)) {
+                    let span = match read.form {
+                        Form::Read(Place::Variable(slot))
+                            if !(sees_shared && program.variables[slot].is_shared) =>
+                        {
+                            read.span
+                        }
+                        Form::Fact(Fact::Round) if sees_shared => continue,
+                        Form::Fact(fact) if !fact.is_global() => read.span,
+                        Form::BuiltIn(BuiltIn::Weight, _) => self.sources.first_word(read.span),
+                        _ => continue,
+                    };
+                    found.push(span.wrong(message(self.sources.slice(span)), help()));
+                }
+            };
         let [all, each, among, processes] =
             ["all", "for", "in", "processes"].map(|key| self.spell(key));
+        let with_processes = || say!("use-constants-help", fact = processes);
+
         refuse(
             roots(program.properties.iter().flat_map(OwnProperty::functions)),
             true,
-            |name| format!("a property belongs to no process, so it has no `{name}`"),
-            &format!(
-                "speak of `p.x` or `p.id`, as in `{all}(p.x = 0 {each} p {among} {processes})`"
-            ),
+            |name| say!("property-reads-own", name),
+            &|| say!("property-reads-own-help", all, each, among, processes),
         );
         refuse(
             roots(
@@ -188,37 +186,29 @@ impl Resolver<'_> {
                     .map(|variable| &variable.first),
             ),
             true,
-            |name| {
-                format!("this variable belongs to no process, so its first value has no `{name}`")
-            },
-            "write it with numbers, constants and `processes`",
+            |name| say!("shared-reads-own", name),
+            &with_processes,
         );
-        refuse(
-            roots(self.constants()),
-            false,
-            |name| format!("a constant is the same at every process, and `{name}` is not"),
-            "declare it with `var` in place of `const`",
-        );
-        refuse(
-            roots(self.bounds()),
-            false,
-            |name| {
-                format!("the faults tolerated are the same at every process, and `{name}` is not")
-            },
-            "write them with numbers, constants and `n`",
-        );
+        refuse(roots(self.constants()), false, |name| say!("constant-reads-own", name), &|| {
+            say!("constant-reads-own-help")
+        });
+        refuse(roots(self.bounds()), false, |name| say!("tolerance-reads-own", name), &|| {
+            say!("tolerance-reads-own-help")
+        });
         refuse(
             roots(program.domains()),
             false,
-            |name| format!("a domain is the same at every process, and `{name}` is not"),
-            "write it with numbers, constants and `processes`",
+            |name| say!("domain-reads-own", name),
+            &with_processes,
         );
         for read in expressions(Walk::new(program).reach(roots(self.thresholds()))) {
             if matches!(read.form, Form::Read(Place::Variable(_))) {
-                found.push(read.span.wrong(
-                    "the size of a quorum cannot depend on a variable",
-                    "write it with numbers, constants and `n`",
-                ));
+                found.push(
+                    read.span.wrong(
+                        say!("quorum-reads-variable"),
+                        say!("use-constants-help", fact = "n"),
+                    ),
+                );
             }
         }
         found
@@ -237,8 +227,8 @@ impl Resolver<'_> {
                     && span != handler.heading
                 {
                     found.push(span.wrong(
-                        format!("the handler of line {line} cannot `{wait}`: only a start, a recovery, a request, a broadcast or an operation can"),
-                        format!("keep a message aside with `{on} Name {after} CONDITION:`, or write `{when} CONDITION:`"),
+                        say!("handler-cannot-await", line, wait),
+                        say!("handler-cannot-await-help", on, after, when),
                     ));
                 }
             }
@@ -279,15 +269,19 @@ impl Resolver<'_> {
                     continue;
                 }
                 let span = source.first_word(used.span);
-                let message = format!(
-                    "the first value of `{}` needs `{}`, which is not declared above it",
-                    source.slice(name),
-                    source.slice(span)
+                let message = say!(
+                    "first-value-too-early",
+                    name = source.slice(name),
+                    needed = source.slice(span)
                 );
                 let help = if declared == name {
-                    "start from a value that does not depend on it".to_owned()
+                    say!("first-value-circular-help")
                 } else {
-                    format!("move line {} above line {}", source.line(declared), source.line(name))
+                    say!(
+                        "first-value-too-early-help",
+                        later = source.line(declared),
+                        line = source.line(name)
+                    )
                 };
                 found.push(span.wrong(message, help));
             }

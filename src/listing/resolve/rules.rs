@@ -36,12 +36,8 @@ impl<'a> Resolver<'a> {
             .zip(when.as_ref())
             .and_then(|(quorum, test)| self.mention(quorum, test));
         if let Some(span) = reader {
-            let help = format!("test it in the block, with `{}`", self.spell("if"));
-            self.wrong(
-                span,
-                "the quorum is picked only when the rule fires, so its guard cannot read it",
-                help,
-            );
+            let help = say!("guard-reads-quorum-help", keyword = self.spell("if"));
+            self.wrong(span, say!("guard-reads-quorum"), help);
         }
         let mut guard =
             when.as_ref().filter(|_| reader.is_none()).map(|test| self.condition("when", test));
@@ -68,17 +64,15 @@ impl<'a> Resolver<'a> {
         let program = &self.resolved.program;
         let clashes = program.rules().filter_map(|(_, counting, rule)| {
             let kind = &program.messages[rule.kind as usize];
-            let message = format!(
-                "the rule of line {} counts `{}`, so it can have no handler",
-                self.sources.line(counting.heading),
-                kind.name
+            let heading = kind.handlers.first()?.heading;
+            let message = say!(
+                "counted-message-handled",
+                line = self.sources.line(counting.heading),
+                name = kind.name
             );
-            let help = format!(
-                "write `{} 1 {}…` to act on the first, or use another type of message",
-                self.spell("upon"),
-                kind.name
-            );
-            Some(kind.handlers.first()?.heading.wrong(message, help))
+            let help =
+                say!("counted-message-handled-help", upon = self.spell("upon"), name = kind.name);
+            Some(heading.wrong(message, help))
         });
         let clashes = Vec::from_iter(clashes);
         self.diagnostics.extend(clashes);

@@ -112,8 +112,8 @@ impl<'a> Resolver<'a> {
                 if let Some((size, known)) = size.zip(known).filter(|(size, known)| size != known) {
                     self.wrong(
                         keys[0].0,
-                        format!("this assumes {size} processes, and there are {known}"),
-                        "make the two numbers agree",
+                        say!("sizes-disagree", size, known),
+                        say!("sizes-disagree-help"),
                     );
                 }
                 self.resolved.size = self.resolved.size.or(*size);
@@ -159,11 +159,8 @@ impl<'a> Resolver<'a> {
             for (symbol, span) in symbols.into_iter().unique_by(|symbol| symbol.0) {
                 match order.get_index_of(symbol) {
                     Some(known) if known < next => {
-                        let message = format!(
-                            "`{symbol}` comes before `{}` in the problem, or in another layer",
-                            order[next - 1]
-                        );
-                        self.wrong(span, message, "write the two in the same order, or rename one");
+                        let message = say!("symbols-disordered", symbol, other = order[next - 1]);
+                        self.wrong(span, message, say!("symbols-disordered-help"));
                     }
                     Some(known) => next = known + 1,
                     None => next += usize::from(order.shift_insert(next, symbol)),

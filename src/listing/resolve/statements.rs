@@ -31,7 +31,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Why `statement` cannot stand in the code that is being resolved, and what to do, unless it can.
-    fn objection(&self, statement: &Written) -> Option<(&'static str, String)> {
+    fn objection(&self, statement: &Written) -> Option<(String, String)> {
         let acts = matches!(
             statement,
             Written::Send(..)
@@ -49,21 +49,19 @@ impl<'a> Resolver<'a> {
         let (function, procedure) = (self.spell("function"), self.spell("procedure"));
         match (self.within, statement) {
             (Within::Algorithm | Within::Problem, Written::ReturnValue(_)) => Some((
-                "a procedure or a handler returns no value",
-                format!("to compute one, write a `{function}`"),
+                say!("procedure-returns-value"),
+                say!("procedure-returns-value-help", function),
             )),
             (Within::Function, Written::Return) => Some((
-                "a function returns a value",
-                format!("write it after `{}`", self.spell("return")),
+                say!("return-lacks-value"),
+                say!("return-lacks-value-help", keyword = self.spell("return")),
             )),
-            (Within::Function, _) if changes => Some((
-                "a function changes nothing but its own locals",
-                format!("do this in a `{procedure}`"),
-            )),
-            (Within::Problem | Within::Operation, _) if acts => Some((
-                "only an algorithm can do this",
-                "a problem or an object only changes its variables, and asserts".to_owned(),
-            )),
+            (Within::Function, _) if changes => {
+                Some((say!("function-has-effect"), say!("function-has-effect-help", procedure)))
+            }
+            (Within::Problem | Within::Operation, _) if acts => {
+                Some((say!("statement-needs-algorithm"), say!("statement-needs-algorithm-help")))
+            }
             _ => None,
         }
     }
@@ -99,9 +97,8 @@ impl<'a> Resolver<'a> {
                 Statement::For { slot, pattern, over, block }
             }
             Written::Break if self.loops == 0 => {
-                let help =
-                    format!("to end a handler or a procedure, write `{}`", self.spell("return"));
-                self.wrong(span, "there is no loop to leave", help);
+                let help = say!("break-outside-loop-help", keyword = self.spell("return"));
+                self.wrong(span, say!("break-outside-loop"), help);
                 return None;
             }
             Written::Break => Statement::Break,
@@ -151,8 +148,10 @@ impl<'a> Resolver<'a> {
             }
             Written::Await(test) => Statement::Await(self.condition("await", test)),
             Written::Assert(test, why) => {
-                let mut failure =
-                    format!("`{}` is false", text::excerpt(self.sources.slice(test.span)));
+                let mut failure = say!(
+                    "assertion-is-false",
+                    condition = text::excerpt(self.sources.slice(test.span))
+                );
                 if let Some(why) = why {
                     failure = format!("{why} ({failure})");
                     self.resolved.program.assertions.push((why.clone(), failure.clone()));
@@ -170,8 +169,8 @@ impl<'a> Resolver<'a> {
             _ if self.is_suspected(name) => {
                 self.wrong(
                     name.span,
-                    format!("only the failure detector changes `{}`", name.text),
-                    "keep a set of your own under another name",
+                    say!("suspected-assigned", name = name.text),
+                    say!("suspected-assigned-help"),
                 );
                 return None;
             }
@@ -179,25 +178,22 @@ impl<'a> Resolver<'a> {
             (_, Some(_)) => {
                 self.wrong(
                     name.span,
-                    format!("`{}` is not a variable", name.text),
-                    "declare it with `var` to change it",
+                    say!("not-a-variable", name = name.text),
+                    say!("assigned-no-variable-help"),
                 );
                 return None;
             }
             _ if self.built_in(name, &super::names::FACTS).is_some() => {
                 self.wrong(
                     name.span,
-                    format!("`{}` is built in, and cannot be changed", name.text),
-                    "use a variable with another name",
+                    say!("fact-assigned", name = name.text),
+                    say!("fact-assigned-help"),
                 );
                 return None;
             }
             _ => {
-                let help = format!(
-                    "declare it with `var {0} = …`, or write `{1} {0} = …` for a local name",
-                    name.text,
-                    self.spell("let")
-                );
+                let help =
+                    say!("declare-assigned-help", name = name.text, keyword = self.spell("let"));
                 self.unknown("variable", name, help);
                 return None;
             }
@@ -212,7 +208,7 @@ impl<'a> Resolver<'a> {
         let arguments = self.expressions(arguments);
         let help = match self.meaning(name) {
             Some(Meaning::Routine { number, parameters, is_function: false }) => {
-                self.check_count(name, "argument", parameters, arguments.len());
+                self.check_count(name, phrase!("count-of-arguments"), parameters, arguments.len());
                 return Some(Statement::Call {
                     routine: number,
                     arguments,
@@ -220,22 +216,28 @@ impl<'a> Resolver<'a> {
                 });
             }
             Some(Meaning::Message { .. }) => {
-                format!("write `{} {}(…) {} …`", self.spell("send"), name.text, self.spell("to"))
+                let code =
+                    format!("{} {}(…) {} …", self.spell("send"), name.text, self.spell("to"));
+                say!("write-instead", code)
             }
-            Some(_) => format!("use its value, as in `x := {}(…)`", name.text),
+            Some(_) => say!("use-value-help", name = name.text),
             None if name.text == "print" => {
-                "remove it: `jeton run --trace FILE` shows every variable at every step".to_owned()
+                say!("print-needless-help")
             }
             None => {
                 self.unknown(
                     "procedure",
                     name,
-                    format!("declare it with `{} {}():`", self.spell("procedure"), name.text),
+                    say!(
+                        "declare-procedure-help",
+                        keyword = self.spell("procedure"),
+                        name = name.text
+                    ),
                 );
                 return None;
             }
         };
-        self.wrong(name.span, format!("`{}` is not a procedure", name.text), help);
+        self.wrong(name.span, say!("not-a-procedure", name = name.text), help);
         None
     }
 }

@@ -22,11 +22,7 @@ impl Evaluator<'_> {
                 Ok(Pid::new(number as u32))
             }
             other => {
-                run_error!(
-                    "{} is not a process; they are 1 to {}",
-                    other.described(),
-                    self.site.n()
-                )
+                run_error!(say!("value-no-process", value = other.described(), n = self.site.n()))
             }
         }
     }
@@ -53,7 +49,7 @@ impl Evaluator<'_> {
             {
                 &around[at].1
             }
-            _ => run_error!("{owner} is not a neighbour, so it cannot be read"),
+            _ => run_error!(say!("stranger-read", process = owner)),
         };
         let Some(slot) = variable else {
             return Ok(Value::Integer(self.site.system.id(process) as i64));
@@ -63,11 +59,11 @@ impl Evaluator<'_> {
         match Some(slot).filter(is_own).or_else(|| program.namesakes(slot).into_iter().find(is_own))
         {
             Some(slot) => Ok(variables[slot].clone()),
-            None => run_error!(
-                "{} has no variable `{}` in its role",
-                self.site.system.shown(process),
-                program.variables[slot].name
-            ),
+            None => run_error!(say!(
+                "role-lacks-variable",
+                process = self.site.system.shown(process),
+                name = program.variables[slot].name
+            )),
         }
     }
 
@@ -76,7 +72,7 @@ impl Evaluator<'_> {
         let network = &self.site.system.network;
         match network.channel(process, self.process(other)?) {
             Some(channel) => Ok(Value::Integer(network.weight(channel) as i64)),
-            None => run_error!("{other} is not a neighbour, so no link to it has a weight"),
+            None => run_error!(say!("stranger-weighed", process = other)),
         }
     }
 
@@ -144,9 +140,7 @@ impl Evaluator<'_> {
             Fact::Vote => Value::Bool(site.vote()),
             Fact::Initiator => Value::Bool(site.is_initiator()),
             Fact::Successor | Fact::Predecessor if site.system.successors().is_none() => {
-                run_error!(
-                    "only a ring has a successor and a predecessor; declare that the algorithm assumes one"
-                )
+                run_error!(say!("successor-without-ring"))
             }
             Fact::Successor => site.successor().into(),
             Fact::Predecessor => site.predecessor().into(),
@@ -220,7 +214,7 @@ impl Evaluator<'_> {
             }
             BuiltIn::Last => match only.collection()?.parts().last() {
                 Some(last) if only.shape() != Some(Shape::Map) => Ok(last.clone()),
-                _ => run_error!("{} has no last member", only.described()),
+                _ => run_error!(say!("value-lacks-last", value = only.described())),
             },
             BuiltIn::Abs if *only != Value::Infinity && only.integer()? < 0 => {
                 self.operate(Operator::Subtract, Value::Integer(0), only)
@@ -241,9 +235,9 @@ impl Evaluator<'_> {
                 let whole = only.collection()?;
                 match whole.parts().split_first() {
                     _ if whole.shape == Shape::Map => {
-                        run_error!("{} has no head or tail", only.described())
+                        run_error!(say!("map-lacks-head", value = only.described()))
                     }
-                    None => run_error!("{} is empty, so it has no head or tail", only.described()),
+                    None => run_error!(say!("empty-lacks-head", value = only.described())),
                     Some((head, _)) if built_in == BuiltIn::Head => Ok(head.clone()),
                     Some((_, tail)) => {
                         Ok(Value::collect(whole.shape, tail.iter().cloned().collect()))
@@ -264,9 +258,7 @@ impl Evaluator<'_> {
 
 /// The least of `members` if `wanted` is `Less`, and else the greatest. Among equals, it is the first.
 fn extreme<'v>(mut members: impl Iterator<Item = &'v Value>, wanted: Ordering) -> RunResult<Value> {
-    let Some(first) = members.next() else {
-        run_error!("an empty collection has no least or greatest member")
-    };
+    let Some(first) = members.next() else { run_error!(say!("empty-lacks-extreme")) };
     members
         .try_fold(first, |best, next| {
             Ok(if order(next, best)? == Some(wanted) { next } else { best })

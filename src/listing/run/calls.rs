@@ -85,7 +85,11 @@ impl Evaluator<'_> {
                     .try_for_each(|(pattern, part)| self.bind(pattern, part.clone()))?;
             }
             _ => {
-                run_error!("{} cannot be unpacked into {} names", value.described(), patterns.len())
+                run_error!(say!(
+                    "value-not-unpacked",
+                    value = value.described(),
+                    n = patterns.len()
+                ))
             }
         }
         Ok(())
@@ -152,7 +156,5 @@ impl Evaluator<'_> {
 }
 
 pub(super) fn too_deep() -> RunError {
-    RunError::new(format!(
-        "calls nest past the budget of depth, {MAX_CALLS} at most, as if a recursion never ended"
-    ))
+    RunError::new(say!("calls-too-deep", most = MAX_CALLS))
 }

@@ -9,7 +9,6 @@ use crate::model::failure::{Failure, Overrun};
 use crate::model::term::Term;
 use crate::model::{Input, Site};
 use crate::problem::{Inputs, NO_ERROR, SharedGhosts, Violation};
-use crate::text;
 
 /// The most inputs that one process may have to pick from, since a search tries each in every state.
 const MAX_OFFERS: usize = 1000;
@@ -85,8 +84,7 @@ impl Runnable {
                 let offered = evaluator.function(offers, status)?;
                 let offered = offered.collection()?.parts();
                 if inputs.len() + offered.len() > MAX_OFFERS {
-                    let most = text::count(MAX_OFFERS, "input");
-                    let cause = format!("a process has more than the limit of {most} to pick from");
+                    let cause = say!("too-many-offers", most = MAX_OFFERS);
                     return Err(RunError::overrun(Overrun::Case, cause).on(offers.body.span));
                 }
                 for fields in offered {
@@ -119,7 +117,11 @@ impl SharedGhosts for Runnable {
         };
         after().map_err(|Failure { text, overrun }| {
             NO_ERROR
-                .broken(format!("Process {} {text}.", site.system.shown(site.me())))
+                .broken(say!(
+                    "ghost-update-failed",
+                    process = site.system.shown(site.me()),
+                    failure = text
+                ))
                 .with_overrun(overrun)
         })
     }

@@ -8,7 +8,7 @@ use crate::listing::message::Message;
 use crate::listing::program::{Function, Route};
 use crate::listing::value::Value;
 use crate::model::failure::Overrun;
-use crate::text::{count, grouped};
+use crate::text::grouped;
 
 /// The most messages that a liar may have to pick from, since a search tries each in every state.
 const MAX_LIES: u64 = 10_000;
@@ -53,10 +53,13 @@ impl<'a> Evaluator<'a> {
                 && !domain.collection()?.contains(field)
             {
                 let name = self.program.sources.slice(span);
-                run_error!(
-                    "`{}` is sent with {name} = {field}, which is outside its domain, {domain}",
-                    declared.name
-                );
+                run_error!(say!(
+                    "sent-outside-domain",
+                    message = declared.name,
+                    field = name,
+                    value = field,
+                    domain
+                ));
             }
         }
         Ok(())
@@ -70,12 +73,8 @@ impl<'a> Evaluator<'a> {
             let ways =
                 domains.iter().fold(1u64, |ways, domain| ways.saturating_mul(domain.len() as u64));
             if ways.saturating_add(lies.len() as u64) > MAX_LIES {
-                let text = format!(
-                    "`{}` has {}, and a liar picks from at most {} messages",
-                    declared.name,
-                    count(ways, "form"),
-                    grouped(MAX_LIES)
-                );
+                let (name, forms) = (&declared.name, grouped(ways));
+                let text = say!("too-many-lies", name, forms, is_one = ways == 1, most = MAX_LIES);
                 return Err(RunError::overrun(Overrun::Case, text).on(declared.span));
             }
             let all =

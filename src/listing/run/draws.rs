@@ -6,9 +6,8 @@ use crate::listing::expression::{Expression, Form};
 use crate::listing::source::Span;
 use crate::listing::syntax::{Draw, Operator};
 use crate::listing::value::{Collection, Shape, Value};
-use crate::model::choice::{Chooser, OVERRUN, Odds, Options};
+use crate::model::choice::{Chooser, Odds, Options};
 use crate::model::value::{Processes, Value as Shown};
-use crate::text::grouped;
 
 /// The most sides of a coin. A choice is recorded as a position in 32 bits.
 const MAX_SIDES: u64 = u32::MAX as u64;
@@ -40,7 +39,7 @@ impl Offer<'_> {
     fn picked(&self, chooser: &mut dyn Chooser) -> RunResult<Value> {
         let member = self.member(chooser.pick(self));
         if chooser.is_overrun() {
-            run_error!("it {OVERRUN}");
+            run_error!(say!("listing-too-many-choices"));
         }
         Ok(member)
     }
@@ -87,7 +86,7 @@ pub(super) fn pick(
 ) -> RunResult<Value> {
     let members = options.collection()?;
     if members.len() == 0 {
-        run_error!("there is nothing to choose from: {} is empty", options.described());
+        run_error!(say!("choice-is-empty", value = options.described()));
     }
     Offer { members: Members::Of(members), odds, processes }.picked(chooser)
 }
@@ -100,10 +99,8 @@ fn weights(sides: &Collection) -> RunResult<Vec<u64>> {
             total = sum;
             Ok(weight as u64)
         }
-        Value::Integer(1..) => run_error!("the weights add up to more than 64 bits hold"),
-        _ => run_error!(
-            "the side {side} has the weight {weight}, and a weight is a whole number above zero"
-        ),
+        Value::Integer(1..) => run_error!(say!("coin-weights-overflow")),
+        _ => run_error!(say!("coin-weight-computed", side, weight)),
     };
     sides.parts().as_chunks().0.iter().map(weight).collect()
 }
@@ -124,9 +121,9 @@ impl Evaluator<'_> {
                 self.value(&ends[1], variables)?.integer()?,
             );
             if first > last {
-                run_error!("there is nothing to choose from: {first}..{last} is empty");
+                run_error!(say!("choice-is-empty", value = format!("{first}..{last}")));
             } else if last.abs_diff(first) >= MAX_SIDES {
-                run_error!("a coin has at most {} sides", grouped(MAX_SIDES));
+                run_error!(say!("coin-too-many-sides", most = MAX_SIDES));
             }
             let members = Members::Range { first, count: last.abs_diff(first) as usize + 1 };
             return Offer { members, odds: Odds::Even, processes }.picked(chooser);

@@ -17,7 +17,6 @@ use crate::listing::value::{Parts, Value};
 use crate::model::failure::Overrun;
 use crate::model::stamps::Sum;
 use crate::model::{Pid, PidSet, Site, System};
-use crate::text::grouped;
 
 /// The limits on the units of work in one step, and on the parts of one value. Each is a fixed amount
 /// and a further amount for each process.
@@ -180,12 +179,11 @@ impl<'a> Evaluator<'a> {
 
     #[cold]
     fn past_budget(&self) -> RunError {
-        let budget = grouped(work_budget(self.site.n()));
-        let text = format!("the step is past its budget of {budget} units of work");
+        let budget = work_budget(self.site.n());
         if self.loops.seems_endless(&self.program.code, self.site.n()) {
-            RunError::new(format!("{text}, as if it looped for ever"))
+            RunError::new(say!("step-seems-endless", budget))
         } else {
-            RunError::overrun(Overrun::Step, text)
+            RunError::overrun(Overrun::Step, say!("step-past-budget", budget))
         }
     }
 
@@ -200,9 +198,7 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn check_parts(&self, parts: u64) -> RunResult<()> {
         match PARTS.0 + PARTS.1 * self.site.n() as u64 {
-            most if parts > most => {
-                self.too_large(format!("a value is past the limit of {} parts", grouped(most)))
-            }
+            most if parts > most => self.too_large(say!("value-too-many-parts", most)),
             _ => Ok(()),
         }
     }
@@ -214,8 +210,7 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn check_limits(&self, value: &Value) -> RunResult<()> {
         if value.depth() > MAX_VALUE_DEPTH {
-            return self
-                .too_large(format!("a value nests deeper than the limit of {MAX_VALUE_DEPTH}"));
+            return self.too_large(say!("value-nests-too-deep", most = MAX_VALUE_DEPTH));
         }
         self.check_parts(value.weight())
     }

@@ -42,10 +42,10 @@ pub(super) fn values_read(property: &OwnProperty, evaluator: &mut Evaluator) -> 
         let groups = holders.0.into_iter().map(|(value, processes)| {
             let (processes, others) = abridged(processes, |process| process);
             let shown = processes.into_iter().sorted().map(|process| site.system.shown(process));
-            format!(
-                "{} at {}",
-                written(&value.shown()),
-                text::list(shown.chain(more(others)), usize::MAX)
+            say!(
+                "evidence-value-at",
+                value = written(&value.shown()),
+                processes = text::list(shown.chain(more(others)), usize::MAX)
             )
         });
         is_read.then(|| format!("{name} = {}", groups.chain(more(holders.1)).join(", ")))
@@ -64,13 +64,15 @@ pub(super) fn values_read(property: &OwnProperty, evaluator: &mut Evaluator) -> 
         let labels = labels.enumerate().collect();
         let (labels, others) = abridged(labels, |(position, _)| position);
         let labels = labels.into_iter().map(|(_, label)| label).chain(more(others)).join(", ");
-        let colon = if labels.is_empty() { "" } else { ": " };
-        Some(format!("{} {name} in transit{colon}{labels}", all.len()))
+        Some(match labels.is_empty() {
+            true => say!("evidence-in-transit", n = all.len(), name),
+            false => say!("evidence-in-transit-listed", n = all.len(), name, labels),
+        })
     });
-    match variables.into_iter().chain(messages).join("; ") {
-        none if none.is_empty() => none,
-        values => format!(" It read {values}."),
-    }
+    let all = variables.into_iter().chain(messages);
+    all.reduce(|first, second| say!("evidence-both", first, second))
+        .map(|values| format!(" {}", say!("evidence-read", values)))
+        .unwrap_or_default()
 }
 
 /// The processes whose variables `property` reads, in the order of the latest read of each. `all` and
@@ -109,7 +111,7 @@ fn abridged<T, K: Ord>(items: Vec<T>, key: impl Fn(&T) -> &K) -> (Vec<T>, usize)
 }
 
 fn more(left_out: usize) -> Option<String> {
-    (left_out > 0).then(|| format!("{} more", text::grouped(left_out)))
+    (left_out > 0).then(|| say!("list-more", n = left_out))
 }
 
 fn written(value: &Shown) -> String {

@@ -225,7 +225,7 @@ impl Evaluator<'_> {
             }
             Instruction::Assert(test, failure) => {
                 if !self.value(test, variables)?.truth()? {
-                    run_error!("{failure}");
+                    run_error!(failure.clone());
                 }
             }
             Instruction::Call { routine, arguments, live } => {
@@ -243,7 +243,7 @@ impl Evaluator<'_> {
                 thread.callers.push((std::mem::replace(&mut thread.next, start), outer));
             }
             Instruction::SetTimer(timer, delay) => match self.value(delay, variables)?.integer()? {
-                delay @ ..0 => run_error!("a timer cannot be set to {delay}"),
+                delay @ ..0 => run_error!(say!("timer-delay-negative", delay)),
                 delay => cx.change_timer(*timer, Timer::Set { delay_ticks: delay as u64 }),
             },
             Instruction::CancelTimer(timer) => cx.change_timer(*timer, Timer::Cancelled),
@@ -289,7 +289,7 @@ impl Evaluator<'_> {
         self.quietly(|this, cx| this.execute(Thread::at(start), &mut Parts::from(variables), cx))?;
         self.loops = loops;
         let Some(result) = self.result.take() else {
-            run_error!("the function ends without a `return`")
+            run_error!(say!("function-never-returns", keyword = self.program.spell("return")))
         };
         Ok(result)
     }
@@ -355,7 +355,7 @@ impl Evaluator<'_> {
         };
         if !(first..=last).contains(&layer) {
             let name = name.rsplit_once('.').map_or(name.as_str(), |parts| parts.0);
-            let text = format!("there is no `{name}[{layer}]`; its numbers are {first} to {last}");
+            let text = say!("layer-out-of-range", name, layer, first, last);
             // The end of the range only bounds the model, as the number of requests does.
             return Err(if layer > last {
                 RunError::overrun(Overrun::Case, text)
@@ -398,13 +398,10 @@ impl Evaluator<'_> {
                     .chain(self.program.rules_counting(kind))
                     .all(|handler| handler.role.is_some_and(|role| !role.contains(to)))
             {
-                run_error!(
-                    "`{name}` is sent to {}, whose role has no handler for it",
-                    self.site.system.shown(to)
-                );
+                run_error!(say!("sent-to-deaf-role", name, receiver = self.site.system.shown(to)));
             }
             if !cx.try_send(to, Message { kind, fields: fields.clone() }) {
-                run_error!("`{name}` is sent to {receiver}, which is not a neighbour");
+                run_error!(say!("sent-to-stranger", name, receiver));
             }
         }
         Ok(())
@@ -451,7 +448,7 @@ impl Evaluator<'_> {
 
 fn natural(value: &Value) -> RunResult<u64> {
     match value.integer()? {
-        number @ ..0 => run_error!("{number} is negative, so it cannot be announced"),
+        number @ ..0 => run_error!(say!("negative-announced", number)),
         number => Ok(number as u64),
     }
 }

@@ -65,7 +65,7 @@ mod effects {
 
     /// No line of the header is to blame, so the failure has no place.
     fn failure(run_error: RunError) -> Failure {
-        format!("failed: {}", run_error.0.text).into()
+        say!("listing-failed", cause = run_error.0.text).into()
     }
 
     impl Runnable {

@@ -128,15 +128,20 @@ impl RunError {
         // The work of a problem or an object grows with the run, whatever the algorithm does.
         let overrun =
             overrun.map(|own| if program.unit == Unit::Algorithm { own } else { Overrun::Case });
-        let verb = if overrun.is_some() { "was stopped" } else { "failed" };
         let span = span.unwrap_or(program.sources[program.file].span(0..0));
-        let text = format!("{verb} at {}: {text}", program.sources.place(span));
+        let (place, cause) = (program.sources.place(span), text);
+        let text = match overrun {
+            Some(_) => say!("listing-stopped-at", place, cause),
+            None => say!("listing-failed-at", place, cause),
+        };
         Failure { text, overrun }
     }
 }
 
-/// Returns a [`RunError`] with a formatted cause.
+/// Returns a [`RunError`] with this cause.
 macro_rules! run_error {
-    ($($cause:tt)+) => { return Err($crate::listing::run::RunError::new(format!($($cause)+))) };
+    ($cause:expr) => {
+        return Err($crate::listing::run::RunError::new($cause))
+    };
 }
 use run_error;

@@ -50,12 +50,12 @@ impl Evaluator<'_> {
                 format!("{} = {}", sources.slice(name), self.read(place, variables))
             })
             .join(", ");
-        let place = self
-            .program
-            .own_line(span)
-            .map_or_else(|| sources.place(span), |line| format!("line {line}"));
-        let with = if values.is_empty() { "" } else { ", with " };
-        format!("blocked at {place}, `{}`{with}{values}", text::excerpt(&condition.text))
+        let condition = text::excerpt(&condition.text);
+        let blocked = match self.program.own_line(span) {
+            Some(line) => say!("blocked-at-line", line, condition),
+            None => say!("blocked-at-place", place = sources.place(span), condition),
+        };
+        if values.is_empty() { blocked } else { say!("blocked-with-values", blocked, values) }
     }
 }
 

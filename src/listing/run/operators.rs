@@ -22,16 +22,13 @@ impl Value {
 
     #[cold]
     fn is_no_condition(&self) -> RunResult<bool> {
-        run_error!(
-            "a condition must be true or false, and this is {}; compare it with something",
-            self.described()
-        )
+        run_error!(say!("value-no-condition", value = self.described()))
     }
 
     pub(super) fn integer(&self) -> RunResult<i64> {
         match self {
             Self::Integer(number) => Ok(*number),
-            other => run_error!("an integer is needed, and this is {}", other.described()),
+            other => run_error!(say!("value-no-integer", value = other.described())),
         }
     }
 
@@ -39,7 +36,7 @@ impl Value {
         match self {
             Self::Collection(collection) => Ok(collection),
             other => {
-                run_error!("a set, a list or a map is needed, and this is {}", other.described())
+                run_error!(say!("value-no-collection", value = other.described()))
             }
         }
     }
@@ -49,11 +46,9 @@ impl Value {
     fn place(&self, key: &Value) -> RunResult<Result<usize, usize>> {
         let whole = match (self, key) {
             (Self::Collection(whole), _) => whole,
-            (_, Self::Symbol(field)) if field.is_field() => run_error!(
-                "{} is no record, so it has no field `{}`",
-                self.described(),
-                field.text()
-            ),
+            (_, Self::Symbol(field)) if field.is_field() => {
+                run_error!(say!("value-no-record", value = self.described(), field = field.text()))
+            }
             _ => self.collection()?,
         };
         match (whole.shape, key) {
@@ -61,27 +56,28 @@ impl Value {
                 let fields = self.as_record().map_or(&[][..], |record| &record.fields);
                 match fields.iter().position(|own| own == field.text()) {
                     Some(position) => Ok(Ok(position)),
-                    None => run_error!("{} has no field `{}`", self.described(), field.text()),
+                    None => run_error!(say!(
+                        "value-lacks-field",
+                        value = self.described(),
+                        field = field.text()
+                    )),
                 }
             }
             (Shape::Set, _) => {
-                run_error!(
-                    "{} has no keys or positions; the empty map is {{:}}, and `in` tests a member",
-                    self.described()
-                )
+                run_error!(say!("set-indexed", value = self.described()))
             }
             (Shape::Map, _) => Ok(whole.locate(key).map(|at| at + 1)),
             (_, &Self::Integer(index)) if (0..whole.len() as i64).contains(&index) => {
                 Ok(Ok(index as usize))
             }
-            _ => run_error!("{} has no position {key}; positions count from 0", self.described()),
+            _ => run_error!(say!("value-lacks-position", value = self.described(), position = key)),
         }
     }
 
     pub(super) fn part(&self, key: &Value) -> RunResult<&Value> {
         match self.place(key)? {
             Ok(at) => Ok(&self.collection()?.parts()[at]),
-            Err(_) => run_error!("{} has no key {key}", self.described()),
+            Err(_) => run_error!(say!("value-lacks-key", value = self.described(), key)),
         }
     }
 
@@ -105,11 +101,8 @@ impl Value {
                 Arc::make_mut(map).insert(at, value);
                 Arc::make_mut(map).insert(at, key.clone());
             }
-            (Ok(_), _) => run_error!(
-                "{} cannot be changed in part; make a new one, or use a list",
-                self.described()
-            ),
-            (Err(_), _) => run_error!("{} has no key {key}", self.described()),
+            (Ok(_), _) => run_error!(say!("tuple-changed", value = self.described())),
+            (Err(_), _) => run_error!(say!("value-lacks-key", value = self.described(), key)),
         }
         Ok(())
     }
@@ -120,7 +113,7 @@ pub(super) fn order(a: &Value, b: &Value) -> RunResult<Option<Ordering>> {
     use Value::{Bool, Infinity, Integer, Symbol};
     match (a, b) {
         (Symbol(x), Symbol(y)) if x.is_text() || y.is_text() => {
-            run_error!("{a} and {b} have no order here; use integers")
+            run_error!(say!("texts-not-ordered", a, b))
         }
         (Integer(_) | Infinity, Integer(_) | Infinity)
         | (Symbol(_), Symbol(_))
@@ -140,7 +133,7 @@ pub(super) fn order(a: &Value, b: &Value) -> RunResult<Option<Ordering>> {
                 None => Ok(Some(x.len().cmp(&y.len()))),
             }
         }
-        _ => run_error!("{} and {} have no order", a.described(), b.described()),
+        _ => run_error!(say!("values-not-ordered", left = a.described(), right = b.described())),
     }
 }
 
@@ -167,13 +160,13 @@ fn arithmetic(operator: Operator, a: i64, b: i64) -> RunResult<Value> {
         Operator::Add => a.checked_add(b),
         Operator::Subtract => a.checked_sub(b),
         Operator::Multiply => a.checked_mul(b),
-        _ if b == 0 => run_error!("{a} is divided by 0"),
+        _ if b == 0 => run_error!(say!("integer-divided-by-zero", a)),
         Operator::Divide => a.checked_div(b).map(|quotient| quotient - i64::from(rounds_up(a % b))),
         _ => Some(a.wrapping_rem(b) + if rounds_up(a.wrapping_rem(b)) { b } else { 0 }),
     };
     match result {
         Some(result) => Ok(Value::Integer(result)),
-        None => run_error!("the result from {a} and {b} overflows 64 bits"),
+        None => run_error!(say!("integer-overflows", a, b)),
     }
 }
 
@@ -252,11 +245,7 @@ impl Evaluator<'_> {
         match comparison {
             Comparison::Equal | Comparison::Unequal => match (a.shape(), b.shape()) {
                 (Some(x), Some(y)) if x != y && x != Shape::Tuple && y != Shape::Tuple => {
-                    run_error!(
-                        "{} is compared with {}; the empty set is {{}}, list [] and map {{:}}",
-                        a.described(),
-                        b.described()
-                    )
+                    run_error!(say!("shapes-compared", left = a.described(), right = b.described()))
                 }
                 _ => {
                     check_records(a, b)?;
@@ -372,18 +361,14 @@ impl Evaluator<'_> {
                     .cloned()
                     .collect()
             }
-            (_, left, right) => {
-                let hint = match (left, right) {
-                    (Some(Set), None) => format!("; write {{{b}}} for the set of that one member"),
-                    (Some(List), None) => format!("; write [{b}] for the list of that one member"),
-                    _ => String::new(),
-                };
-                let symbol = operator.symbol();
-                run_error!(
-                    "`{symbol}` does not work on {} and {}{hint}",
-                    a.described(),
-                    b.described()
-                )
+            (_, first, second) => {
+                let (symbol, left, right) = (operator.symbol(), a.described(), b.described());
+                run_error!(match (first, second) {
+                    (Some(Set), None) => say!("operand-needs-set", symbol, left, right, member = b),
+                    (Some(List), None) =>
+                        say!("operand-needs-list", symbol, left, right, member = b),
+                    _ => say!("values-not-operands", symbol, left, right),
+                })
             }
         };
         Ok(Value::collect(a.collection()?.shape, parts))
@@ -396,12 +381,12 @@ fn check_records(a: &Value, b: &Value) -> RunResult<()> {
     if (a.shape(), b.shape()) == (Some(Shape::Tuple), Some(Shape::Tuple))
         && let (Some(record), None) | (None, Some(record)) = (a.as_record(), b.as_record())
     {
-        run_error!(
-            "{} is compared with {}; write both as `{}(…)`",
-            a.described(),
-            b.described(),
-            record.name
-        )
+        run_error!(say!(
+            "record-compared-with-tuple",
+            left = a.described(),
+            right = b.described(),
+            record = record.name
+        ))
     }
     Ok(())
 }

@@ -90,13 +90,11 @@ impl OwnProperties for Properties {
     fn unanswered(&self, system: &System) -> Vec<Violation> {
         let violation = |(property, process): (&OwnProperty, Option<Pid>)| {
             let shown = &property.property;
-            let of = process
-                .map(|process| format!(" for process {}", system.shown(process)))
-                .unwrap_or_default();
-            shown.broken(format!(
-                "The property \"{}\" ({}) is false{of}: its left side comes true, and its right side never follows.",
-                shown.name, self.program.sources.place(property.test.body.span)
-            ))
+            let (name, place) = (&shown.name, self.program.sources.place(property.test.body.span));
+            shown.broken(match process.map(|process| system.shown(process)) {
+                Some(process) => say!("own-response-false-for", name, place, process),
+                None => say!("own-response-false", name, place),
+            })
         };
         self.instances(system.network.size()).map(violation).collect()
     }
@@ -241,7 +239,7 @@ impl Properties {
         });
         value.and_then(|value| value.truth()).map_err(|error| {
             let (failure, shown) = (error.on(test.body.span).failure(&self.program), &own.property);
-            let sentence = format!("The property \"{}\" {}.", shown.name, failure.text);
+            let sentence = say!("own-property-failed", name = shown.name, failure = failure.text);
             shown.broken(sentence).with_overrun(failure.overrun)
         })
     }
@@ -262,16 +260,13 @@ impl Properties {
         let (name, place) = (&shown.name, self.program.sources.place(property.test.body.span));
         let sentence = match property.moment {
             Moment::Always if property.is_local() => {
-                format!(
-                    "The invariant \"{name}\" ({place}) is false of process {}.",
-                    site.system.shown(site.me())
-                )
+                say!("own-invariant-false-of", name, place, process = site.system.shown(site.me()))
             }
-            Moment::Always => format!("The invariant \"{name}\" ({place}) is false."),
+            Moment::Always => say!("own-invariant-false", name, place),
             Moment::Finally => {
-                format!("Nothing more can happen, and \"{name}\" ({place}) is false.")
+                say!("own-finally-false", name, place)
             }
-            _ => format!("The property \"{name}\" ({place}) never comes to stay true."),
+            _ => say!("own-eventually-false", name, place),
         };
         Err(shown.broken(sentence + &evidence::values_read(property, evaluator)))
     }

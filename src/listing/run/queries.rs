@@ -72,14 +72,12 @@ impl Runnable {
         match evaluator.settle_constants().and_then(|()| evaluator.function(most, &[])) {
             Ok(Value::Infinity) => Ok(u64::MAX),
             Ok(Value::Integer(most)) => Ok(most.max(0) as u64),
-            Ok(other) => Err(format!(
-                "{}: {} is not a number of faults",
-                self.sources.place(most.body.span),
-                other.described()
+            Ok(other) => Err(say!(
+                "tolerance-not-integer",
+                place = self.sources.place(most.body.span),
+                value = other.described()
             )),
-            Err(run_error) => {
-                Err(format!("working out the faults tolerated {}", run_error.failure(self).text))
-            }
+            Err(run_error) => Err(say!("tolerance-failed", failure = run_error.failure(self).text)),
         }
     }
 }

@@ -127,7 +127,7 @@ impl Evaluator<'_> {
     pub(super) fn threshold(&mut self, rule: &Rule) -> RunResult<usize> {
         let size = self.function(&rule.threshold, &[]).and_then(|size| match size.integer()? {
             size @ ..1 if !rule.named.is_empty() => {
-                run_error!("a quorum of {size} cannot agree on a field")
+                run_error!(say!("quorum-too-small", size))
             }
             size => Ok(size.clamp(0, u32::MAX.into()) as usize),
         });

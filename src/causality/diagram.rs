@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::assemble::{self, Arrow};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::text::{self, excerpt};
 use crate::trace::recording::{Kind, Recording, Step};
 
@@ -18,8 +18,6 @@ const VERBS: [(Kind, &[&str]); 3] = [
     (Kind::Send, &["send", "sends", "envoie"]),
     (Kind::Receive, &["receive", "receives", "reçoit", "recoit"]),
 ];
-const FORMS: &str = "write `1 local`, `1 send m to 2` or `2 receive m`; `a: ` before it names the \
-                     event, and # starts a comment";
 
 struct Event<'a> {
     line: usize,
@@ -42,13 +40,12 @@ pub(super) fn read(file: &str, text: &str) -> Result<Recording> {
     let events: Vec<Event> =
         lines(text).map(|(number, line)| event(number, line).map_err(at(number))).try_collect()?;
     if events.is_empty() {
-        return Err(Error::new("the diagram has no event").with_help(FORMS).at(file));
+        return Err(Error::new(say!("typed-empty")).with_help(say!("typed-forms")).at(file));
     }
     let mentioned = events.iter().flat_map(|event| event.peers.iter().chain([&event.process]));
     let names = assemble::in_order(mentioned.copied());
     if events.len().saturating_mul(names.len()) > MAX_ENTRIES {
-        let most = text::grouped(MAX_ENTRIES);
-        bail!("{file}: events times processes come to more than the limit of {most}");
+        refuse!("typed-too-large", file, most = MAX_ENTRIES);
     }
     let processes: FxHashMap<&str, usize> = names.iter().copied().zip(0..).collect();
     let placed = |(event, error): (usize, Error)| at(events[event].line)(error);
@@ -62,7 +59,11 @@ pub(super) fn read(file: &str, text: &str) -> Result<Recording> {
         kind: event.kind,
         name: event.name.map(str::to_owned),
         text: match event.kind {
-            Kind::Send => format!("sends {} to {}", event.message, text::list(&event.peers, 8)),
+            Kind::Send => say!(
+                "event-sends",
+                message = event.message,
+                receivers = text::list(&event.peers, 8)
+            ),
             _ => "local".to_owned(),
         },
         ..Step::default()
@@ -73,7 +74,7 @@ pub(super) fn read(file: &str, text: &str) -> Result<Recording> {
         (arrow.sent, arrow.received) =
             (positions[arrow.sent], arrow.received.map(|r| positions[r]));
         if let Some(receipt) = arrow.received {
-            steps[receipt].text = format!("receives {} from {sender}", arrow.text);
+            steps[receipt].text = say!("event-receives", message = arrow.text, sender);
         }
     }
     Ok(assemble::recording(file, &names, steps, arrows))
@@ -93,8 +94,10 @@ fn is_any(word: &str, among: &[&str]) -> bool {
 }
 
 fn event(line: usize, text: &str) -> Result<Event<'_>> {
-    let malformed =
-        || Error::new(format!("`{}` is no event", excerpt(text.trim()))).with_help(FORMS);
+    let malformed = || {
+        Error::new(say!("typed-no-event", line = excerpt(text.trim())))
+            .with_help(say!("typed-forms"))
+    };
     let words = words(text).collect_vec();
     let verb = |at: usize| {
         let (kind, _) = VERBS.iter().find(|(_, verbs)| is_any(words[at], verbs))?;
@@ -115,7 +118,7 @@ fn event(line: usize, text: &str) -> Result<Event<'_>> {
             }
             // `to 2, 3` could be two receivers, or a receiver and the event's name.
             if text.matches(',').count() == 1 && matches!(rest, [_]) {
-                return Err(malformed().with_help("join several receivers with `and`"));
+                return Err(malformed().with_help(say!("typed-join-receivers")));
             }
         }
         (Kind::Receive, [received, from, sender, more @ ..]) if is_any(from, &["from", "de"]) => {
@@ -142,7 +145,7 @@ fn check_names(events: &[Event]) -> Result<(), EventError> {
     for (position, event) in events.iter().enumerate() {
         let Some(name) = event.name else { continue };
         if let Some(line) = lines.insert(name, event.line) {
-            let message = format!("line {line} already names an event `{}`", excerpt(name));
+            let message = say!("typed-name-taken", line, name = excerpt(name));
             return Err((position, Error::new(message)));
         }
     }
@@ -170,20 +173,19 @@ fn arrows(events: &[Event], processes: &FxHashMap<&str, usize>) -> Result<Vec<Ar
     for (position, event) in of_kind(Kind::Receive) {
         let (message, process) = (excerpt(event.message), excerpt(event.process));
         let at_event = |problem: String| (position, Error::new(problem));
-        let unsent = |by: &str| at_event(format!("{by} `{message}` to {process}"));
         let senders = waiting.get_mut(&(event.message, event.process));
-        let senders = senders.ok_or_else(|| unsent("nobody sends"))?;
+        let senders =
+            senders.ok_or_else(|| at_event(say!("typed-nobody-sends", message, process)))?;
         let queue = match event.peers.first() {
-            Some(sender) => senders
-                .get_mut(sender)
-                .ok_or_else(|| unsent(&format!("{} does not send", excerpt(sender))))?,
+            Some(sender) => senders.get_mut(sender).ok_or_else(|| {
+                at_event(say!("typed-does-not-send", sender = excerpt(sender), message, process))
+            })?,
             None => senders.values_mut().exactly_one().map_err(|_| {
-                let (_, error) = unsent("several processes send");
-                (position, error.with_help("add `from` and the sender"))
+                let error = Error::new(say!("typed-several-send", message, process));
+                (position, error.with_help(say!("typed-several-send-help")))
             })?,
         };
-        let again =
-            || at_event(format!("{process} receives `{message}` more often than it is sent"));
+        let again = || at_event(say!("typed-received-too-often", process, message));
         arrows[queue.pop_front().ok_or_else(again)?].received = Some(position);
     }
     Ok(arrows)
@@ -221,6 +223,6 @@ fn causal_order(events: &[Event], arrows: &[Arrow]) -> Result<Vec<usize>, EventE
     let first = cycle.iter().position_min().unwrap_or(0);
     cycle.rotate_left(first);
     let lines = text::list(cycle.iter().map(|&event| events[event].line), 20);
-    let error = Error::new(format!("lines {lines} form a cycle: each must come before the next"));
-    Err((cycle[0], error.with_help("a message cannot be received before it is sent")))
+    let error = Error::new(say!("typed-cycle", lines));
+    Err((cycle[0], error.with_help(say!("typed-cycle-help"))))
 }

@@ -1,13 +1,11 @@
 //! Questions about the events of a recording. An event is known by the position of its step.
 
-use std::borrow::Borrow;
-
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::name::{composed, position};
-use crate::text::{self, excerpt};
+use crate::text::excerpt;
 use crate::trace::recording::{Fate, Message, Recording};
 
 pub(crate) struct Events<'a> {
@@ -35,6 +33,8 @@ pub(crate) struct Pairs {
 
 /// A cut: the first few events of each process, with the messages that cross it.
 pub(crate) struct Cut<'a> {
+    /// `C1` for the first of those that are asked for, `C2` for the second, and so on.
+    pub(crate) name: String,
     /// For each process, how many of its events are inside the cut.
     pub(crate) counts: Vec<usize>,
     /// The messages received inside the cut and sent outside. It is consistent if there are none.
@@ -63,6 +63,11 @@ impl<'a> Events<'a> {
         self.of_process.iter().flatten().copied()
     }
 
+    /// The event's place among those of its process, from 1.
+    pub(super) fn rank(&self, event: usize) -> usize {
+        self.ranks[event]
+    }
+
     /// The name that a diagram gives the event, or else `2:3` for the third event of process 2.
     pub(crate) fn name(&self, event: usize) -> String {
         let step = &self.recording.steps[event];
@@ -83,21 +88,25 @@ impl<'a> Events<'a> {
         }
         let ranked = name.rsplit_once(':').and_then(|(p, rank)| Some((p, rank.parse().ok()?)));
         let Some((process, rank)): Option<(_, usize)> = ranked else {
-            let error = Error::unknown("event", name, steps.iter().flat_map(|step| &step.name));
-            let help = error.help().unwrap_or("PROCESS:N is a process's Nth event").to_owned();
+            let error = Error::new(say!("event-unknown", name = excerpt(name)))
+                .suggesting(name, steps.iter().flat_map(|step| &step.name));
+            let help = error.help().map_or_else(|| say!("event-unknown-help"), str::to_owned);
             return Err(error.with_help(help));
         };
         let own = named(process).or_else(|| position(processes.iter().map(|p| &*p.shown), process));
-        let unknown = || Error::unknown("process", process, processes.iter().map(|p| &p.name));
+        let unknown = || {
+            Error::new(say!("event-unknown-process", name = excerpt(process)))
+                .suggesting(process, processes.iter().map(|p| &p.name))
+        };
         let own = &self.of_process[own.ok_or_else(unknown)?];
         rank.checked_sub(1).and_then(|index| own.get(index).copied()).ok_or_else(|| {
-            let (name, has) = (excerpt(name), text::count(own.len(), "event"));
-            Error::new(format!("there is no event `{name}`: the process has {has}, counted from 1"))
+            let events = say!("n-events", n = own.len());
+            Error::new(say!("event-out-of-range", name = excerpt(name), events))
         })
     }
 
     /// The events in a list that was split at commas. Names that contain a comma are joined again.
-    pub(crate) fn find_all(&self, mut pieces: &[impl Borrow<str>]) -> Result<Vec<usize>> {
+    pub(crate) fn find_all(&self, mut pieces: &[&str]) -> Result<Vec<usize>> {
         let names =
             self.recording.processes.iter().flat_map(|process| [&process.name, &process.shown]);
         let commas = names.map(|name| name.matches(',').count()).max().unwrap_or(0);
@@ -150,9 +159,19 @@ impl<'a> Events<'a> {
         relations
     }
 
+    /// One cut for each of `edges`, which are lists with commas. An error names its cut if there are several.
+    pub(crate) fn cuts(&self, edges: &[String]) -> Result<Vec<Cut<'a>>> {
+        let cut = |(edge, number): (&String, usize)| {
+            let (name, edge) = (format!("C{number}"), edge.split(',').collect_vec());
+            self.cut(&name, &edge)
+                .map_err(|error| if edges.len() > 1 { error.at(name) } else { error })
+        };
+        edges.iter().zip(1..).map(cut).collect()
+    }
+
     /// The cut that `edge` describes. That is either the last event inside for each process that
     /// has one, or the number of events inside for every process.
-    pub(crate) fn cut(&self, edge: &[String]) -> Result<Cut<'a>> {
+    fn cut(&self, name: &str, edge: &[&str]) -> Result<Cut<'a>> {
         let counts = match edge.iter().map(|count| count.trim().parse()).try_collect() {
             Ok(counts) if edge.iter().any(|name| self.find(name).is_err()) => {
                 self.checked(counts)?
@@ -171,13 +190,16 @@ impl<'a> Events<'a> {
                 _ => {}
             }
         }
-        Ok(Cut { counts, orphans, in_transit })
+        Ok(Cut { name: name.to_owned(), counts, orphans, in_transit })
     }
 
     fn checked(&self, counts: Vec<usize>) -> Result<Vec<usize>> {
         if counts.len() != self.of_process.len() {
-            let processes = text::count(self.of_process.len(), "process");
-            bail!("the cut has {} for {processes}", text::count(counts.len(), "count"));
+            refuse!(
+                "cut-wrong-length",
+                n = counts.len(),
+                processes = say!("n-processes", n = self.of_process.len())
+            );
         }
         for (process, count) in self.recording.processes.iter().zip(&counts) {
             if *count > 0 {
@@ -187,14 +209,14 @@ impl<'a> Events<'a> {
         Ok(counts)
     }
 
-    fn counts_up_to(&self, edge: &[String]) -> Result<Vec<usize>> {
+    fn counts_up_to(&self, edge: &[&str]) -> Result<Vec<usize>> {
         let mut counts = vec![0; self.of_process.len()];
         for event in self.find_all(edge)? {
             let process = self.recording.steps[event].process;
             if std::mem::replace(&mut counts[process], self.ranks[event]) > 0 {
                 let process = excerpt(&self.recording.processes[process].shown);
-                return Err(Error::new(format!("the cut names two events of {process}"))
-                    .with_help("give only the last event of each process"));
+                return Err(Error::new(say!("cut-two-events", process))
+                    .with_help(say!("cut-two-events-help")));
             }
         }
         Ok(counts)

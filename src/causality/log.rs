@@ -60,7 +60,7 @@ pub(super) fn read(file: &str, text: &str, given: &Expressions) -> Result<Record
                     None => error,
                 })?;
         label.iter().for_each(|label| recording.title += &format!(", {label}"));
-        Ok(Execution { label, recording })
+        Ok(Execution { label, recording, lists_messages: false })
     };
     let executions = labels.into_iter().zip(matches).filter(|(_, matches)| !matches.is_empty());
     Ok(Record { executions: executions.map(execution).try_collect()?, notes })
@@ -76,8 +76,8 @@ fn host_name<'a>(written: &'a str, clock: &str) -> &'a str {
 fn event_pattern(expression: &str) -> Result<Pattern> {
     let pattern = Pattern::new(expression)?;
     match ["host", "clock"].iter().find(|name| !expression.contains(&format!("(?<{name}>"))) {
-        Some(name) => Err(Error::new(format!("the expression has no group (?<{name}>…)"))
-            .with_help(format!("an example is {GOVECTOR}"))),
+        Some(name) => Err(Error::new(say!("log-missing-group", name))
+            .with_help(say!("log-missing-group-help", example = GOVECTOR))),
         None => Ok(pattern),
     }
 }
@@ -167,17 +167,12 @@ fn gaps(source: &Source, part: &Range<usize>, matches: &[Found<3>]) -> Vec<usize
 fn unmatched_note(source: &Source, offsets: &[usize]) -> Option<String> {
     let first = text::excerpt(source.text[*offsets.first()?..].lines().next()?.trim());
     let lines = text::list(offsets.iter().map(|&offset| source.line(offset)), 10);
-    Some(match offsets.len() {
-        1 => format!("line {lines} matches no event, and is skipped: `{first}`"),
-        _ => format!("lines {lines} match no event, and are skipped; the first is `{first}`"),
-    })
+    Some(say!("log-skipped-lines", n = offsets.len(), lines, first))
 }
 
 fn no_events(has_expression: bool) -> Error {
     match has_expression {
-        true => Error::new("the expression matches no event")
-            .with_help(r"it runs over the whole text, where \n is a line end"),
-        false => Error::new("no event was found, as in a trace, a typed diagram or a standard log")
-            .with_help("for a log, give --regex with the groups host, clock and event"),
+        true => Error::new(say!("log-no-match")).with_help(say!("log-no-match-help")),
+        false => Error::new(say!("log-no-event")).with_help(say!("log-no-event-help")),
     }
 }

@@ -1,6 +1,7 @@
 //! Happened-before, in a trace, in someone's log, or in a typed diagram.
 
 mod assemble;
+mod delivery;
 mod diagram;
 mod events;
 mod log;
@@ -10,7 +11,8 @@ mod vector_clocks;
 
 use std::path::Path;
 
-pub(crate) use events::{Events, Relation};
+pub(crate) use delivery::{Overtaking, Overtakings};
+pub(crate) use events::{Cut, Events, Relation};
 pub(crate) use log::Expressions;
 pub(crate) use record::{Execution, Record};
 
@@ -26,12 +28,12 @@ impl Record {
         let file = path.display().to_string();
         let has = |wanted: &str| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(wanted));
         let only = |recording| Self {
-            executions: vec![Execution { label: None, recording }],
+            executions: vec![Execution { label: None, recording, lists_messages: true }],
             notes: Vec::new(),
         };
         if has("schedule") || has("jeton") {
-            let error = Error::new("this is no trace, log or typed diagram");
-            return Err(error.with_help("`jeton run` writes a trace with --trace FILE").at(file));
+            let error = Error::new(say!("no-record-of-run"));
+            return Err(error.with_help(say!("no-record-of-run-help")).at(file));
         }
         // Logs and diagrams may store the accents of one name in two ways, so they are normalised.
         // A trace is read exactly as it is written.

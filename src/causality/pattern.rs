@@ -56,8 +56,8 @@ impl Pattern {
         Regex::with_flags(&composed(expression), "m").map(|regex| Self(Arc::new(regex))).map_err(
             |cause| {
                 let quoted = text::excerpt(expression);
-                Error::new(format!("`{quoted}` is no regular expression: {cause}"))
-                    .with_help("the syntax is JavaScript's")
+                Error::new(say!("log-bad-expression", quoted, cause))
+                    .with_help(say!("log-bad-expression-help"))
             },
         )
     }
@@ -88,8 +88,8 @@ impl Pattern {
             loop {
                 let Some(found) = receiver.recv_timeout(MATCH_TIMEOUT).map_err(|_| {
                     let seconds = MATCH_TIMEOUT.as_secs();
-                    Error::new(format!("the expression found no match from here in {seconds} s"))
-                        .with_help("start it with ^, and avoid a repeat of a repeat, as in (a+)+")
+                    Error::new(say!("log-slow-expression", seconds))
+                        .with_help(say!("log-slow-expression-help"))
                         .at(source.place(reached))
                 })?
                 else {

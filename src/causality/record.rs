@@ -13,4 +13,6 @@ pub(crate) struct Execution {
     /// What the log's delimiter calls it.
     pub(crate) label: Option<String>,
     pub(crate) recording: Recording,
+    /// Whether the file gives every message. A log gives only clocks, in which an overtaken one leaves no mark.
+    pub(crate) lists_messages: bool,
 }

@@ -8,9 +8,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::assemble::{self, Arrow};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::name::composed;
-use crate::text::{self, excerpt};
+use crate::text::excerpt;
 use crate::trace::MAX_TRACED_PROCESSES;
 use crate::trace::recording::{Kind, Recording, Step};
 
@@ -71,8 +71,8 @@ pub(super) fn counts(clock: &str) -> Result<BTreeMap<String, u32>> {
         false => clock.into(),
     };
     let written: BTreeMap<String, u32> = serde_json::from_str(&json).map_err(|_| {
-        Error::new(format!("`{}` is no vector clock", excerpt(clock)))
-            .with_help(r#"a clock is a JSON object of whole numbers, as in {"a":2, "b":1}"#)
+        Error::new(say!("log-bad-clock", clock = excerpt(clock)))
+            .with_help(say!("log-bad-clock-help", example = r#"{"a":2, "b":1}"#))
     })?;
     // A JSON escape such as `\u0301` can yield a combining accent, which must be normalised too.
     if !json.contains("\\u") {
@@ -87,13 +87,13 @@ impl<'a> Event<'a> {
         let counts = counts(entry.clock)?;
         let counted = counts.iter().filter(|(_, count)| **count > 0).map(|(name, &count)| {
             let Some(&host) = hosts.get(name.as_str()) else {
-                bail!("the clock counts events of `{}`, which has none", excerpt(name));
+                refuse!("log-clock-unknown-host", host = excerpt(name));
             };
             Ok((host, count as usize))
         });
         let (host, clock): (_, Vec<_>) = (hosts[entry.host], counted.try_collect()?);
         let Some(&(_, rank)) = clock.iter().find(|(other, _)| *other == host) else {
-            bail!("the clock counts no event of its own host, `{}`", excerpt(entry.host));
+            refuse!("log-clock-lacks-own-host", host = excerpt(entry.host));
         };
         Ok(Self {
             entry,
@@ -109,8 +109,7 @@ impl<'a> Log<'a> {
     fn new(file: &'a str, entries: &'a [Entry]) -> Result<Self> {
         let hosts = assemble::in_order(entries.iter().map(|entry| entry.host));
         if hosts.len() > MAX_TRACED_PROCESSES {
-            let most = text::count(MAX_TRACED_PROCESSES, "host");
-            bail!("{file}: the log has more than the limit of {most}");
+            refuse!("log-too-many-hosts", file, most = MAX_TRACED_PROCESSES);
         }
         let positions = hosts.iter().copied().zip(0..).collect();
         let event = |entry: &'a Entry| {
@@ -143,11 +142,11 @@ impl<'a> Log<'a> {
             let event = &self.events[own[at]];
             let (rank, host) = (event.rank, self.name(event.host));
             let error = if rank > at {
-                Error::new(format!("this is event {rank} of {host}, which has no event {}", at + 1))
+                Error::new(say!("log-event-missing", rank, host, missing = at + 1))
             } else {
                 let line = self.events[own[at - 1]].entry.line;
-                Error::new(format!("this is event {rank} of {host}, and so is line {line}"))
-                    .with_help("if the log holds several executions, give their --delimiter")
+                Error::new(say!("log-event-repeated", rank, host, line))
+                    .with_help(say!("log-event-repeated-help"))
             };
             return Err(self.at(event, error));
         }
@@ -162,8 +161,8 @@ impl<'a> Log<'a> {
             let rank = if host == event.host { count - 1 } else { count };
             let Some(index) = rank.checked_sub(1) else { continue };
             let Some(&cause) = self.of_host[host].get(index) else {
-                let (name, has) = (self.name(host), self.of_host[host].len());
-                bail!("the clock counts {} of {name}, which has {has}", text::count(rank, "event"));
+                let (host, has) = (self.name(host), self.of_host[host].len());
+                refuse!("log-clock-too-high", events = say!("n-events", n = rank), host, has);
             };
             latest.push(cause);
         }
@@ -181,15 +180,15 @@ impl<'a> Log<'a> {
             for &(host, count) in &cause.clock {
                 match unexplained.get_mut(&host) {
                     _ if host == event.host && count >= event.rank => {
-                        let line = cause.entry.line;
-                        bail!("by their clocks, this event and line {line} each follow the other");
+                        refuse!("log-clocks-follow-each-other", line = cause.entry.line);
                     }
                     Some((own, is_open)) if count <= *own => *is_open &= count < *own,
-                    own => bail!(
-                        "the clock has {} for {}, but follows line {}, which already has {count}",
-                        own.map_or(0, |(own, _)| *own),
-                        self.name(host),
-                        cause.entry.line,
+                    own => refuse!(
+                        "log-clock-too-low",
+                        own = own.map_or(0, |(own, _)| *own),
+                        host = self.name(host),
+                        line = cause.entry.line,
+                        count
                     ),
                 }
             }

@@ -14,7 +14,7 @@ use crate::causality::Events;
 use crate::draw::figure::states;
 use crate::draw::figure::{Figure, Format, Options, Stamps, StepRange};
 use crate::draw::focus;
-use crate::error::{Error, Result, bail, cannot_write};
+use crate::error::{Error, Result, cannot_write, refuse};
 use crate::model::name::composed;
 use crate::report;
 use crate::text;
@@ -27,7 +27,7 @@ Examples:
   jeton draw echo --on grid:3x4 --network -o tree.tex
   jeton draw lamport-mutex --on complete:3 --show kind,date --frames -o slide.svg
   jeton draw exam.diagram --stamps blank-vector --title '' -o exam.tex
-  jeton draw exam.diagram --cut b,d -o cut.svg
+  jeton draw exam.diagram --cut b,d --cut a,e -o cuts.svg
   jeton draw echo --on grid:4x4 --steps 10..30 -o part.svg
   jeton draw dijkstra --on ring:3 --states -o states.svg
   jeton draw run.trace -o run.html";
@@ -65,8 +65,8 @@ pub(super) struct Draw {
     steps: Option<StepRange>,
 
     /// Draw a cut. Give the last event of each process that has one inside, or how many events of
-    /// every process are inside
-    #[arg(long, value_name = "EVENTS", value_delimiter = ',', action = clap::ArgAction::Set)]
+    /// every process are inside. Repeat it for several cuts
+    #[arg(long, value_name = "EVENTS")]
     cut: Vec<String>,
 
     /// Write one figure for each step, numbered: slide-01.svg, slide-02.svg and so on
@@ -121,8 +121,8 @@ impl Draw {
             frames: self.frames,
             title: self.title.clone(),
             steps: self.steps,
-            // Its counts are filled in once the run is known.
-            cut: (!self.cut.is_empty()).then(Vec::new),
+            // Their counts are filled in once the run is known.
+            cuts: vec![Vec::new(); self.cut.len()],
         };
         options.check(Format::of(&self.output)?)?;
         let inputs = self.subject.origin(algorithms)?.inputs();
@@ -133,7 +133,7 @@ impl Draw {
         }
         if self.states {
             let Origin::Run(name, running) = self.subject.origin(algorithms)? else {
-                bail!("--states needs an algorithm, and not the record of a run")
+                refuse!("draw-states-needs-algorithm")
             };
             let plan = running.plan(algorithms, &name)?;
             let mut graph =
@@ -143,9 +143,10 @@ impl Draw {
         }
         let mut scene = self.subject.loaded(algorithms, false)?.scene;
         output::aside(&report::notes(&scene.notes));
-        if let Some(counts) = &mut options.cut {
-            let cut = Events::new(&scene.recording).cut(&self.cut);
-            *counts = cut.map_err(|error| error.at("--cut"))?.counts;
+        if !self.cut.is_empty() {
+            let cuts =
+                Events::new(&scene.recording).cuts(&self.cut).map_err(|error| error.at("--cut"))?;
+            options.cuts = cuts.into_iter().map(|cut| cut.counts).collect();
         }
         let kind =
             |message: &Message| message.text.split('(').next().unwrap_or_default().to_owned();
@@ -153,9 +154,9 @@ impl Draw {
         let kinds = Vec::from_iter(kinds.iter().map(String::as_str));
         let hidden = focus::names(&self.hide, "message or layer", Some(&kinds))
             .map_err(|error| error.at("--hide"))?;
-        if !hidden.is_empty() && (self.stamps.is_some() || options.cut.is_some()) {
+        if !hidden.is_empty() && (self.stamps.is_some() || !self.cut.is_empty()) {
             return Err(
-                Error::new("stamps and cuts depend on every message").with_help("leave out --hide")
+                Error::new(say!("draw-hide-conflicts")).with_help(say!("draw-hide-conflicts-help"))
             );
         }
         scene
@@ -183,16 +184,17 @@ impl Draw {
         figure.frames().try_for_each(|frame| check_not_input(&path(frame)))?;
         figure.frames().try_for_each(|frame| save(&path(frame), &figure.document(frame)))?;
         let stale = Some(path(last + 1)).filter(|next| next.exists());
-        let stale = stale.map(|next| format!("{} is not of this run", next.display()));
+        let stale = stale.map(|next| say!("draw-stale-frame", file = next.display()));
         output::aside(&report::notes(&Vec::from_iter(figure.note().into_iter().chain(stale))));
         let frames = figure.frames();
-        let files =
-            format!("{} to {}", path(frames.start).display(), path(frames.end - 1).display());
-        output::text(&format!(
-            "{}: {}\n",
-            text::count(frames.len(), "frame"),
-            text::printable(&files)
-        ))
+        let [first, last] = [frames.start, frames.end - 1].map(path);
+        let written = say!(
+            "draw-frames-written",
+            n = frames.len(),
+            first = first.display(),
+            last = last.display()
+        );
+        output::text(&format!("{}\n", text::printable(&written)))
     }
 }
 

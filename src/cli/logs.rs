@@ -7,7 +7,7 @@ use clap::Args;
 use crate::causality::{Expressions, Record};
 use crate::error::{Error, Result};
 use crate::model::name::composed;
-use crate::text;
+use crate::text::excerpt;
 use crate::trace::Recording;
 
 #[derive(Args, Clone)]
@@ -39,7 +39,8 @@ impl LogReading {
         let numbered = || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&n| n < all.len());
         let position = labelled.or_else(numbered).ok_or_else(|| {
             let names = (1..).zip(all).map(|(n, one)| one.label.clone().unwrap_or(format!("{n}")));
-            Error::unknown("execution", &wanted, names)
+            Error::new(say!("log-unknown-execution", name = excerpt(&wanted)))
+                .suggesting(&wanted, names)
         })?;
         record.executions = vec![record.executions.swap_remove(position)];
         Ok(record)
@@ -49,8 +50,7 @@ impl LogReading {
     pub(super) fn recording(&self, path: &Path) -> Result<(Recording, Vec<String>)> {
         let Record { mut executions, mut notes } = self.record(path)?;
         if executions.len() > 1 {
-            let count = text::count(executions.len(), "execution");
-            notes.push(format!("this is the first of {count}; --execution picks another"));
+            notes.push(say!("log-first-execution", n = executions.len()));
         }
         Ok((executions.swap_remove(0).recording, notes))
     }

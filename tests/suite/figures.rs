@@ -1,5 +1,6 @@
 //! `jeton draw` and `--draw`. What needs pdflatex or Graphviz is in tests/figures/run.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::commands::Folder;
@@ -223,6 +224,97 @@ fn a_cut_has_its_events_on_its_left_and_the_verdict_of_causality() {
             && !exercise.contains("side")
             && !exercise.contains("consistent")
     );
+}
+
+#[test]
+fn several_cuts_have_their_own_names_pens_and_places() {
+    let folder = Folder::with(&[EXAM]);
+    // Some coincide, some cross, and some pass before or after every event.
+    let cuts =
+        [[2, 1, 0], [1, 2, 0], [2, 1, 0], [3, 2, 3], [0, 0, 0], [2, 1, 0], [3, 2, 3], [0, 1, 3]];
+    let options = cuts.iter().map(|counts| format!("--cut {}", counts.iter().join(","))).join(" ");
+    let line = format!("exam.diagram {options}");
+    let answers = folder.json(&format!("causality {line}"))["executions"][0]["cuts"].take();
+    let svg = draw(&folder, &line, "c.svg");
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let dots = document.descendants().filter(|node| node.has_tag_name("circle"));
+    let dots = dots
+        .map(|dot| ["cx", "cy"].map(|a| dot.attribute(a).unwrap().parse::<f64>().unwrap()))
+        .collect_vec();
+    let corners = |node: &roxmltree::Node| -> Vec<f64> {
+        let points = node.attribute("points").into_iter().flat_map(|all| all.split([' ', ',']));
+        points.map(|number| number.parse().unwrap()).collect()
+    };
+    let lines = document.descendants().filter(|node| corners(node).len() == 12).collect_vec();
+    let pens =
+        lines.iter().map(|line| ["stroke-width", "stroke-dasharray"].map(|a| line.attribute(a)));
+    assert_eq!(pens.unique().count(), cuts.len());
+    for (rank, (line, counts)) in lines.iter().map(corners).zip(cuts).enumerate() {
+        let inside = line.chunks(4).map(|upright| {
+            dots.iter()
+                .filter(|[x, y]| *x < upright[0] && (upright[1]..upright[3]).contains(y))
+                .count()
+        });
+        assert_eq!(inside.collect_vec(), counts);
+        for other in lines[..rank].iter().map(corners) {
+            assert!(
+                [0, 4, 8].iter().all(|&x| (line[x] - other[x]).abs() > 18.0),
+                "{line:?}, {other:?}"
+            );
+        }
+        let name = format!("C{}", rank + 1);
+        let verdict =
+            if answers[rank]["consistent"] == true { "a consistent" } else { "an inconsistent" };
+        assert_eq!([count(&svg, &name), count(&svg, &format!("{name}: {verdict} cut"))], [1, 1]);
+    }
+    let exercise = texts(&draw(&folder, &format!("{line} --stamps blank"), "e.svg")).join(" ");
+    assert!(
+        exercise.contains("the cut C8")
+            && !exercise.contains("side")
+            && !exercise.contains("consistent")
+    );
+    for (more, cause) in
+        [("--cut a", "up to 8 cuts"), ("--steps 2..7", "--steps 1..8 holds every cut")]
+    {
+        let refused = folder.jeton(&format!("draw {line} {more} -o x.svg")).stderr;
+        assert!(refused.contains(cause), "{refused}");
+    }
+}
+
+#[test]
+fn a_figure_speaks_french_and_what_programs_read_does_not() {
+    let folder = Folder::with(&[EXAM, NAMES]);
+    let line = "exam.diagram --cut a,e --cut b,d --stamps lamport --steps ..7 --lang fr";
+    let svg = draw(&folder, line, "a.svg");
+    for wanted in [
+        "C1 : une coupe incohérente",
+        "estampille de Lamport",
+        "en transit",
+        "exam.diagram, pas 1 à 7 sur 8",
+    ] {
+        assert_eq!(count(&svg, wanted), 1, "{wanted}");
+    }
+    let tex = draw(&folder, line, "a.tex");
+    assert!(tex.is_ascii() && tex.contains(r"re\c{c}u dans une coupe"));
+    folder.jeton("draw exam.diagram --frames --lang fr -o s.svg");
+    assert_eq!(
+        count(&folder.read("s-04.svg"), "Pas 4 sur 8 : le processus 2 reçoit m1 de 1 (e)"),
+        1
+    );
+
+    let in_both = |line: &str, file| {
+        ["en", "fr"].map(|language| draw(&folder, &format!("{line} --lang {language}"), file))
+    };
+    for line in ["exam.diagram", "lamport-mutex --on complete:3"] {
+        let [english, french] = in_both(line, "a.log");
+        assert_eq!(english, french);
+    }
+    let [english, french] =
+        in_both("bellman-ford --on names.csv --weight km", "a.dot").map(|dot| {
+            let read = dot.lines().filter(|line| !line.starts_with("  graph"));
+            read.map(|line| line.split(", xlabel=").next().unwrap()).join("\n")
+        });
+    assert_eq!(english, french);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The words around a figure: its title, the latest step, the legend and what went wrong.
 
+use std::fmt::Display;
+
 use indexmap::IndexMap;
 
 use super::canvas::{ALWAYS, Canvas, Frames, NEVER};
@@ -9,16 +11,17 @@ use super::font::{Font, LARGE, NORMAL, SMALL};
 use super::timeline;
 use crate::draw::geometry::point;
 use crate::trace::Recording;
+use crate::trace::recording::{Kind, Step};
 
 const NARROWEST_TEXT: f64 = 320.0;
 
 /// What each kind of mark means, with a sample.
 #[derive(Default)]
-pub(super) struct Legend(IndexMap<&'static str, Canvas>);
+pub(super) struct Legend(IndexMap<String, Canvas>);
 
 impl Legend {
-    pub(super) fn explain(&mut self, meaning: &'static str, draw: impl FnOnce(&mut Canvas)) {
-        self.0.entry(meaning).or_insert_with(|| {
+    pub(super) fn explain(&mut self, meaning: impl Display, draw: impl FnOnce(&mut Canvas)) {
+        self.0.entry(meaning.to_string()).or_insert_with(|| {
             let mut sample = Canvas::default();
             draw(&mut sample);
             sample
@@ -29,14 +32,14 @@ impl Legend {
         let (mut canvas, mut at) = (Canvas::default(), point(0.0, 0.0));
         for (meaning, sample) in self.0 {
             let indent = sample.bounds().size.x + 5.0;
-            let length = indent + SMALL.width(meaning);
+            let length = indent + SMALL.width(&meaning);
             if at.x > 0.0 && at.x + length > width {
                 at = point(0.0, at.y + 20.0);
             }
             canvas.pin(sample, [0.0, 0.5], at);
             canvas.flush_left(
                 &ALWAYS,
-                meaning,
+                &meaning,
                 SMALL.coloured(Colour::Slate),
                 at + point(indent, 0.0),
             );
@@ -50,28 +53,37 @@ impl Legend {
 pub(super) fn violations(recording: &Recording) -> impl Iterator<Item = (Frames, String)> {
     recording.properties.iter().filter_map(|property| {
         let (after, sentence) = property.violation.as_ref()?;
-        Some((*after..NEVER, format!("{} is violated: {sentence}", property.name)))
+        Some((*after..NEVER, say!("figure-violated", property = property.name, sentence)))
     })
 }
 
 /// For each step, the sentence that heads its frame.
 pub(super) fn headings(recording: &Recording) -> impl Iterator<Item = String> {
-    timeline::sentences(recording).enumerate().map(|(position, sentence)| {
+    timeline::accounts(recording).enumerate().map(|(position, mut account)| {
         let step = &recording.steps[position];
-        let who = &recording.processes[step.process].shown;
-        let (first, rest) = sentence.split_at(sentence.find([' ', ';']).unwrap_or(sentence.len()));
-        let action = match first {
-            "start" | "request" | "release" | "restart" if step.text == first => {
-                format!(" {first}s{rest}")
-            }
-            "receives" | "sends" => format!(" {sentence}"),
-            _ => format!(", {sentence}"),
+        if let Some(verb) = verb(step) {
+            (account.cause, account.is_verb) = (verb, true);
+        }
+        let name = &recording.processes[step.process].shown;
+        let (is_number, is_verb) = (name.starts_with(char::is_numeric), account.is_verb);
+        let action = match is_verb {
+            true => say!("figure-process-does", is_number, name, action = account.sentence()),
+            false => say!("figure-process-has", is_number, name, action = account.sentence()),
         };
-        let noun = if who.starts_with(char::is_numeric) { "process " } else { "" };
         let repeats = recording.cycle_from.is_some_and(|from| position >= from);
-        let cycle = if repeats { ", in the cycle" } else { "" };
-        format!("Step {} of {}{cycle}: {noun}{who}{action}", position + 1, recording.steps.len())
+        say!("figure-heading", step = position + 1, all = recording.steps.len(), repeats, action)
     })
+}
+
+/// The verb for a step that one word describes. In a log, that word is the event's whole text.
+fn verb(step: &Step) -> Option<String> {
+    match (step.kind, step.text.as_str()) {
+        (Kind::Start, _) | (_, "start") => Some(say!("figure-starts")),
+        (Kind::Request, _) | (_, "request") => Some(say!("figure-requests")),
+        (Kind::Release, _) | (_, "release") => Some(say!("figure-releases")),
+        (Kind::Restart, _) | (_, "restart") => Some(say!("figure-restarts")),
+        _ => None,
+    }
 }
 
 pub(super) fn captioned(content: &Content, mut body: Canvas, legend: Legend) -> Canvas {

@@ -11,8 +11,8 @@ use super::excerpt;
 use super::font::Charset;
 use super::options::{Format, Options, Stamps};
 use super::variables::Variables;
-use crate::error::{Result, bail};
-use crate::text;
+use crate::error::{Result, refuse};
+
 use crate::trace::recording::{Process, Recording, Step};
 
 /// Longer names are abbreviated and given whole in footnotes, unless there are too many of them.
@@ -26,7 +26,7 @@ pub(super) struct Content<'a> {
     pub(super) recording: Cow<'a, Recording>,
     /// The positions of the steps that are drawn.
     pub(super) steps: Range<usize>,
-    pub(super) cut: Option<Cut>,
+    pub(super) cuts: Vec<Cut>,
     pub(super) places: &'a [[f64; 2]],
     pub(super) options: &'a Options,
     pub(super) variables: Variables<'a>,
@@ -51,7 +51,7 @@ impl<'a> Content<'a> {
         let recording = excerpt::recording(run, &steps);
         options.check_size(format, &recording, steps.len())?;
         if options.frames && steps.is_empty() {
-            bail!("--frames: the run has no steps");
+            refuse!("figure-no-frames");
         }
         let is_long = |process: &Process| process.shown.chars().count() > LONGEST_NAME;
         let long = Some(recording.processes.iter().positions(is_long).collect_vec());
@@ -61,7 +61,7 @@ impl<'a> Content<'a> {
             charset: if format == Format::Tikz { Charset::Latex } else { Charset::Unicode },
             is_network: options.network || format == Format::Dot,
             frames: if options.frames { steps.start + 1 } else { steps.end }..steps.end + 1,
-            cut: options.cut.as_ref().map(|counts| Cut::new(run, counts, &steps)).transpose()?,
+            cuts: Cut::all(run, &options.cuts, &steps)?,
             steps,
             run,
             recording,
@@ -86,14 +86,13 @@ impl<'a> Content<'a> {
     /// The user's title, or else the run's with the steps that are drawn.
     pub(super) fn title(&self) -> String {
         let title = &self.run.title;
-        let [first, last, all] =
-            [self.steps.start + 1, self.steps.end, self.run.steps.len()].map(text::grouped);
+        let [first, last, all] = [self.steps.start + 1, self.steps.end, self.run.steps.len()];
         match &self.options.title {
             Some(title) => title.clone(),
             None if self.has_frames() || self.steps.len() == self.run.steps.len() => title.clone(),
-            None if self.is_network => format!("{title}, after step {last} of {all}"),
-            None if first == last => format!("{title}, step {last} of {all}"),
-            None => format!("{title}, steps {first} to {last} of {all}"),
+            None if self.is_network => say!("figure-title-after", title, last, all),
+            None if first == last => say!("figure-title-step", title, last, all),
+            None => say!("figure-title-steps", title, first, last, all),
         }
     }
 
@@ -102,7 +101,7 @@ impl<'a> Content<'a> {
         self.recording.steps.iter().enumerate().skip(self.steps.start)
     }
 
-    /// Whether the figure is an exercise, which must not say whether its cut is consistent.
+    /// Whether the figure is an exercise, which must not say whether its cuts are consistent.
     pub(super) fn is_exercise(&self) -> bool {
         self.options.stamps.is_some_and(Stamps::is_blank)
     }
@@ -126,6 +125,6 @@ impl<'a> Content<'a> {
     pub(super) fn id(&self, process: usize) -> Option<String> {
         let all = &self.recording.processes;
         let differs = all.iter().any(|p| p.id.is_some_and(|id| p.shown.parse() != Ok(id)));
-        all[process].id.filter(|_| differs).map(|id| format!("id {id}"))
+        all[process].id.filter(|_| differs).map(|id| say!("figure-id", id))
     }
 }

@@ -1,12 +1,14 @@
-//! The cut that `--cut` asks for, in terms of a recording's steps.
+//! The cuts that `--cut` asks for, in terms of a recording's steps.
 
 use std::ops::Range;
 
 use crate::error::{Error, Result};
-use crate::text;
+
 use crate::trace::recording::{Fate, Message, Recording};
 
 pub(super) struct Cut {
+    /// `C1`, `C2` and so on. A cut that is alone in its figure needs no name.
+    pub(super) name: Option<String>,
     /// For each process, the positions of its last event inside and of its first event outside.
     pub(super) edges: Vec<[Option<usize>; 2]>,
     /// Whether the cut is consistent in the whole run, whichever steps are drawn.
@@ -14,9 +16,34 @@ pub(super) struct Cut {
 }
 
 impl Cut {
-    /// `counts` says how many events of each process are inside. The cut must pass every process
+    /// For each cut, `all` says how many events of each process are inside. Each must pass every process
     /// within the `drawn` steps.
-    pub(super) fn new(run: &Recording, counts: &[usize], drawn: &Range<usize>) -> Result<Self> {
+    pub(super) fn all(
+        run: &Recording,
+        all: &[Vec<usize>],
+        drawn: &Range<usize>,
+    ) -> Result<Vec<Self>> {
+        let named = |number: usize| (all.len() > 1).then(|| format!("C{number}"));
+        let cuts: Vec<Self> = all
+            .iter()
+            .zip(1..)
+            .map(|(counts, number)| Self::new(run, named(number), counts))
+            .collect();
+        let Some(stray) = cuts.iter().find(|cut| cut.widened(drawn.clone()) != *drawn) else {
+            return Ok(cuts);
+        };
+        let (first, last) = (drawn.start + 1, drawn.end);
+        let needed = cuts.iter().fold(drawn.clone(), |steps, cut| cut.widened(steps));
+        let steps = format!("{}..{}", needed.start + 1, needed.end);
+        let error = Error::new(say!("figure-cut-outside", first, last)).with_help(say!(
+            "figure-cut-outside-help",
+            steps,
+            n = cuts.len()
+        ));
+        Err(stray.name.iter().fold(error, Error::at))
+    }
+
+    fn new(run: &Recording, name: Option<String>, counts: &[usize]) -> Self {
         let (mut edges, mut left) = (vec![[None; 2]; counts.len()], counts.to_vec());
         for (position, step) in run.steps.iter().enumerate().filter(|(_, s)| s.kind.is_event()) {
             let [inside, outside] = &mut edges[step.process];
@@ -27,18 +54,14 @@ impl Cut {
                 outside.get_or_insert(position);
             }
         }
-        let start = edges.iter().filter_map(|edge| edge[1]).fold(drawn.start, usize::min);
-        let end = edges.iter().filter_map(|edge| Some(edge[0]? + 1)).fold(drawn.end, usize::max);
-        if (start..end) != *drawn {
-            let (first, last) = (text::grouped(drawn.start + 1), text::grouped(drawn.end));
-            return Err(Error::new(format!("the cut does not lie within steps {first} to {last}"))
-                .with_help(format!("--steps {}..{end} holds it", start + 1)));
-        }
-        let cut = Self { edges, is_consistent: true };
-        Ok(Self {
-            is_consistent: !run.messages.iter().any(|message| cut.is_orphan(message)),
-            ..cut
-        })
+        let cut = Self { name, edges, is_consistent: true };
+        Self { is_consistent: !run.messages.iter().any(|message| cut.is_orphan(message)), ..cut }
+    }
+
+    /// The least range that holds `steps`, and within which the cut passes every process.
+    fn widened(&self, steps: Range<usize>) -> Range<usize> {
+        let start = self.edges.iter().filter_map(|edge| edge[1]).fold(steps.start, usize::min);
+        start..self.edges.iter().filter_map(|edge| Some(edge[0]? + 1)).fold(steps.end, usize::max)
     }
 
     /// Whether `message` is received inside the cut and sent outside it.

@@ -43,8 +43,8 @@ pub(super) fn document(content: &Content, frame: usize) -> String {
     let inches = room * (roles.len() as f64).sqrt() * 1.4;
     for (process, [x, y]) in content.places.iter().enumerate() {
         let role = *roles[process].get(frame);
-        let initiator = recording.processes[process].is_initiator.then(|| "initiator".to_owned());
-        let notes = [role_name(role), results[process].get(frame)].map(str::to_owned);
+        let initiator = recording.processes[process].is_initiator.then(|| say!("figure-initiator"));
+        let notes = [role_name(role), (*results[process].get(frame)).to_owned()];
         let notes = content.id(process).into_iter().chain(initiator).chain(notes);
         let notes = label(content, notes.chain(content.variables.values(process, frame)));
         let name = content.displayable(&recording.processes[process].shown, 300);
@@ -80,8 +80,9 @@ pub(super) fn document(content: &Content, frame: usize) -> String {
         attributes
             .extend(weight.map(|weight| format!("weight={}", label(content, [weight.clone()]))));
         let messages = in_transit.remove(&ends).unwrap_or_default().into_iter();
-        let messages =
-            messages.map(|m| format!("{} to {}", m.text, recording.processes[m.to].shown));
+        let messages = messages.map(|m| {
+            say!("figure-message-to", message = m.text, to = recording.processes[m.to].shown)
+        });
         let words = weight.cloned().into_iter().chain(messages).collect_vec();
         attributes.extend((!words.is_empty()).then(|| format!("label={}", label(content, words))));
         let list = (!attributes.is_empty()).then(|| format!(" [{}]", attributes.join(", ")));

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, bail};
-use crate::text;
+use crate::error::{Error, Result, refuse};
+
 use crate::trace::recording::{Fate, Message, Recording};
 
 /// A range of steps as the user writes it: counted from 1, with both ends included.
@@ -23,13 +23,13 @@ impl FromStr for StepRange {
         let (first, last) = written.split_once("..").unwrap_or((written, written));
         let end = |end: &str, default| match end.trim() {
             "" if written.contains("..") => Ok(default),
-            end => end.replace('_', "").parse().map_err(|_| {
-                Error::new("write two numbers of steps, as in 10..40, or one, as in 10.. or ..40")
-            }),
+            end => {
+                end.replace('_', "").parse().map_err(|_| Error::new(say!("figure-steps-malformed")))
+            }
         };
         match (end(first, 1)?, end(last, u64::MAX)?) {
-            (0, _) => bail!("steps are counted from 1"),
-            (first, last) if first > last => bail!("the range {first}..{last} is empty"),
+            (0, _) => refuse!("figure-steps-from-one"),
+            (first, last) if first > last => refuse!("figure-steps-empty", first, last),
             (first, last) => Ok(Self { first, last }),
         }
     }
@@ -39,7 +39,7 @@ impl StepRange {
     /// The positions of these steps in a run of `length` steps. The range may pass its end.
     pub(super) fn positions(self, length: usize) -> Result<Range<usize>> {
         if self.first > length as u64 {
-            bail!("--steps: the run has only {}", text::count(length, "step"));
+            refuse!("figure-steps-past-end", steps = say!("n-steps", n = length));
         }
         Ok(self.first as usize - 1..self.last.min(length as u64) as usize)
     }

@@ -1,5 +1,6 @@
 //! Fonts, the room that text takes, and users' text made fit for a figure.
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthChar;
 
@@ -37,13 +38,17 @@ impl Font {
     /// An estimate of the width of `words` in points, which is enough for Helvetica and for TeX's
     /// sans serif.
     pub(super) fn width(self, words: &str) -> f64 {
-        let ems = |c: char| match c {
+        let ems = |c: char| match unaccented(c) {
             'i' | 'j' | 'l' | 'I' | '.' | ',' | ':' | ';' | '!' | '|' | '\'' | '[' | ']' => 0.28,
-            ' ' | 'f' | 't' | 'r' | '-' => 0.33,
+            '’' => 0.28,
+            ' ' | '\u{a0}' | '\u{202f}' | 'f' | 't' | 'r' | '-' => 0.33,
             '(' | ')' => 0.38,
             'm' | 'M' | 'W' | '@' | '%' | '#' | '…' => 0.9,
             'w' | '=' | '+' | '<' | '>' | '&' | 'A'..='Z' => 0.73,
-            _ if c.is_ascii() => 0.55,
+            '«' | '»' => 0.73,
+            'œ' | 'æ' => 0.95,
+            'Œ' | 'Æ' => 1.02,
+            plain if plain.is_ascii() => 0.55,
             _ => [0.0, if c.is_uppercase() { 0.76 } else { 0.62 }, 1.05]
                 [c.width().unwrap_or(1).min(2)],
         };
@@ -53,7 +58,7 @@ impl Font {
     /// Lines no wider than `width`, broken between words where that is possible.
     pub(super) fn wrap(self, words: &str, width: f64) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
-        for word in words.split(' ').filter(|word| !word.is_empty()) {
+        for word in unbreakable(words) {
             match lines.last_mut() {
                 Some(line) if self.width(&format!("{line} {word}")) <= width => {
                     *line += &format!(" {word}");
@@ -72,6 +77,24 @@ impl Font {
         }
         lines
     }
+}
+
+/// The Latin letter under the accents of `c`, which is as wide. Any other character stays as it is.
+fn unaccented(c: char) -> char {
+    if c.is_ascii() {
+        return c;
+    }
+    std::iter::once(c).nfd().next().filter(char::is_ascii_alphabetic).unwrap_or(c)
+}
+
+/// The words of a text, each with the punctuation that French sets off from it by a space.
+fn unbreakable(words: &str) -> impl Iterator<Item = String> {
+    let words = words.split(' ').filter(|word| !word.is_empty()).map(str::to_owned);
+    words.coalesce(|word, next| {
+        let is_bound =
+            word.ends_with('«') || next.starts_with('»') || [":", ";", "?", "!"].contains(&&*next);
+        if is_bound { Ok(format!("{word} {next}")) } else { Err((word, next)) }
+    })
 }
 
 /// The characters that a format can show.

@@ -23,7 +23,7 @@ pub(crate) fn document(
     let widest = |words: &dyn Fn(&Interval) -> String| {
         intervals.iter().map(|own| NORMAL.bold().width(&words(own))).fold(0.0, f64::max)
     };
-    let process = |own: &Interval| shown(&format!("process {}", own.process));
+    let process = |own: &Interval| shown(&say!("figure-process", name = own.process));
     let labels = widest(&process) + 14.0;
     let bars = labels + widest(&|own| shown(&own.text)) + 14.0;
     let remarks = bars + COLUMN * columns.iter().map(|own| own.1).max().unwrap_or(0) as f64 + 14.0;

@@ -7,8 +7,8 @@ use super::latex_symbols::{
     ACCENTS_ABOVE, CONSTRUCTIONS, GREEK, GREEK_CAPITALS, MATH_COMMANDS, TEXT_COMMANDS,
 };
 
-/// `words` as LaTeX. [`Charset::Latex`](super::font::Charset) has replaced unsupported characters.
-pub(super) fn escaped(words: &str) -> String {
+/// `words` as LaTeX. Unsupported characters are left out, so a figure first has `Charset::Latex` replace them.
+pub(crate) fn escaped(words: &str) -> String {
     let mut latex = String::new();
     for c in words.chars() {
         let makes_ligature = match c {
@@ -24,11 +24,10 @@ pub(super) fn escaped(words: &str) -> String {
 /// The LaTeX for `c`, or `None` if it cannot be made from the basic fonts.
 pub(super) fn character(c: char) -> Option<String> {
     let listed = |table: &'static [(char, &str)]| table.iter().find(|e| e.0 == c).map(|e| e.1);
-    let greek =
-        |names: &str, first: char| match names.split(' ').nth(c as usize - first as usize)? {
-            letter if letter.len() == 1 => Some(letter.to_owned()),
-            name => Some(format!("$\\{name}$")),
-        };
+    let greek = |names: &[&str], first: char| match *names.get(c as usize - first as usize)? {
+        letter if letter.len() == 1 => Some(letter.to_owned()),
+        name => Some(format!("$\\{name}$")),
+    };
     match c {
         '#' | '%' | '&' | '_' => Some(format!("\\{c}")),
         '<' | '>' | '|' => Some(format!("${c}$")),

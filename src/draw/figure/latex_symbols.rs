@@ -5,10 +5,17 @@
 
 /// The names of the Greek letters, in order from U+03B1 and from U+0391. A single letter means that
 /// the Latin letter looks the same, so TeX has no command for it.
-pub(super) const GREEK: &str = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi o \
-    pi rho varsigma sigma tau upsilon varphi chi psi omega";
-pub(super) const GREEK_CAPITALS: &str =
-    "A B Gamma Delta E Z H Theta I K Lambda M N Xi O Pi P Sigma Sigma T Upsilon Phi X Psi Omega";
+#[rustfmt::skip]
+pub(super) const GREEK: &[&str] = &[
+    "alpha", "beta", "gamma", "delta", "varepsilon", "zeta", "eta", "theta", "iota", "kappa",
+    "lambda", "mu", "nu", "xi", "o", "pi", "rho", "varsigma", "sigma", "tau", "upsilon", "varphi",
+    "chi", "psi", "omega",
+];
+#[rustfmt::skip]
+pub(super) const GREEK_CAPITALS: &[&str] = &[
+    "A", "B", "Gamma", "Delta", "E", "Z", "H", "Theta", "I", "K", "Lambda", "M", "N", "Xi", "O",
+    "Pi", "P", "Sigma", "Sigma", "T", "Upsilon", "Phi", "X", "Psi", "Omega",
+];
 
 /// Each combining mark, with the name of the command that sets it.
 #[rustfmt::skip]

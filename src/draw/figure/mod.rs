@@ -14,7 +14,7 @@ mod font;
 #[cfg(feature = "cli")]
 pub(crate) mod intervals;
 mod label_placement;
-mod latex;
+pub(crate) mod latex;
 mod latex_symbols;
 mod network;
 mod options;
@@ -32,12 +32,12 @@ mod variable_table;
 mod variables;
 
 pub(crate) use excerpt::StepRange;
-use itertools::Itertools;
+
 pub(crate) use options::{Format, Options, Stamps};
 
 use super::geometry::{Point, point};
 use crate::error::{Error, Result};
-use crate::text;
+use crate::text::Language;
 use crate::trace::Recording;
 use canvas::{Canvas, Frames, Shape};
 use content::Content;
@@ -69,8 +69,11 @@ impl<'a> Figure<'a> {
         let figure = Self::of_any_size(run, places, options, format)?;
         match figure.excess() {
             Some(excess) if format == Format::Tikz => {
-                let help = figure.smaller_part().map(|part| format!("{part}; or "));
-                Err(Error::new(excess).with_help(help.unwrap_or_default() + "write a .svg file"))
+                let help = match figure.smaller_part() {
+                    Some(part) => say!("figure-part-or-svg", part),
+                    None => say!("figure-write-svg"),
+                };
+                Err(Error::new(excess).with_help(help))
             }
             _ => Ok(figure),
         }
@@ -97,22 +100,17 @@ impl<'a> Figure<'a> {
         let side = self.size.x.max(self.size.y);
         if self.format != Format::Tikz {
             let pixels = (side * svg::PIXELS_PER_POINT).ceil();
-            let (most, way) = (svg::MAX_PIXELS, if side == self.size.x { "wide" } else { "high" });
-            return (pixels > most).then(|| {
-                let [pixels, most] = [pixels, most].map(text::grouped);
-                format!(
-                    "the figure is {pixels} pixels {way}, and many viewers refuse more than {most}"
-                )
-            });
+            let (most, is_wide) = (svg::MAX_PIXELS, side == self.size.x);
+            return (pixels > most).then(|| say!("figure-too-many-pixels", pixels, is_wide, most));
         }
         let shapes = self.frames().map(|frame| self.canvas.shapes(frame).count()).max();
-        let (size, most) = match shapes.unwrap_or(0) {
-            _ if side > tikz::LONGEST_SIDE => (text::count(side, "point"), tikz::LONGEST_SIDE),
-            shapes if shapes <= tikz::MAX_SHAPES => return None,
-            shapes => (text::count(shapes, "shape"), tikz::MAX_SHAPES as f64),
-        };
-        let most = text::grouped(most);
-        Some(format!("the figure is too large for TeX: it takes {size}, and the limit is {most}"))
+        match shapes.unwrap_or(0) {
+            _ if side > tikz::LONGEST_SIDE => {
+                Some(say!("figure-too-long-for-tex", side, most = tikz::LONGEST_SIDE))
+            }
+            shapes if shapes <= tikz::MAX_SHAPES => None,
+            shapes => Some(say!("figure-too-full-for-tex", shapes, most = tikz::MAX_SHAPES)),
+        }
     }
 
     /// The advice to draw fewer steps, with a range that has been drawn and found to fit.
@@ -122,12 +120,10 @@ impl<'a> Figure<'a> {
         halves.take_while(|&length| length > 0 && !is_network).find_map(|length| {
             let (first, last) = (steps.start as u64 + 1, (steps.start + length) as u64);
             let steps = Some(StepRange { first, last });
-            let options = Options { steps, cut: None, ..self.content.options.clone() };
+            let options = Options { steps, cuts: Vec::new(), ..self.content.options.clone() };
             let fits =
                 Figure::of_any_size(run, places, &options, self.format).ok()?.excess().is_none();
-            fits.then(|| {
-                format!("`jeton draw` with --steps {first}..{last} gives a part that fits")
-            })
+            fits.then(|| say!("figure-part-fits", first, last))
         })
     }
 
@@ -146,7 +142,8 @@ impl<'a> Figure<'a> {
             ),
             Format::Tikz => tikz::document(self.size, shapes),
             Format::Dot => dot::document(&self.content, frame),
-            Format::Log => shiviz::document(self.content.run),
+            // Programs read a log, so it is the same in every language.
+            Format::Log => Language::English.during(|| shiviz::document(self.content.run)),
             Format::Html => unreachable!("the viewer writes pages"),
         }
     }
@@ -154,15 +151,14 @@ impl<'a> Figure<'a> {
     /// A warning for the user about this figure, if there is cause for one.
     pub(crate) fn note(&self) -> Option<String> {
         if self.content.recording.steps.is_empty() && !self.content.options.network {
-            return Some("the run has no steps; unbounded requests need a --schedule".to_owned());
+            return Some(say!("figure-no-steps"));
         }
         if let Some(excess) = self.excess() {
-            return Some([excess].into_iter().chain(self.smaller_part()).join("; "));
+            return Some(self.smaller_part().into_iter().fold(excess, timeline::followed_by));
         }
         let has_code = |shape: &Shape| matches!(shape, Shape::Text(t) if t.words.contains("[U+"));
         let last = self.content.frames.end - 1;
-        (self.format == Format::Tikz && self.canvas.shapes(last).any(has_code)).then(|| {
-            "characters that pdflatex lacks are written as codes, [U+…]; SVG keeps them".to_owned()
-        })
+        (self.format == Format::Tikz && self.canvas.shapes(last).any(has_code))
+            .then(|| say!("figure-characters-as-codes"))
     }
 }

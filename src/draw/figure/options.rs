@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::excerpt::StepRange;
-use crate::error::{Error, Result};
-use crate::text;
+use crate::error::{Error, Result, refuse};
+
 use crate::trace::Recording;
 
 const MAX_FRAMES: usize = 500;
@@ -18,6 +18,8 @@ const MAX_LINKS: usize = 10_000;
 /// The limit on steps times processes in a ShiViz log.
 const MAX_CLOCK_ENTRIES: usize = 20_000_000;
 const MAX_VARIABLES: usize = 12;
+/// Each cut has a pen of its own.
+pub(super) const MAX_CUTS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -37,11 +39,11 @@ impl Format {
             "dot" | "gv" => return Ok(Self::Dot),
             "html" | "htm" => return Ok(Self::Html),
             "log" => return Ok(Self::Log),
-            "pdf" => "write a .tex file, and compile it with pdflatex",
-            "png" | "jpg" | "jpeg" => "write a .svg file, and convert it, as with rsvg-convert",
-            _ => "end its name in .svg, .tex, .dot, .html or .log",
+            "pdf" => say!("figure-pdf-help"),
+            "png" | "jpg" | "jpeg" => say!("figure-bitmap-help"),
+            _ => say!("figure-extension-help"),
         };
-        Err(Error::new("unknown format for a figure").with_help(help).at(path.display()))
+        Err(Error::new(say!("figure-unknown-format")).with_help(help).at(path.display()))
     }
 }
 
@@ -80,8 +82,8 @@ pub(crate) struct Options {
     pub(crate) frames: bool,
     pub(crate) title: Option<String>,
     pub(crate) steps: Option<StepRange>,
-    /// A cut to draw, as the number of events inside it for each process.
-    pub(crate) cut: Option<Vec<usize>>,
+    /// The cuts to draw, each as the number of events inside it for each process.
+    pub(crate) cuts: Vec<Vec<usize>>,
 }
 
 impl Options {
@@ -94,24 +96,26 @@ impl Options {
             ("--frames", self.frames),
             ("--title", self.title.is_some()),
             ("--steps", self.steps.is_some()),
-            ("--cut", self.cut.is_some()),
+            ("--cut", !self.cuts.is_empty()),
         ];
         let flag = given.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag));
+        let is_network = self.network || format == Format::Dot;
         let refusal = match (format, flag) {
-            (Format::Html, Some(flag)) => format!("{flag} is not for a page, which has it all"),
-            (Format::Log, Some(flag)) => format!("{flag} is not for a log"),
-            _ if self.stamps.is_some() && (self.network || format == Format::Dot) => {
-                return Err(Error::new("--stamps is for the space-time diagram, not the network"));
+            (Format::Html, Some(flag)) => say!("figure-flag-not-for-page", flag),
+            (Format::Log, Some(flag)) => say!("figure-flag-not-for-log", flag),
+            _ if self.stamps.is_some() && is_network => {
+                refuse!("figure-flag-not-for-network", flag = "--stamps")
             }
-            _ if self.cut.is_some() && (self.network || format == Format::Dot) => {
-                return Err(Error::new("--cut is for the space-time diagram, not the network"));
+            _ if !self.cuts.is_empty() && is_network => {
+                refuse!("figure-flag-not-for-network", flag = "--cut")
             }
             _ if self.show.len() > MAX_VARIABLES => {
-                return Err(Error::new(format!("--show takes up to {MAX_VARIABLES} variables")));
+                refuse!("figure-too-many-variables", most = MAX_VARIABLES)
             }
+            _ if self.cuts.len() > MAX_CUTS => refuse!("figure-too-many-cuts", most = MAX_CUTS),
             _ => return Ok(()),
         };
-        Err(Error::new(refusal).with_help("leave it out, or write a .svg or .tex file"))
+        Err(Error::new(refusal).with_help(say!("figure-flag-help")))
     }
 
     /// Refuses a figure of `steps` steps of `recording` if it would pass a limit.
@@ -121,38 +125,50 @@ impl Options {
         recording: &Recording,
         steps: usize,
     ) -> Result<()> {
-        const FEWER_STEPS: &str =
-            "draw a part with `jeton draw --steps A..B`, draw the --network, or write .html";
-        const SMALLER: &str = "take a smaller network, or write .html";
         let processes = recording.processes.len();
+        // Each size comes with the message that counts it.
+        let (lanes, steps) = ((processes, phrase!("n-processes")), (steps, phrase!("n-steps")));
         let mut limits = Vec::new();
         if self.frames {
-            let help = "draw a part with --steps A..B, or write .html";
-            limits.push(("for --frames", steps, "step", MAX_FRAMES, help));
+            limits.push((
+                phrase!("figure-for-frames"),
+                steps,
+                MAX_FRAMES,
+                phrase!("figure-fewer-frames"),
+            ));
         }
         if format == Format::Log {
-            let (most, help) =
-                (MAX_CLOCK_ENTRIES / processes.max(1), "stop sooner with --max-steps");
-            limits.push(("for a log of so many processes", steps, "step", most, help));
+            let most = MAX_CLOCK_ENTRIES / processes.max(1);
+            limits.push((phrase!("figure-for-log"), steps, most, phrase!("figure-stop-sooner")));
         } else if self.network && format != Format::Dot {
-            limits.push(("for a figure", recording.links.len(), "link", MAX_LINKS, SMALLER));
+            let links = (recording.links.len(), phrase!("n-links"));
+            limits.push((
+                phrase!("figure-for-network"),
+                links,
+                MAX_LINKS,
+                phrase!("figure-smaller-network"),
+            ));
         } else if format != Format::Dot {
-            let diagram = "for a space-time diagram";
-            limits.push((diagram, processes, "process", MAX_LANES, "draw the --network"));
-            limits.push((diagram, steps, "step", MAX_STEPS, FEWER_STEPS));
-            limits.push((diagram, recording.messages.len(), "message", MAX_ARROWS, FEWER_STEPS));
+            let (diagram, fewer_steps) =
+                (phrase!("figure-for-diagram"), phrase!("figure-fewer-steps"));
+            let messages = (recording.messages.len(), phrase!("n-messages"));
+            limits.push((diagram, lanes, MAX_LANES, phrase!("figure-draw-network")));
+            limits.push((diagram, steps, MAX_STEPS, fewer_steps));
+            limits.push((diagram, messages, MAX_ARROWS, fewer_steps));
         }
         if self.stamps.is_some_and(Stamps::has_vector) {
-            let help = "take --stamps lamport";
-            limits.push(("for vector stamps", processes, "process", LONGEST_VECTOR, help));
+            limits.push((
+                phrase!("figure-for-vectors"),
+                lanes,
+                LONGEST_VECTOR,
+                phrase!("figure-take-lamport"),
+            ));
         }
-        let passed = limits.into_iter().find(|&(_, size, _, most, _)| size > most);
-        passed.map_or(Ok(()), |(purpose, size, noun, most, help)| {
-            let (size, most) = (text::count(size, noun), text::grouped(most));
-            let what = if self.steps.is_some() { "this part of the run" } else { "the run" };
-            let message =
-                format!("{what} is too large {purpose}: it has {size}, and the limit is {most}");
-            Err(Error::new(message).with_help(help))
+        let passed = limits.into_iter().find(|&(_, (size, _), most, _)| size > most);
+        passed.map_or(Ok(()), |(purpose, (size, unit), most, help)| {
+            let (size, is_part) = (unit.counted(size), self.steps.is_some());
+            let message = say!("figure-run-too-large", is_part, purpose, size, most);
+            Err(Error::new(message).with_help(help.to_string()))
         })
     }
 }

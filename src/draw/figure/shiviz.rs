@@ -28,15 +28,15 @@ pub(super) fn document(recording: &Recording) -> String {
         false => (STANDARD, "", " "),
     };
     let mut log = format!("{expression}\n\n");
-    let events = recording.steps.iter().zip(recording.stamps()).zip(timeline::sentences(recording));
-    for ((step, stamps), sentence) in events {
+    let events = recording.steps.iter().zip(recording.stamps()).zip(timeline::accounts(recording));
+    for ((step, stamps), account) in events {
         let Some(stamps) = stamps else { continue };
         let clock =
             stamps.vector.iter().map(|(&p, count)| format!("{}:{count}", keys[p])).join(", ");
         log += &format!(
             "{before}{}{after}{{{clock}}}\n{}\n",
             hosts[step.process],
-            one_line(&sentence)
+            one_line(&account.sentence())
         );
     }
     log

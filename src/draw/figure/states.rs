@@ -8,7 +8,7 @@ use super::font::{Charset, LARGE, NORMAL, SMALL};
 use super::{Format, framed, svg, tikz};
 use crate::draw::geometry::{Area, Point, point};
 use crate::error::{Error, Result};
-use crate::text;
+
 use crate::trace::configurations::Configurations;
 
 /// The most configurations and steps that are laid out here. Graphviz lays out a DOT file, so that may have more.
@@ -24,20 +24,14 @@ pub(crate) fn document(graph: &Configurations, format: Format) -> Result<String>
         Format::Dot => return Ok(dot(graph)),
         Format::Html | Format::Log => {
             return Err(
-                Error::new("--states is for a figure").with_help("write a .svg, .tex or .dot file")
+                Error::new(say!("states-needs-figure")).with_help(say!("states-needs-figure-help"))
             );
         }
         _ if size > MAX_CONFIGURATIONS || steps > MAX_STEPS => {
-            let [found, most] =
-                [(size, steps), (MAX_CONFIGURATIONS, MAX_STEPS)].map(|(size, steps)| {
-                    format!(
-                        "{} and {}",
-                        text::count(size, "configuration"),
-                        text::count(steps, "step")
-                    )
-                });
-            return Err(Error::new(format!("the graph has {found}, and the limit is {most}"))
-                .with_help("take a smaller case, or write a .dot file"));
+            let [found, most] = [(size, steps), (MAX_CONFIGURATIONS, MAX_STEPS)]
+                .map(|(n, steps)| say!("states-size", n, steps = say!("n-steps", n = steps)));
+            return Err(Error::new(say!("states-too-large", found, most))
+                .with_help(say!("states-too-large-help")));
         }
         Format::Svg => Charset::Unicode,
         Format::Tikz => Charset::Latex,
@@ -46,7 +40,7 @@ pub(crate) fn document(graph: &Configurations, format: Format) -> Result<String>
     Ok(match format {
         Format::Tikz if size.x.max(size.y) > tikz::LONGEST_SIDE => {
             return Err(
-                Error::new("the figure is too large for TeX").with_help("write a .svg file")
+                Error::new(say!("states-too-large-for-tex")).with_help(say!("figure-write-svg"))
             );
         }
         Format::Tikz => tikz::document(size, canvas.shapes(0)),
@@ -55,15 +49,9 @@ pub(crate) fn document(graph: &Configurations, format: Format) -> Result<String>
 }
 
 fn key(graph: &Configurations) -> Vec<String> {
-    let marks = graph
-        .all
-        .iter()
-        .any(|one| one.is_legitimate)
-        .then(|| "The shaded ones are legitimate.".to_owned());
-    [format!("Each box gives {} at each process in turn.", graph.variables.join(", "))]
-        .into_iter()
-        .chain(marks)
-        .collect()
+    let marks =
+        graph.all.iter().any(|one| one.is_legitimate).then(|| say!("states-key-legitimate"));
+    [say!("states-key", variables = graph.variables.join(", "))].into_iter().chain(marks).collect()
 }
 
 fn drawn(graph: &Configurations, charset: Charset) -> Canvas {

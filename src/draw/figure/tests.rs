@@ -252,6 +252,14 @@ fn latex_gets_only_what_it_can_set() {
 }
 
 #[test]
+fn french_text_is_measured_and_broken_as_it_is_set() {
+    let width = |words| font::NORMAL.width(words);
+    assert_eq!(width("Été, connaît, reçu, 1\u{a0}000"), width("Ete, connait, recu, 1 000"));
+    assert!(width("œ") > 1.5 * width("o"));
+    assert_eq!(font::NORMAL.wrap("violée : « un » ; deux", 1.0), ["violée :", "« un » ;", "deux"]);
+}
+
+#[test]
 fn no_arrow_seems_to_touch_an_event_that_it_passes() {
     // A broadcast from the top, across a line that is thick with events.
     let mut steps = vec![step(0, Kind::Send, "")];

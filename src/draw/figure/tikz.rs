@@ -18,10 +18,11 @@ pub(super) fn document<'a>(size: Point, shapes: impl Iterator<Item = &'a Shape>)
     let commands = shapes.map(|shape| command(shape, &mut colours)).join("\n");
     let define =
         |colour: &Colour| format!("\\definecolor{{jeton{colour:?}}}{{HTML}}{{{}}}\n", colour.hex());
+    let usage = say!("figure-tikz-usage");
     let definitions: String = colours.iter().unique().map(define).collect();
     let (width, height, page_width, page_height) = (size.x, size.y, size.x + 1.0, size.y + 1.0);
     format!(
-        r"% Compile this file with pdflatex, or \input it after \usepackage{{tikz}}, or paste its picture.
+        r"% {usage}
 \ifdefined\tikzpicture\def\jetonend{{}}\else
   \documentclass{{article}}
   \usepackage[papersize={{{page_width}pt,{page_height}pt}},margin=0pt]{{geometry}}

@@ -1,6 +1,7 @@
 //! Works out in which frames each role, tree link and message in flight is shown.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::canvas::{Frames, NEVER};
 use crate::trace::Recording;
@@ -51,22 +52,22 @@ pub(super) fn roles(recording: &Recording) -> Vec<Spans<Role>> {
     roles
 }
 
-pub(super) fn role_name(role: Role) -> &'static str {
+pub(super) fn role_name(role: Role) -> String {
     match role {
-        Role::Plain => "",
-        Role::Waiting => "waiting",
-        Role::Inside => "inside",
-        Role::Informed => "informed",
-        Role::Decided => "knows the leader",
-        Role::Leader => "leader",
-        Role::Active => "active",
-        Role::Recorded => "recorded",
-        Role::Privileged => "privileged",
-        Role::Done => "done",
-        Role::Committed => "decided",
-        Role::Aborted => "aborted",
-        Role::Crashed => "crashed",
-        Role::Liar => "liar",
+        Role::Plain => String::new(),
+        Role::Waiting => say!("figure-role-waiting"),
+        Role::Inside => say!("figure-role-inside"),
+        Role::Informed => say!("figure-role-informed"),
+        Role::Decided => say!("figure-role-knows-leader"),
+        Role::Leader => say!("figure-role-leader"),
+        Role::Active => say!("figure-role-active"),
+        Role::Recorded => say!("figure-role-recorded"),
+        Role::Privileged => say!("figure-role-privileged"),
+        Role::Done => say!("figure-role-done"),
+        Role::Committed => say!("figure-role-decided"),
+        Role::Aborted => say!("figure-role-aborted"),
+        Role::Crashed => say!("figure-role-crashed"),
+        Role::Liar => say!("figure-role-liar"),
     }
 }
 
@@ -132,24 +133,61 @@ pub(super) fn described_by_arrows(recording: &Recording) -> Vec<bool> {
     described
 }
 
-/// Each step in words, without the name of its process: `receives Ack(2) from 3; announces inside`.
-pub(super) fn sentences(recording: &Recording) -> impl Iterator<Item = String> {
-    let firsts = recording.messages.iter().filter(|m| m.since == m.sent && !m.text.is_empty());
-    let mut sent = firsts.into_group_map_by(|message| message.sent);
+/// A step in words, without the name of its process.
+pub(super) struct Account {
+    pub(super) cause: String,
+    /// Whether the cause begins with a verb, and so can follow the name of the process.
+    pub(super) is_verb: bool,
+    effects: Vec<String>,
+}
+
+impl Account {
+    /// Such as `receives Ack(2) from 3; announces inside`.
+    pub(super) fn sentence(self) -> String {
+        self.effects.into_iter().fold(self.cause, followed_by)
+    }
+}
+
+/// Two clauses with a semicolon between them.
+pub(super) fn followed_by(first: String, second: String) -> String {
+    say!("figure-clauses", first, second)
+}
+
+/// Each step's account. Sends and receipts are worded anew, whatever the language of the recording.
+pub(super) fn accounts(recording: &Recording) -> impl Iterator<Item = Account> {
+    let named = || recording.messages.iter().filter(|message| !message.text.is_empty());
+    let mut sent = named().filter(|m| m.since == m.sent).into_group_map_by(|message| message.sent);
+    let received = named().filter(|message| message.fate == Fate::Received);
+    let received: FxHashMap<_, _> = received.map(|message| (message.ended, message)).collect();
+    let shown = |process: usize| &recording.processes[process].shown;
     recording.steps.iter().enumerate().map(move |(position, step)| {
-        let sent = sent.remove(&position).filter(|_| step.kind != Kind::Send).unwrap_or_default();
+        let sent = sent.remove(&position).unwrap_or_default();
         let alike = sent.iter().chunk_by(|message| &message.text);
-        let sends = alike.into_iter().map(|(text, messages)| {
-            let receivers = messages.map(|message| &recording.processes[message.to].shown);
-            format!("sends {text} to {}", crate::text::list(receivers, 8))
+        let mut sends = alike.into_iter().map(|(message, all)| {
+            let receivers = crate::text::list(all.map(|message| shown(message.to)), 8);
+            say!("event-sends", message, receivers)
         });
-        let cause = match &step.name {
-            Some(name) if step.text.is_empty() => name.clone(),
-            Some(name) => format!("{} ({name})", step.text),
-            None if step.text.trim().is_empty() => format!("{:?}", step.kind).to_lowercase(),
-            None => step.text.clone(),
+        let transfer = match step.kind {
+            Kind::Send => sends.next(),
+            Kind::Receive => received.get(&Some(position)).map(|message| {
+                say!("event-receives", message = message.text, sender = shown(message.from))
+            }),
+            _ => None,
         };
-        let announced = step.announced.iter().map(|what| format!("announces {what}"));
-        [cause].into_iter().chain(step.remarks.clone()).chain(announced).chain(sends).join("; ")
+        // A log does not name its messages, but its own text may begin with one of these verbs.
+        let is_verb = transfer.is_some()
+            || matches!(step.text.split([' ', ';']).next(), Some("receives" | "sends"));
+        let text = transfer.unwrap_or_else(|| step.text.clone());
+        let cause = match (&step.name, step.kind) {
+            (Some(name), _) if text.is_empty() => name.clone(),
+            (Some(name), _) => format!("{text} ({name})"),
+            (None, _) if !text.trim().is_empty() => text,
+            (None, Kind::Send) => say!("figure-a-send"),
+            (None, Kind::Receive) => say!("figure-a-receipt"),
+            (None, kind) => format!("{kind:?}").to_lowercase(),
+        };
+        let announced = step.announced.iter().map(|what| say!("figure-announces", what));
+        let effects = step.remarks.iter().cloned().chain(announced).chain(sends).collect();
+        Account { cause, is_verb, effects }
     })
 }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::timeline::Spans;
 use crate::error::{Error, Result};
+use crate::text::excerpt;
 use crate::trace::Recording;
 
 pub(super) struct Variables<'a> {
@@ -34,8 +35,9 @@ impl<'a> Variables<'a> {
         }
         if let Some(name) = names.iter().find(|name| !known.contains(**name)) {
             let error = match known.is_empty() {
-                true => Error::new("the input records no variables"),
-                false => Error::unknown("variable", name, known),
+                true => Error::new(say!("figure-no-variables")),
+                false => Error::new(say!("figure-unknown-variable", name = excerpt(name)))
+                    .suggesting(name, known),
             };
             return Err(error.at("--show"));
         }

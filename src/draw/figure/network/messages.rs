@@ -43,7 +43,7 @@ fn contents(content: &Content, messages: &[&Message]) -> Vec<(Frames, Vec<String
     let held = moments.sorted().dedup().tuple_windows().map(|(from, to)| {
         let held = messages.iter().filter(|m| timeline::in_flight(m).contains(&from)).collect_vec();
         let shown = if held.len() > MAX_LINES { MAX_LINES - 1 } else { held.len() };
-        let more = (shown < held.len()).then(|| format!("and {} more", held.len() - shown));
+        let more = (shown < held.len()).then(|| say!("figure-and-more", n = held.len() - shown));
         (from..to, held[..shown].iter().map(|m| words(content, m)).chain(more).collect_vec())
     });
     held.filter(|(_, lines)| !lines.is_empty()).collect()
@@ -87,7 +87,7 @@ impl Drawing {
                 }
                 canvas.arrow(&frames, &[middle - way * 12.0, middle + way * 12.0], pen);
             }
-            self.legend.explain("in flight, oldest nearest the link", |sample| {
+            self.legend.explain(phrase!("legend-channel"), |sample| {
                 sample.arrow(&ALWAYS, &[Point::default(), point(24.0, 0.0)], pen);
             });
         }

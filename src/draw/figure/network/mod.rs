@@ -54,7 +54,7 @@ fn label(
     }
     content.id(process).iter().for_each(|id| label.write(id, NORMAL));
     if content.recording.processes[process].is_initiator {
-        label.write("initiator", SMALL.coloured(Colour::Slate).bold());
+        label.write(&say!("figure-initiator"), SMALL.coloured(Colour::Slate).bold());
     }
     for (frames, words) in results.0.iter().filter(|span| content.shows(&span.0)) {
         result.centred(
@@ -107,10 +107,14 @@ impl Drawing {
             if tree_link.is_directed {
                 let tip = to - (to - from).unit() * (self.radius + 2.0);
                 self.canvas.arrow(&tree_link.frames, &[from, tip], TREE);
-                self.legend.explain("to the parent", |canvas| canvas.arrow(&ALWAYS, &sample, TREE));
+                self.legend.explain(phrase!("legend-to-parent"), |canvas| {
+                    canvas.arrow(&ALWAYS, &sample, TREE)
+                });
             } else {
                 self.canvas.line(&tree_link.frames, &[from, to], TREE);
-                self.legend.explain("in the tree", |canvas| canvas.line(&ALWAYS, &sample, TREE));
+                self.legend.explain(phrase!("legend-in-tree"), |canvas| {
+                    canvas.line(&ALWAYS, &sample, TREE)
+                });
             }
         }
     }

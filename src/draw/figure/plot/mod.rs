@@ -142,7 +142,7 @@ impl Plot {
 
         let name = |axis: usize| match self.scales[axis] {
             Scale::Linear => self.axis_names[axis].clone(),
-            Scale::Logarithmic => format!("{} (log scale)", self.axis_names[axis]),
+            Scale::Logarithmic => say!("figure-log-scale", axis = self.axis_names[axis]),
         };
         canvas.centred(&ALWAYS, &name(0), AXIS_NAME, point(area.centre.x, BOTTOM + 45.0));
         let mut upwards = Text::centred(&name(1), AXIS_NAME, point(MARGIN + 8.0, area.centre.y));

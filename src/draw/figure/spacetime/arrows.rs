@@ -61,10 +61,11 @@ impl Drawing<'_> {
                 continue;
             }
             let sample = [point(0.0, 0.0), point(26.0, 0.0)];
-            let cut = self.content.cut.as_ref().filter(|_| !self.content.is_exercise());
-            if fate == Fate::Received && cut.is_some_and(|cut| cut.is_orphan(message)) {
+            let cuts = &self.content.cuts;
+            let is_orphan = fate == Fate::Received && cuts.iter().any(|cut| cut.is_orphan(message));
+            if is_orphan && !self.content.is_exercise() {
                 self.canvas.arrow(&frames, &path, ORPHAN);
-                self.legend.explain("received inside the cut, sent outside", |canvas| {
+                self.legend.explain(say!("legend-orphan", n = cuts.len()), |canvas| {
                     canvas.arrow(&ALWAYS, &sample, ORPHAN);
                 });
                 continue;
@@ -72,9 +73,9 @@ impl Drawing<'_> {
             arrow(&mut self.canvas, &frames, fate, &path);
             let meaning = match fate {
                 Fate::Received => continue,
-                Fate::InFlight => "in flight",
-                Fate::Lost => "lost",
-                Fate::Overwritten => "overwritten",
+                Fate::InFlight => phrase!("legend-in-flight"),
+                Fate::Lost => phrase!("legend-lost"),
+                Fate::Overwritten => phrase!("legend-overwritten"),
             };
             self.legend.explain(meaning, |canvas| arrow(canvas, &ALWAYS, fate, &sample));
         }

@@ -17,7 +17,8 @@ pub(super) const MESSAGE_FONT: Font = NORMAL.coloured(Colour::Blue);
 
 pub(super) fn of_message(content: &Content, message: &Message) -> String {
     let is_copy = content.recording.steps[message.since].kind == Kind::Duplicate;
-    content.displayable(&message.text, 40) + if is_copy { " (copy)" } else { "" }
+    let message = content.displayable(&message.text, 40);
+    if is_copy { say!("figure-copy", message) } else { message }
 }
 
 /// The table of variables beside a process's name: their values before the first step drawn, or
@@ -61,7 +62,7 @@ fn lines(content: &Content, position: usize, is_described: bool) -> Vec<(String,
     write(&step.remarks.join(", "), SMALL.coloured(Colour::Slate));
     step.announced.iter().take(MAX_ANNOUNCEMENTS).for_each(|what| write(what, NORMAL.bold()));
     if let more @ 1.. = step.announced.len().saturating_sub(MAX_ANNOUNCEMENTS) {
-        write(&format!("and {more} more"), NORMAL);
+        write(&say!("figure-and-more", n = more), NORMAL);
     }
     if !content.has_frames() {
         let changes = content.variables.changes(step.process, position);
@@ -90,7 +91,9 @@ fn stamps(content: &Content, legend: &mut Legend) -> Vec<Canvas> {
     let written = |count: u64| if asked.is_blank() { String::new() } else { count.to_string() };
     let mut stamps = vec![Canvas::default(); times.len()];
     if asked.has_lamport() {
-        legend.explain("Lamport stamp", |sample| sample.add(&ALWAYS, circle(Point::default())));
+        legend.explain(phrase!("legend-lamport"), |sample| {
+            sample.add(&ALWAYS, circle(Point::default()))
+        });
         for (canvas, &time) in stamps.iter_mut().zip(times) {
             let at = point(-side - 3.0, 0.0);
             canvas.add(&ALWAYS, circle(at));
@@ -99,7 +102,7 @@ fn stamps(content: &Content, legend: &mut Legend) -> Vec<Canvas> {
     }
     if asked.has_vector() {
         let size = recording.processes.len();
-        legend.explain("vector stamp, top process first", |sample| {
+        legend.explain(phrase!("legend-vector"), |sample| {
             boxes(sample, &vec![String::new(); size.min(3)]);
         });
         for (canvas, stamps) in stamps.iter_mut().zip(recording.stamps().skip(content.steps.start))

@@ -99,8 +99,9 @@ impl Drawing<'_> {
             let at = point(0.0, self.spacing.lane(process));
             self.canvas.add(&ALWAYS, diamond(at));
             self.placer.add_obstacle(Area::upright(at, point(10.0, 10.0)));
-            self.legend
-                .explain("earlier steps", |sample| sample.add(&ALWAYS, diamond(Point::default())));
+            self.legend.explain(phrase!("legend-earlier-steps"), |sample| {
+                sample.add(&ALWAYS, diamond(Point::default()))
+            });
         }
     }
 
@@ -122,8 +123,9 @@ impl Drawing<'_> {
             if step.roles.contains(&(step.process, Role::Leader)) {
                 let ring = |at: Point| Shape::Circle(at, 6.0, None, Some(Colour::Black.pen(1.2)));
                 self.canvas.add(&frames, ring(at));
-                self.legend
-                    .explain("elected", |sample| sample.add(&ALWAYS, ring(Point::default())));
+                self.legend.explain(phrase!("legend-elected"), |sample| {
+                    sample.add(&ALWAYS, ring(Point::default()))
+                });
             }
             self.placer.add_obstacle(Area::upright(at, point(9.0, 9.0)));
         }

@@ -1,6 +1,7 @@
 //! The space-time diagram: a line for each process, with time from left to right.
 
 mod arrows;
+mod cut_places;
 mod cuts;
 mod drawing;
 mod labels;
@@ -62,7 +63,7 @@ impl Drawing<'_> {
     fn draw(&mut self, labels: Vec<Canvas>) {
         self.lanes();
         self.snapshot_cuts();
-        self.asked_cut();
+        self.asked_cuts(&labels);
         let paths = self.arrows();
         self.events();
         self.label_events(labels);
@@ -128,7 +129,7 @@ impl Drawing<'_> {
             (&self.content.recording, self.canvas.bounds().grown(4.0), Canvas::default());
         let (top, bottom) = (bounds.at(0.0, 0.0).y - 14.0, bounds.at(0.0, 1.0).y);
         for &(step, x) in &self.spacing.rounds {
-            let Some((noun, number @ 1..)) = recording.lockstep.zip(recording.steps[step].round)
+            let Some((unit, number @ 1..)) = recording.lockstep.zip(recording.steps[step].round)
             else {
                 continue;
             };
@@ -139,7 +140,7 @@ impl Drawing<'_> {
             );
             behind.flush_left(
                 &since(step),
-                &format!("{noun} {number}"),
+                &say!("figure-round", unit, number),
                 NORMAL.coloured(Colour::Slate),
                 point(x + 4.0, top + 6.0),
             );
@@ -165,7 +166,12 @@ impl Drawing<'_> {
         );
         let (up, top) = (point(0.0, -9.0), [band.at(1.0, 0.0), band.at(0.0, 0.0)]);
         behind.arrow(&frames, &[top[0], top[0] + up, top[1] + up, top[1]], Colour::Black.pen(1.0));
-        behind.centred(&frames, "repeats for ever", NORMAL.bold(), band.at(0.5, 0.0) + up * 2.0);
+        behind.centred(
+            &frames,
+            &say!("figure-repeats"),
+            NORMAL.bold(),
+            band.at(0.5, 0.0) + up * 2.0,
+        );
         behind.paste(std::mem::take(&mut self.canvas), Point::default());
         self.canvas = behind;
     }
@@ -190,8 +196,9 @@ impl Drawing<'_> {
         for step in steps.filter(is_event) {
             let ring = |at: Point| Shape::Circle(at, 7.5, None, Some(Colour::Red.pen(1.8)));
             self.canvas.add(&(step + 1..NEVER), ring(self.event(step)));
-            self.legend
-                .explain("the violation", |sample| sample.add(&ALWAYS, ring(Point::default())));
+            self.legend.explain(phrase!("legend-violation"), |sample| {
+                sample.add(&ALWAYS, ring(Point::default()))
+            });
         }
     }
 }

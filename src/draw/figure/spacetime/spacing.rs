@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::cut_places::{self, CUT_OFFSET};
 use super::{labels, order};
 use crate::draw::figure::canvas::Canvas;
 use crate::draw::figure::content::Content;
 use crate::trace::recording::{Fate, Kind, Message, Role};
 
-/// How far to the side of an event a cut passes.
-pub(super) const CUT_OFFSET: f64 = 13.0;
 /// How near an arrow may pass to an event that is not its own.
 const CLEARANCE: f64 = 14.0;
 
@@ -28,6 +27,8 @@ pub(super) struct Spacing {
     pub(super) rounds: Vec<(usize, f64)>,
     /// For each message, where it meets its receiver's line or stops short of it.
     pub(super) arrivals: Vec<f64>,
+    /// For each cut of `--cut`, the x at which it crosses the line of each process.
+    pub(super) cuts: Vec<Vec<f64>>,
     /// The x at which the lines end.
     pub(super) end: f64,
     /// How many steps could not be placed without an arrow passing close by another event.
@@ -90,10 +91,14 @@ impl Spacing {
             cycle: None,
             rounds: Vec::new(),
             arrivals,
+            cuts: Vec::new(),
             end: 0.0,
             near_misses: 0,
         };
         let lanes = spacing.place_steps(content, labels);
+        spacing.cuts = cut_places::places(&content.cuts, &spacing.steps);
+        // A message that is still in flight ends to the right of every cut.
+        spacing.end = spacing.cuts.iter().flatten().copied().fold(spacing.end, f64::max);
         spacing.place_arrivals(content, &lanes);
         spacing
     }
@@ -150,6 +155,9 @@ impl Spacing {
         let has_calls = recording.steps.iter().any(|step| is_call(step.kind));
         // A detector's step goes right of the latest crash or restart, which may be its cause.
         let mut last_crash_or_restart = 0.0;
+        let for_cuts = |step: usize| {
+            cut_places::room_before(&content.cuts, recording.steps[step].process, step)
+        };
         // The x of the steps that begin the current round.
         let mut column = 0.0;
         // The steps before those that are drawn all stand at the start of the lines.
@@ -175,9 +183,9 @@ impl Spacing {
                     .drawn_steps()
                     .skip(position - content.steps.start)
                     .take_while(|later| later.1.round == step.round);
-                let widths = round
-                    .filter(|later| later.1.is_aligned())
-                    .map(|(later, _)| labels[later].bounds().size.x);
+                let widths = round.filter(|later| later.1.is_aligned()).map(|(later, _)| {
+                    labels[later].bounds().size.x.max(20.0) + 2.0 * for_cuts(later)
+                });
                 let line = self
                     .rounds
                     .last()
@@ -191,7 +199,9 @@ impl Spacing {
             let least = if step.cut.is_some() { 2.5 * CUT_OFFSET } else { 30.0 } * self.stretch;
             // If arrows leave both up and down, the label fits only to the left of the event.
             let reach = if leaving[position] == [true; 2] { 2.0 * half } else { half };
-            let mut x = floor.max(lane.last_event + least).max(lane.label_end + reach + 7.0);
+            let mut x = floor
+                .max(lane.last_event + least + for_cuts(position))
+                .max(lane.label_end + reach + 7.0);
             x = ending[position].iter().map(|m| self.earliest(content, m)).fold(x, f64::max);
             let mut is_entry_or_exit =
                 is_call(step.kind) || has_calls && !step.announced.is_empty();

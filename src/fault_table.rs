@@ -5,16 +5,17 @@ use crate::api::{Algorithm, Check};
 use crate::check::Search;
 use crate::error::Result;
 use crate::model::{Channels, Scenario};
+use crate::text::Phrase;
 
 pub(crate) const USUAL_NETWORK: &str = "complete:3";
 
 /// Each column's heading, its key in JSON, and what it does to a scenario.
-type Column = (&'static str, &'static str, fn(Scenario) -> Scenario);
+type Column = (Phrase, &'static str, fn(Scenario) -> Scenario);
 pub(crate) const COLUMNS: [Column; 4] = [
-    ("reordering", "reordering", |scenario| scenario.channels(Channels::Unordered)),
-    ("one loss", "loss", |scenario| scenario.losses(1)),
-    ("one duplicate", "duplicate", |scenario| scenario.duplicates(1)),
-    ("one crash", "crash", |scenario| scenario.crashes(1)),
+    (phrase!("column-reordering"), "reordering", |scenario| scenario.channels(Channels::Unordered)),
+    (phrase!("column-one-loss"), "loss", |scenario| scenario.losses(1)),
+    (phrase!("column-one-duplicate"), "duplicate", |scenario| scenario.duplicates(1)),
+    (phrase!("column-one-crash"), "crash", |scenario| scenario.crashes(1)),
 ];
 
 pub(crate) struct Row<'a> {

@@ -3,11 +3,12 @@
 use rand::seq::IteratorRandom;
 
 use super::{Assumption, Spec};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::random::Stream;
 use crate::model::timing::{Daemon, Timing};
 use crate::model::{Channels, Fault, PidSet, Scenario, System};
 use crate::problem::Problem;
+use crate::text::Phrase;
 
 impl Spec {
     pub(crate) fn timing(&self, scenario: &Scenario) -> Timing {
@@ -36,21 +37,19 @@ impl Spec {
         system.expects_liars =
             system.most_liars() > 0 || self.tolerances.iter().any(|known| known.0 == Fault::Liar);
         if scenario.daemon.is_some() && system.timing.daemon().is_none() {
-            return Err(Error::new(format!("{} sends messages, so it has no daemon", self.name))
-                .with_help(
-                    "leave out --daemon, which is for a listing that `assumes shared-state`",
-                ));
+            return Err(Error::new(say!("daemon-with-messages", name = self.name))
+                .with_help(say!("daemon-with-messages-help")));
         }
         match self.clash(system) {
             Some((one, other, help)) => {
-                Err(Error::new(format!("{one} cannot be combined with {other}")).with_help(help))
+                Err(Error::new(say!("features-clash", one, other)).with_help(help.to_string()))
             }
             None => Ok(()),
         }
     }
 
     /// Two features of `system` that do not go together, and what to do about it.
-    fn clash(&self, system: &System) -> Option<(&'static str, &'static str, &'static str)> {
+    fn clash(&self, system: &System) -> Option<(Phrase, Phrase, Phrase)> {
         let (features, faults) = (self.features.unwrap_or_default(), system.faults.budgeted());
         let has = |fault| {
             faults.budget[fault] > 0 || self.tolerances.iter().any(|known| known.0 == fault)
@@ -62,98 +61,70 @@ impl Spec {
             self.problem,
             Problem::Consensus | Problem::UniformConsensus | Problem::None | Problem::Declared
         );
-        let (in_rust, budgets) =
-            ("write it as a listing", "give budgets in its place, such as --crashes 1");
+        let (in_rust, budgets) = (phrase!("clash-rust-help"), phrase!("clash-unlimited-help"));
         let with_rounds = [
-            (is_rust, "an algorithm in Rust", in_rust),
+            (is_rust, phrase!("feature-rust"), in_rust),
             (
                 has(Fault::Restart),
-                "restarts",
-                "a process that has missed rounds cannot tell which one it is",
+                phrase!("feature-restarts"),
+                phrase!("clash-rounds-restarts-help"),
             ),
-            (is_any, "--faults", budgets),
-            (
-                has_detector,
-                "a failure detector",
-                "in rounds, a crash shows as a message that does not come",
-            ),
+            (is_any, phrase!("feature-unlimited"), budgets),
+            (has_detector, phrase!("feature-detector"), phrase!("clash-rounds-detector-help")),
             (
                 features.has_responses && (features.has_inputs || system.expects_liars),
-                "`whenever`, if there are liars or inputs",
-                "state it with `eventually`, or in a problem",
+                phrase!("feature-whenever"),
+                phrase!("clash-rounds-whenever-help"),
             ),
-            (
-                has_registers,
-                "registers",
-                "for variables that neighbours read, write `assumes shared-state`",
-            ),
+            (has_registers, phrase!("feature-registers"), phrase!("clash-rounds-registers-help")),
             (
                 features.has_owed_inputs,
-                "inputs that are owed, such as a release",
-                "leave out `synchronous`",
+                phrase!("feature-owed-inputs"),
+                phrase!("clash-rounds-owed-inputs-help"),
             ),
         ];
         let with_shared_state = [
-            (is_rust, "an algorithm in Rust", in_rust),
-            (
-                system.expects_liars,
-                "liars",
-                "its faults are its first states, which `var x in SET` gives",
-            ),
+            (is_rust, phrase!("feature-rust"), in_rust),
+            (system.expects_liars, phrase!("feature-liars"), phrase!("clash-shared-faults-help")),
             (
                 is_any || Fault::ALL.into_iter().any(has),
-                "faults",
-                "its faults are its first states, which `var x in SET` gives",
+                phrase!("feature-faults"),
+                phrase!("clash-shared-faults-help"),
             ),
-            (
-                has_detector,
-                "a failure detector",
-                "a process can read its neighbours, so it needs none",
-            ),
-            (has_registers, "registers", "it has no channels"),
-            (
-                features.has_inputs,
-                "a problem that has inputs",
-                "state what must hold with `eventually` or `invariant`",
-            ),
+            (has_detector, phrase!("feature-detector"), phrase!("clash-shared-detector-help")),
+            (has_registers, phrase!("feature-registers"), phrase!("clash-shared-registers-help")),
+            (features.has_inputs, phrase!("feature-inputs"), phrase!("clash-shared-inputs-help")),
             (
                 features.has_history,
-                "shared ghosts or a problem's shared variables",
-                "processes that move together have no order; read `p.x`",
+                phrase!("feature-history"),
+                phrase!("clash-shared-history-help"),
             ),
             (
                 features.tosses
                     && features.chooses
                     && system.timing.daemon() != Some(Daemon::Central),
-                "both `toss` and `choose`",
-                "use only one of them, or assume `central-daemon`",
+                phrase!("feature-toss-and-choose"),
+                phrase!("clash-shared-draws-help"),
             ),
         ];
         let with_liars = [
-            (is_rust, "an algorithm in Rust", in_rust),
-            (is_any, "--faults", budgets),
-            (
-                has_detector,
-                "a failure detector",
-                "a detector cannot tell a liar from a correct process",
-            ),
-            (has_registers, "registers", "leave out `registers`"),
+            (is_rust, phrase!("feature-rust"), in_rust),
+            (is_any, phrase!("feature-unlimited"), budgets),
+            (has_detector, phrase!("feature-detector"), phrase!("clash-liars-detector-help")),
+            (has_registers, phrase!("feature-registers"), phrase!("clash-liars-registers-help")),
             (
                 !is_about_liars,
-                "this built-in problem",
-                "it does not say what a liar may cause; solve `consensus`, `byzantine-broadcast` or a problem of your own",
+                phrase!("feature-built-in-problem"),
+                phrase!("clash-liars-problem-help"),
             ),
         ];
-        let with_rules = [(
-            has_registers,
-            "registers",
-            "a register holds only its latest message, so nothing can be counted",
-        )];
-        let models: [(bool, &str, &[_]); 4] = [
-            (system.timing == Timing::Rounds, "synchronous rounds", &with_rounds),
-            (system.timing.daemon().is_some(), "shared state", &with_shared_state),
-            (system.expects_liars, "liars", &with_liars),
-            (features.has_rules, "quorum rules", &with_rules),
+        let with_rules =
+            [(has_registers, phrase!("feature-registers"), phrase!("clash-rules-registers-help"))];
+        let models: [(bool, Phrase, &[_]); 4] = [
+            (system.timing == Timing::Rounds, phrase!("feature-rounds"), &with_rounds),
+            (system.timing.daemon().is_some(), phrase!("feature-shared-state"), &with_shared_state),
+            (system.expects_liars, phrase!("feature-liars"), &with_liars),
+            (features.has_rules, phrase!("feature-quorum-rules"), &with_rules),
         ];
         models.into_iter().filter(|model| model.0).find_map(|(_, one, others)| {
             others.iter().find(|other| other.0).map(|&(_, other, help)| (one, other, help))
@@ -165,7 +136,7 @@ impl Spec {
 fn liars(scenario: &Scenario, system: &System) -> Result<PidSet> {
     let (network, most) = (&system.network, usize::from(scenario.faults.budget[Fault::Liar]));
     if scenario.faults.lying.as_ref().map_or(most, PidSet::len) >= network.size() {
-        bail!("at least one process must be no liar");
+        refuse!("all-are-liars");
     }
     let Some(named) = &scenario.faults.lying else {
         let possible = network
@@ -178,7 +149,7 @@ fn liars(scenario: &Scenario, system: &System) -> Result<PidSet> {
             .collect());
     };
     match named.iter().find(|&liar| !network.contains(liar)) {
-        Some(stranger) => bail!("the liar {stranger} is not in the network"),
+        Some(stranger) => refuse!("liar-outside-network", stranger),
         None => Ok(named.clone()),
     }
 }

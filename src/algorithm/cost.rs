@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::model::System;
 use crate::model::forest::Forest;
 use crate::model::workload::Workload;
-use crate::text;
+use crate::text::{self, Phrase};
 
 const INPUT_LETTERS: [char; 3] = ['t', 'b', 'o'];
 
@@ -40,7 +40,7 @@ pub struct Cost {
     /// Whether each entry costs exactly one of the two bounds, and never a number in between.
     extremes_only: bool,
     /// What kind of figure it is, such as a worst case, an average or the paper's bound.
-    pub(crate) remark: Option<&'static str>,
+    pub(crate) remark: Option<Phrase>,
 }
 
 /// The average number of messages for n processes, if ids are random and everyone starts.
@@ -53,11 +53,15 @@ pub(crate) struct Average {
 /// A [`Cost`], worked out for one system.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct Bounds {
+    /// For a program, so always in English.
     pub(crate) formula: String,
+    /// The same for a person.
+    #[serde(skip)]
+    pub(crate) described: String,
     pub(crate) min: u64,
     pub(crate) max: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) remark: Option<&'static str>,
+    pub(crate) remark: Option<String>,
     /// The values of its less usual letters, such as `k = 2 (initiators)`.
     #[serde(skip)]
     pub(crate) letters: Vec<String>,
@@ -94,11 +98,23 @@ impl Cost {
         Self { per_entry: true, ..self }
     }
 
-    pub(crate) fn with_remark(&self) -> String {
-        self.remark.map_or_else(|| self.to_string(), |remark| format!("{self} ({remark})"))
+    /// For a person. `Display` is for programs, so it is always in English.
+    pub(crate) fn described(&self) -> String {
+        let least = &self.least;
+        let cost = match &self.most {
+            Some(most) if most == least => most.clone(),
+            Some(most) if self.extremes_only => say!("cost-either", least, most),
+            Some(most) => say!("cost-between", least, most),
+            None => say!("cost-at-least", least),
+        };
+        if self.per_entry { say!("cost-per-entry", cost) } else { cost }
     }
 
-    pub(crate) fn remark(self, remark: &'static str) -> Self {
+    pub(crate) fn with_remark(&self) -> String {
+        self.described() + &self.remark.map(|remark| format!(" ({remark})")).unwrap_or_default()
+    }
+
+    pub(crate) fn remark(self, remark: Phrase) -> Self {
         Self { remark: Some(remark), ..self }
     }
 
@@ -126,23 +142,22 @@ impl Cost {
         let times = if self.per_entry { entries } else { 1.0 };
         let total = |formula: &String| match evaluate(formula, &letter) {
             Some(value) => Ok(value * times),
-            None => Err(Error::new(format!("the cost `{formula}` is not a formula")).with_help(
-                "use numbers, + - * /, brackets, and the letters n, m, k, D, d, q, R, t, b and o",
-            )),
+            None => Err(Error::new(say!("cost-not-a-formula", formula))
+                .with_help(say!("cost-not-a-formula-help"))),
         };
         let meanings = [
-            ('k', "initiators"),
-            ('q', "requesters"),
-            ('D', "eccentricity"),
-            ('d', "the tree's diameter"),
-            ('b', "broadcasts"),
-            ('o', "operations"),
+            ('k', phrase!("letter-initiators")),
+            ('q', phrase!("letter-requesters")),
+            ('D', phrase!("letter-eccentricity")),
+            ('d', phrase!("letter-diameter")),
+            ('b', phrase!("letter-broadcasts")),
+            ('o', phrase!("letter-operations")),
             (
                 't',
                 match system.workload {
-                    Workload::Broadcasts { .. } => "broadcasts",
-                    Workload::Operations { .. } => "operations",
-                    _ => "transfers",
+                    Workload::Broadcasts { .. } => phrase!("letter-broadcasts"),
+                    Workload::Operations { .. } => phrase!("letter-operations"),
+                    _ => phrase!("letter-transfers"),
                 },
             ),
         ];
@@ -154,7 +169,8 @@ impl Cost {
                 })
                 .collect(),
             formula: self.to_string(),
-            remark: self.remark,
+            described: self.described(),
+            remark: self.remark.map(|remark| remark.to_string()),
             min: total(&self.least)?.ceil() as u64,
             max: self.most.as_ref().map(total).transpose()?.map(|most| most as u64),
         })
@@ -181,8 +197,8 @@ pub(super) fn whole_value(formula: &str, system: &System) -> Result<u64> {
     let value = evaluate(formula, &|name| letter(system, name));
     let value = value.filter(|&value| value.fract() == 0.0 && (0.0..=1e9).contains(&value));
     value.map(|value| value as u64).ok_or_else(|| {
-        Error::new(format!("`{}` is no whole number from 0 to a billion", text::excerpt(formula)))
-            .with_help("write a number, or a formula such as `n-1`")
+        Error::new(say!("parameter-not-whole", formula = text::excerpt(formula)))
+            .with_help(say!("parameter-not-whole-help"))
     })
 }
 

@@ -1,13 +1,12 @@
 //! The timers and the failure detector that an algorithm gets by default.
 
 use super::{Assumption, Spec, cost};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::failure_detector::Detector;
 use crate::model::faults::Unlimited;
 use crate::model::timer::MAX_NAMED_TIMERS;
 use crate::model::{Channels, Fault, Load, Scenario, System, Timers};
 use crate::problem::Runs;
-use crate::text;
 
 impl Spec {
     /// `scenario`, with the algorithm's defaults for the options on faults and timers it omits.
@@ -21,27 +20,22 @@ impl Spec {
         let obstacles = [
             (
                 scenario.channels.is_some_and(|kind| kind != Channels::Unordered),
-                "its channels are unordered",
+                phrase!("unlimited-is-unordered"),
             ),
-            (self.relies_on(Assumption::Registers), "a register neither loses nor duplicates"),
-            (
-                scenario.timers == Some(Timers::Patient),
-                "a timer cannot wait for messages that may never stop",
-            ),
-            (!scenario.faults.loses_in_flight(), "any message may be lost"),
-            (scenario.load == Load::Sequential, "requesters cannot take turns"),
-            (scenario.requests.is_none(), "requests must be bounded"),
+            (self.relies_on(Assumption::Registers), phrase!("register-has-no-faults")),
+            (scenario.timers == Some(Timers::Patient), phrase!("unlimited-is-impatient")),
+            (!scenario.faults.loses_in_flight(), phrase!("unlimited-loses-any")),
+            (scenario.load == Load::Sequential, phrase!("unlimited-has-no-turns")),
+            (scenario.requests.is_none(), phrase!("unlimited-bounds-requests")),
             (
                 kinds == Unlimited::All
                     && self.detector(&scenario).is_some_and(|detector| detector.suspicions() == 0),
-                "a perfect detector must see who is down",
+                phrase!("unlimited-hides-crashes"),
             ),
         ];
         if let Some((_, why)) = obstacles.iter().find(|obstacle| obstacle.0) {
-            return Err(Error::new(format!("this does not go with --faults {kinds}: {why}"))
-                .with_help(
-                    "give budgets in its place: --losses, --duplicates, --crashes, --restarts",
-                ));
+            return Err(Error::new(say!("unlimited-clash", kinds, why))
+                .with_help(say!("unlimited-clash-help")));
         }
         Ok(Scenario {
             timers: patient.map(|_| Timers::Any),
@@ -69,7 +63,7 @@ impl Spec {
     /// Checks a Rust algorithm's declarations, as the compiler of listings does for a listing.
     fn check_claims(&self) -> Result<()> {
         if self.timer_names.len() > MAX_NAMED_TIMERS {
-            bail!("an algorithm has at most {}", text::count(MAX_NAMED_TIMERS, "named timer"));
+            refuse!("spec-has-too-many-timers", most = MAX_NAMED_TIMERS);
         }
         let waivable = self.problem.descriptor().waivable;
         match self
@@ -78,7 +72,7 @@ impl Spec {
             .find(|name| self.declaration.is_none() && !waivable.contains(&name.as_str()))
         {
             Some(name) => {
-                bail!("the problem `{}` has no property `{name}` that can be waived", self.problem)
+                refuse!("spec-cannot-waive", problem = self.problem, name)
             }
             None => Ok(()),
         }

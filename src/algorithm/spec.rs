@@ -11,9 +11,10 @@ use crate::model::network::Shape;
 use crate::model::options::words;
 use crate::model::role::{self, Role};
 use crate::model::timing::Timing;
+use crate::model::wording::Wording;
 use crate::model::{Channels, Fault, Initiators, Network, PidSet, Scenario, System};
 use crate::problem::{Declaration, Problem, Runs, Task};
-use crate::text;
+use crate::text::{self, Phrase};
 
 /// Something that an algorithm relies on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +57,7 @@ pub enum Assumption {
 
 words!(
     Assumption,
-    "assumption",
+    |name| say!("no-such-assumption", name),
     Complete = "complete",
     Ring = "ring",
     Tree = "tree",
@@ -77,12 +78,12 @@ words!(
 
 impl Assumption {
     /// The shape of network that it demands, if any, and that shape's name in a sentence.
-    fn shape(self) -> Option<(Shape, &'static str)> {
+    fn shape(self) -> Option<(Shape, Phrase)> {
         match self {
-            Self::Complete => Some((Shape::Complete, "a complete network")),
-            Self::Ring => Some((Shape::Ring, "a ring")),
-            Self::Tree => Some((Shape::Tree, "a tree")),
-            Self::Path => Some((Shape::Path, "a path")),
+            Self::Complete => Some((Shape::Complete, phrase!("needed-complete"))),
+            Self::Ring => Some((Shape::Ring, phrase!("needed-ring"))),
+            Self::Tree => Some((Shape::Tree, phrase!("needed-tree"))),
+            Self::Path => Some((Shape::Path, phrase!("needed-path"))),
             _ => None,
         }
     }
@@ -107,7 +108,7 @@ pub struct Spec {
     /// What the problem says, if it is [declared](Problem::Declared).
     pub(crate) declaration: Option<Arc<dyn Declaration>>,
     pub(crate) roles: Vec<Role>,
-    pub(crate) idea: String,
+    pub(crate) idea: Wording,
     pub(crate) assumptions: Vec<Assumption>,
     /// The one number of processes that it works for, if there is one.
     pub(crate) size: Option<usize>,
@@ -147,7 +148,7 @@ impl Spec {
             name: name.to_owned(),
             aliases: Vec::new(),
             problem,
-            idea: String::new(),
+            idea: String::new().into(),
             assumptions: Vec::new(),
             size: None,
             action_names: BTreeMap::new(),
@@ -175,7 +176,11 @@ impl Spec {
 
     /// How it works, in a sentence.
     pub fn idea(self, idea: &str) -> Self {
-        Self { idea: idea.to_owned(), ..self }
+        Self { idea: idea.to_owned().into(), ..self }
+    }
+
+    pub(crate) fn with_idea(self, idea: Phrase) -> Self {
+        Self { idea: Wording::Phrase(idea), ..self }
     }
 
     /// Adds an assumption.
@@ -346,7 +351,7 @@ impl Spec {
             || assumption == Assumption::Ring && self.problem.descriptor().needs_ring
     }
 
-    pub(crate) fn shapes(&self) -> impl Iterator<Item = (Shape, &'static str)> {
+    pub(crate) fn shapes(&self) -> impl Iterator<Item = (Shape, Phrase)> {
         let shapes = [Assumption::Complete, Assumption::Ring, Assumption::Path, Assumption::Tree]
             .into_iter();
         shapes.filter(|&shape| self.relies_on(shape)).filter_map(Assumption::shape)
@@ -364,7 +369,7 @@ impl Spec {
             scenario.workload.proposals.get_or_insert(Proposals::Binary);
         }
         if self.problem == Problem::Declared && self.declaration.is_none() {
-            return Err(Error::new("only a listing can solve a declared problem"));
+            return Err(Error::new(say!("declared-needs-listing")));
         }
         self.assign_roles(&mut scenario);
         let mut system = System::new(&scenario, self.problem.descriptor().needs())?;
@@ -373,22 +378,16 @@ impl Spec {
         for (shape, needed) in self.shapes() {
             if let Some(lack) = system.network.lacks(shape) {
                 let (name, title) = (&self.name, text::excerpt(system.network.title()));
-                let message = format!("{name} needs {needed}, and {title} is not one: {lack}");
-                return Err(
-                    Error::new(message).with_help(format!("try --on {}", self.default_network()))
-                );
+                let message = say!("network-of-wrong-shape", name, needed, title, lack);
+                return Err(Error::new(message)
+                    .with_help(say!("try-on-network", network = self.default_network())));
             }
         }
         if let Some(size) = self.size.filter(|&size| size != system.network.size()) {
             let (title, found) = (text::excerpt(system.network.title()), system.network.size());
-            let message = format!(
-                "{} needs {}, and {title} has {found}",
-                self.name,
-                text::count(size, "process")
-            );
-            return Err(
-                Error::new(message).with_help(format!("try --on {}", self.default_network()))
-            );
+            let message = say!("network-of-wrong-size", name = self.name, n = size, title, found);
+            return Err(Error::new(message)
+                .with_help(say!("try-on-network", network = self.default_network())));
         }
         system.action_names = self.action_names.clone();
         (system.optional_actions, system.roles) =
@@ -397,13 +396,14 @@ impl Spec {
         let (problem, initiators) = (self.problem_name(), system.initiators.len());
         match self.problem.descriptor().needs().initiators {
             Initiators::One if initiators > 1 => {
-                let message =
-                    format!("the problem `{problem}` has one initiator, not {initiators}");
-                return Err(Error::new(message).with_help("name just one after --initiators"));
+                let message = say!("one-initiator-only", problem, initiators);
+                return Err(Error::new(message).with_help(say!("one-initiator-only-help")));
             }
             Initiators::All if initiators < system.network.size() => {
-                let message = format!("in the problem `{problem}` every process starts");
-                return Err(Error::new(message).with_help("leave out --initiators"));
+                let message = say!("all-must-start", problem);
+                return Err(
+                    Error::new(message).with_help(say!("leave-out-option", option = "initiators"))
+                );
             }
             _ => {}
         }
@@ -435,7 +435,12 @@ impl Spec {
     /// What a reader should know about running the algorithm on `system`.
     pub(crate) fn notes(&self, system: &System) -> Vec<String> {
         let dropped = self.unmet_channels(system).map(|kind| {
-            format!("{} assumes {}, and these are {}", self.name, kind.described(), system.channels)
+            say!(
+                "channels-not-as-assumed",
+                name = self.name,
+                assumed = kind.described(),
+                given = system.channels
+            )
         });
         let network = &system.network;
         let weights = match network.quantity(1) {
@@ -444,16 +449,12 @@ impl Spec {
             {
                 None
             }
-            _ if !network.is_weighted() => Some(
-                "every link weighs 1; in a file, --weight names the attribute to use".to_owned(),
-            ),
-            unit => (unit.decimals > 0)
-                .then(|| format!("messages and variables count weights in units of {unit}")),
+            _ if !network.is_weighted() => Some(say!("links-without-weights")),
+            unit => (unit.decimals > 0).then(|| say!("weights-are-scaled", unit)),
         };
         let is_impatient =
             self.relies_on(Assumption::PatientTimers) && !system.has_patient_timers();
-        let impatient = is_impatient
-            .then(|| format!("{} assumes patient timers, and these are not", self.name));
+        let impatient = is_impatient.then(|| say!("timers-not-as-assumed", name = self.name));
         dropped.into_iter().chain(impatient).chain(weights).collect()
     }
 }

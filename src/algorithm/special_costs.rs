@@ -15,9 +15,8 @@ pub(crate) const AVERAGE: Average = Average {
 /// A lone requester exchanges three messages with each other member of its quorum.
 pub(crate) fn maekawa(system: &System) -> Option<Cost> {
     let n = system.network.size();
-    (system.requesters.len() == 1 && n.isqrt().pow(2) == n).then(|| {
-        Cost::exactly("6(√n − 1)").per_entry().remark("a quorum is a row and a column of a grid")
-    })
+    (system.requesters.len() == 1 && n.isqrt().pow(2) == n)
+        .then(|| Cost::exactly("6(√n − 1)").per_entry().remark(phrase!("cost-remark-grid")))
 }
 
 pub(crate) fn le_lann(system: &System) -> Option<Cost> {

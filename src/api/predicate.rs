@@ -4,10 +4,12 @@ use std::any::Any;
 use std::fmt;
 
 use crate::model::panics::catching_panics;
+use crate::model::wording::Wording;
 use crate::model::{Pid, Process, System};
 use crate::problem::{
     Change, Class, GlobalState, Judgement, Moment, OwnProperties, Property, Response, Violation,
 };
+use crate::text::Phrase;
 
 /// Every process at one moment, for a property such as an [`invariant`](crate::Algorithm::invariant).
 /// Processes that are down are left out.
@@ -52,10 +54,10 @@ impl Predicate {
         test: impl Fn(&Processes<P>) -> bool + Send + Sync + 'static,
     ) -> Self {
         let (description, class) = match moment {
-            Moment::Always => ("true between any two steps", Class::Safety),
-            Moment::Finally => ("true in the end", Class::Liveness),
-            Moment::Eventually => ("true from some step on", Class::Liveness),
-            Moment::InResponse => ("each trigger is answered", Class::Liveness),
+            Moment::Always => (phrase!("demands-always"), Class::Safety),
+            Moment::Finally => (phrase!("demands-finally"), Class::Liveness),
+            Moment::Eventually => (phrase!("demands-eventually"), Class::Liveness),
+            Moment::InResponse => (phrase!("demands-response"), Class::Liveness),
         };
         Self {
             property: Property::new(name, description, class),
@@ -65,8 +67,8 @@ impl Predicate {
         }
     }
 
-    pub(super) fn described(mut self, description: &'static str) -> Self {
-        self.property.description = description.into();
+    pub(super) fn described(mut self, description: Phrase) -> Self {
+        self.property.description = Wording::Phrase(description);
         self
     }
 

@@ -82,7 +82,7 @@ impl Algorithm {
         test: impl Fn(&Processes<P>) -> bool + Send + Sync + 'static,
     ) -> Self {
         self.definition.reachable.push(Arc::new(
-            Predicate::new(name, Moment::Always, test).described("true in some state of some run"),
+            Predicate::new(name, Moment::Always, test).described(phrase!("demands-reachable")),
         ));
         self
     }

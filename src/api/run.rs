@@ -11,7 +11,7 @@ use crate::model::step::not_deterministic;
 use crate::model::{Scenario, System};
 use crate::problem::{Outcome, Verdict, Violation};
 use crate::simulate::{Ending, Job, Offer, Summary};
-use crate::text;
+use crate::text::{self, Phrase};
 use crate::trace::schedule::ScheduleWriter;
 use crate::trace::{Capped, History, MAX_MIB, Observer, Schedule};
 
@@ -235,12 +235,14 @@ impl Run {
     /// What a reader should know beyond the verdict, a sentence each.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.remarks();
-        notes.extend(self.emptiness().map(str::to_owned).or(self.summary.overrun.clone()));
+        notes.extend(
+            self.emptiness().map(|remark| remark.to_string()).or(self.summary.overrun.clone()),
+        );
         notes
     }
 
     /// A remark if the run held to its end but achieved nothing.
-    pub(crate) fn emptiness(&self) -> Option<&'static str> {
+    pub(crate) fn emptiness(&self) -> Option<Phrase> {
         let has_ended = matches!(self.summary.ending, Ending::Finished | Ending::Cycling);
         self.outcome().emptiness().filter(|_| has_ended && self.verdict() == Verdict::Holds)
     }

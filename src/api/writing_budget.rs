@@ -36,6 +36,6 @@ impl Budget {
             Some(limit @ (Limit::Memory { .. } | Limit::Interrupted)) => limit,
             _ => return Ok(()),
         };
-        Err(limit.error("writing down every step"))
+        Err(limit.error(say!("limit-while-writing", limit)))
     }
 }

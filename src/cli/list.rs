@@ -9,6 +9,7 @@ use crate::api::Algorithm;
 use crate::api::PROBLEMS;
 use crate::draw::style::{FAINT, STRONG, padded, paint, width};
 use crate::error::Result;
+use crate::text::Phrase;
 use crate::text::printable;
 use crate::trace::FORMAT;
 
@@ -45,7 +46,7 @@ impl List {
 }
 
 /// The objects that are written in the language, or else the problems, each with its name.
-fn written(are_objects: bool) -> impl Iterator<Item = (&'static str, &'static str)> {
+fn written(are_objects: bool) -> impl Iterator<Item = (&'static str, &'static str, Phrase)> {
     PROBLEMS.into_iter().filter(move |problem| problem.1.contains("\nobject ") == are_objects)
 }
 
@@ -60,8 +61,8 @@ fn entry(algorithm: &Algorithm) -> Json {
         "problem": algorithm.problem_name(),
         "assumes": assumptions(algorithm),
         "messages": algorithm.cost().map(ToString::to_string),
-        "remark": algorithm.cost().and_then(|cost| cost.remark),
-    "idea": algorithm.spec().idea,
+        "remark": algorithm.cost().and_then(|cost| cost.remark).map(|remark| remark.to_string()),
+    "idea": algorithm.spec().idea.to_string(),
     })
 }
 
@@ -84,8 +85,11 @@ fn table(algorithms: &[Algorithm]) -> String {
                 (!spec.aliases.is_empty()).then(|| format!("also: {}", spec.aliases.join(", "))),
             ];
             let facts = facts.into_iter().flatten().collect::<Vec<_>>().join("; ");
-            table +=
-                &format!("  {}{}\n", padded(&printable(&spec.name), column), printable(&spec.idea));
+            table += &format!(
+                "  {}{}\n",
+                padded(&printable(&spec.name), column),
+                printable(&spec.idea.to_string())
+            );
             if !facts.is_empty() {
                 table += &format!("  {}{}\n", padded("", column), paint(FAINT, printable(&facts)));
             }
@@ -93,8 +97,7 @@ fn table(algorithms: &[Algorithm]) -> String {
     }
     for (heading, are_objects) in [("problems to solve", false), ("objects to solve", true)] {
         table += &format!("{}\n", paint(STRONG, heading));
-        for (name, text) in written(are_objects) {
-            let idea = text.lines().next().unwrap_or_default().trim_start_matches("# ");
+        for (name, _, idea) in written(are_objects) {
             table += &format!("  {}{idea}\n", padded(name, column));
         }
     }

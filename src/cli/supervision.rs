@@ -44,5 +44,5 @@ pub(super) fn drawing<T: Send + 'static>(
     limits: &Limits,
     job: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    within(limits, job)?.map_err(|limit| limit.error("drawing"))
+    within(limits, job)?.map_err(|limit| limit.error(say!("limit-while-drawing", limit)))
 }

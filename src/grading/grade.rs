@@ -44,9 +44,8 @@ impl Grade {
                 _ => String::new(),
             };
             let faults = Fault::ALL.into_iter().zip(run.summary.faults).filter(|spent| spent.1 > 0);
-            let faults: String = faults
-                .map(|(fault, count)| format!(", {}", text::count(count, fault.noun())))
-                .collect();
+            let faults: String =
+                faults.map(|(fault, count)| format!(", {}", fault.counted(count))).collect();
             let order = (system.channels == Channels::Unordered && !system.timing.is_lockstep())
                 .then_some(", unordered channels");
             let faults = format!("{}{faults}", order.unwrap_or_default());
@@ -100,7 +99,7 @@ fn remarks(check: &Check) -> String {
     let textbook = check.findings.textbook().filter(|bounds| {
         check.costs().is_some_and(|costs| !bounds.cover(costs.min_messages(), costs.max_messages()))
     });
-    let cost = textbook.map(|bounds| format!("differs from the textbook: {}", bounds.formula));
+    let cost = textbook.map(|bounds| format!("differs from the textbook: {}", bounds.described));
     let warnings = check
         .warnings()
         .iter()

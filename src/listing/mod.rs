@@ -78,6 +78,7 @@ use crate::error::{Error, Result};
 use crate::model::automaton::Factory;
 use crate::model::input;
 use crate::model::message::Vocabulary;
+use crate::model::options::unknown;
 use crate::model::stamps::Stamps;
 use crate::model::{Fault, System};
 use crate::problem::{OwnProperties, Runs, SharedGhosts};
@@ -85,7 +86,7 @@ use crate::problem::{OwnProperties, Runs, SharedGhosts};
 pub(crate) const MAX_KIB: usize = 256;
 
 fn too_large() -> Error {
-    Error::new(format!("the listing is larger than the limit of {MAX_KIB} KiB"))
+    Error::new(say!("listing-too-large", most = MAX_KIB))
 }
 
 /// A listing without errors.
@@ -131,7 +132,12 @@ impl Compiled {
         let mut analysis = analyse(&[])?;
         for (position, (name, _)) in settings.iter().enumerate() {
             if !analysis.constants.contains(&*crate::model::name::composed(name)) {
-                return Err(Error::unknown("constant", name, &analysis.constants).at("--set"));
+                return Err(unknown(
+                    |name| say!("no-such-constant-to-set", name),
+                    name,
+                    &analysis.constants,
+                )
+                .at("--set"));
             }
             analysis = analyse(&settings[..=position])
                 .map_err(|error| error.at(format_args!("--set {name}")))?;
@@ -282,8 +288,8 @@ impl Compiled {
         self.program.reads_weights
     }
 
-    /// The line of each handler and branch that no process of `system` has run, with the word
-    /// "handler" or "branch".
+    /// The line of each handler and branch that no process of `system` has run, with the key
+    /// "handler" or "branch", by which a message selects its noun.
     pub(crate) fn never_run(&self, system: &System) -> BTreeSet<(u32, &'static str)> {
         self.program.never_run(system)
     }
@@ -325,19 +331,14 @@ impl Compiled {
             return notes;
         }
         match () {
-            _ if !problem.is_stated && program.properties.is_empty() => notes.push(format!(
-                "to name a problem, add a line such as `{} {}`",
-                spell("solves"),
-                spell("mutual-exclusion")
-            )),
+            _ if !problem.is_stated && program.properties.is_empty() => {
+                let line = format!("{} {}", spell("solves"), spell("mutual-exclusion"));
+                notes.push(say!("omits-problem", line));
+            }
             _ if problem.takes(&input::REQUEST)
                 && program.events.iter().all(|event| event.0 != "request") =>
             {
-                notes.push(format!(
-                    "the listing has no `{} {}:`, so nothing is done when a process asks",
-                    spell("on"),
-                    spell("request")
-                ));
+                notes.push(say!("omits-request", on = spell("on"), request = spell("request")));
             }
             _ => {}
         }
@@ -346,11 +347,7 @@ impl Compiled {
         for input in
             problem.inputs.iter().filter(is_unhandled).filter(|_| problem.runs == Runs::Settle)
         {
-            notes.push(format!(
-                "the listing has no `{} {}`, so nothing is done for one",
-                spell("on"),
-                spell(input.word)
-            ));
+            notes.push(say!("omits-input", on = spell("on"), input = spell(input.word)));
         }
         let is_needed = |kind: &AnnouncementKind| {
             problem.announcements.first().is_none_or(|first| first.word == kind.word)
@@ -360,19 +357,16 @@ impl Compiled {
                 |statement| matches!(statement, Statement::Announce(kind, _) if is_needed(kind)),
             )
         {
-            notes.push(format!(
-                "the listing never says `{} {}`, and its problem sees only announcements",
-                spell("announce"),
-                self.language.translated(needed, self.problem.language())
+            notes.push(say!(
+                "omits-announcement",
+                announce = spell("announce"),
+                word = self.language.translated(needed, self.problem.language())
             ));
         }
         if problem.runs == Runs::Stabilise
             && !self.spec.features.is_some_and(|features| features.starts_anywhere)
         {
-            notes.push(format!(
-                "no variable is declared with `{}`, so only one first state is judged",
-                spell("in")
-            ));
+            notes.push(say!("omits-first-states", keyword = spell("in")));
         }
         notes
     }
@@ -400,15 +394,9 @@ impl Compiled {
         let program = &self.program;
         let fields = program.messages.iter().flat_map(|kind| kind.fields.iter().zip(&kind.domains));
         let open = fields.filter(|field| field.1.is_none()).map(|(&span, _)| {
-            let help = format!(
-                "say what it can hold, as in `{} {} {{0, 1}}`",
-                program.sources.slice(span),
-                self.language.spell("in")
-            );
-            span.wrong(
-                "this field has no domain, so there is no telling what a liar may put in it",
-                help,
-            )
+            let code =
+                format!("{} {} {{0, 1}}", program.sources.slice(span), self.language.spell("in"));
+            span.wrong(say!("lie-without-domain"), say!("lie-without-domain-help", code))
         });
         match Vec::from_iter(open) {
             open if open.is_empty() || !system.expects_liars => Ok(()),

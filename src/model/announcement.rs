@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::term::Term;
 use super::value::Value;
 use super::{Pid, PidSet};
+use crate::text::Language;
 
 /// What a process tells the application. Problems judge these, and never the variables.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -162,6 +163,11 @@ pub(crate) const DECLARED: AnnouncementKind = AnnouncementKind {
 };
 
 impl AnnouncementKind {
+    /// Its word in the language of messages.
+    pub(crate) fn spoken(&self) -> &'static str {
+        if Language::spoken() == Language::French { self.french } else { self.word }
+    }
+
     pub(crate) fn named(word: &str) -> Option<&'static Self> {
         ANNOUNCEMENTS.iter().copied().find(|kind| kind.word == word)
     }

@@ -75,11 +75,11 @@ where
 {
     let mut offered = Offered { count: options.clone().count(), options };
     if offered.count == 0 {
-        abandon("had nothing to choose from");
+        abandon(say!("had-nothing-to-choose"));
     }
     let position = chooser.pick(&offered);
     if chooser.is_overrun() {
-        abandon(OVERRUN);
+        abandon(say!("made-too-many-choices"));
     }
     offered.options.nth(position).expect("the options are the same each time they are listed")
 }
@@ -131,11 +131,12 @@ pub(crate) fn remarks(
     shown: impl Fn(&Value) -> String,
 ) -> impl Iterator<Item = String> {
     chosen.iter().enumerate().map(move |(position, value)| {
-        format!(
-            "{} {}",
-            if tossed.contains(&position) { "tosses" } else { "chooses" },
-            shown(value)
-        )
+        let value = shown(value);
+        if tossed.contains(&position) {
+            say!("remark-tosses", value)
+        } else {
+            say!("remark-chooses", value)
+        }
     })
 }
 

@@ -63,10 +63,12 @@ impl Coverage {
     /// What became of the messages that `after` keeps aside, in words.
     pub(crate) fn remarks(&self, system: &System, shown: impl Fn(&Value) -> String) -> Vec<String> {
         let resumed = self.resumed.iter().map(|(message, from)| match from {
-            Some(from) => format!("resumes {} from {}", shown(message), system.shown(*from)),
-            None => format!("resumes {}", shown(message)),
+            Some(from) => {
+                say!("remark-resumes-from", message = shown(message), from = system.shown(*from))
+            }
+            None => say!("remark-resumes", message = shown(message)),
         });
-        self.is_postponed.then(|| "keeps it aside".to_owned()).into_iter().chain(resumed).collect()
+        self.is_postponed.then(|| say!("remark-keeps-aside")).into_iter().chain(resumed).collect()
     }
 }
 
@@ -153,7 +155,7 @@ impl<'a, M> Context<'a, M> {
     #[cold]
     fn misaddressed(&mut self, to: Pid) {
         let to = self.site.system.shown(to);
-        let failure = format!("sent a message to {to}, which is not its neighbour");
+        let failure = say!("sent-to-no-neighbour", to);
         self.effects.failure.get_or_insert(failure.into());
     }
 

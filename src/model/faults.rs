@@ -1,12 +1,13 @@
 //! What may go wrong: at random in a run, or within a budget in a check.
 
+use std::fmt::Display;
 use std::ops::{Index, IndexMut};
 
 use super::PidSet;
 use super::options::{whole, words};
 use super::{Network, Pid, name};
-use crate::error::{Error, Result, bail};
-use crate::text;
+use crate::error::{Error, Result, refuse};
+use crate::text::{self, Phrase};
 
 /// The most faults of one kind in a budget.
 const MAX_FAULTS: u8 = 100;
@@ -29,7 +30,7 @@ pub enum Fault {
 
 words!(
     Fault,
-    "fault",
+    |name| say!("no-such-fault", name),
     Lose = "lose",
     Duplicate = "duplicate",
     Crash = "crash",
@@ -37,13 +38,13 @@ words!(
     Liar = "liar"
 );
 
-/// For each kind of fault, the option that sets its budget and its noun in a report.
-const ROWS: ByFault<(&str, &str)> = [
-    ("losses", "loss"),
-    ("duplicates", "duplicate"),
-    ("crashes", "crash"),
-    ("restarts", "restart"),
-    ("liars", "liar"),
+/// For each kind of fault, the option that sets its budget and its count in a report.
+const ROWS: ByFault<(&str, Phrase)> = [
+    ("losses", phrase!("n-losses")),
+    ("duplicates", phrase!("n-duplicates")),
+    ("crashes", phrase!("n-crashes")),
+    ("restarts", phrase!("n-restarts")),
+    ("liars", phrase!("n-liars")),
 ];
 
 /// One value for each kind of fault, in the order of [`Fault::ALL`].
@@ -57,8 +58,9 @@ impl Fault {
         ROWS[self as usize].0
     }
 
-    pub(crate) fn noun(self) -> &'static str {
-        ROWS[self as usize].1
+    /// Such as `2 crashes`.
+    pub(crate) fn counted(self, times: impl Display) -> String {
+        ROWS[self as usize].1.counted(times)
     }
 
     pub(crate) fn is_of_channel(self) -> bool {
@@ -77,7 +79,12 @@ pub enum CrashLoses {
     InFlight,
 }
 
-words!(CrashLoses, "effect of a crash", Nothing = "nothing", InFlight = "in-flight");
+words!(
+    CrashLoses,
+    |name| say!("no-such-crash-effect", name),
+    Nothing = "nothing",
+    InFlight = "in-flight"
+);
 
 /// The faults of which a check allows any number at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,13 +95,13 @@ pub(crate) enum Unlimited {
     All,
 }
 
-words!(Unlimited, "kind of faults", All = "any", Channels = "channels");
+words!(Unlimited, |name| say!("no-such-faults", name), All = "any", Channels = "channels");
 
 impl Unlimited {
-    pub(crate) fn described(self) -> &'static str {
+    pub(crate) fn described(self) -> Phrase {
         match self {
-            Self::Channels => "any number of losses and duplicates",
-            Self::All => "any number of losses, duplicates, crashes and restarts",
+            Self::Channels => phrase!("unlimited-channel-faults"),
+            Self::All => phrase!("unlimited-faults"),
         }
     }
 }
@@ -279,31 +286,31 @@ impl Faults {
 
     pub(super) fn check(&self, network: &Network) -> Result<()> {
         if ![self.lose, self.duplicate].iter().all(|chance| (0.0..=1.0).contains(chance)) {
-            bail!("the chance of a fault is from 0 to 1");
+            refuse!("chance-out-of-range");
         }
         if self.budget.entries().any(|(_, most)| most > MAX_FAULTS) {
-            bail!("a budget holds at most {MAX_FAULTS} faults of each kind");
+            refuse!("budget-too-large", most = MAX_FAULTS);
         }
         if let Some((kinds, (fault, _))) = self.unlimited.zip(self.budget.entries().next()) {
-            return Err(Error::new(format!("--faults {kinds} takes no budget"))
-                .with_help(format!("leave out --{}", fault.option())));
+            return Err(Error::new(say!("unlimited-with-budget", kinds))
+                .with_help(say!("leave-out-option", option = fault.option())));
         }
         if self.budget[Fault::Restart] > self.budget[Fault::Crash] {
-            return Err(Error::new("there are more restarts than crashes")
-                .with_help("allow as many with --crashes"));
+            return Err(Error::new(say!("more-restarts-than-crashes"))
+                .with_help(say!("more-restarts-than-crashes-help")));
         }
         let mut outages = self.outages.clone();
         outages.sort_by_key(|outage| (outage.process, outage.crash));
         for (position, Outage { process, crash, restart }) in outages.iter().copied().enumerate() {
             if !network.contains(process) {
-                bail!("process {process} is to crash, and is not in the network");
+                refuse!("crash-outside-network", process);
             }
             let next = outages.get(position + 1).filter(|next| next.process == process);
             if restart.is_some_and(|restart| restart <= crash) {
-                bail!("process {} must restart after its crash at {crash}", network.shown(process));
+                refuse!("restart-before-crash", process = network.shown(process), crash);
             }
             if let Some(next) = next.filter(|next| restart.is_none_or(|time| time >= next.crash)) {
-                bail!("process {} is still down at {}", network.shown(process), next.crash);
+                refuse!("crash-while-down", process = network.shown(process), time = next.crash);
             }
         }
         Ok(())
@@ -315,15 +322,15 @@ fn chance(written: &str) -> Result<f64> {
     let (number, whole) = written.trim().strip_suffix('%').map_or((written, 1.0), |n| (n, 100.0));
     let chance = number.trim().parse::<f64>().ok().map(|number| number / whole);
     chance.filter(|chance| (0.0..=1.0).contains(chance)).ok_or_else(|| {
-        Error::new(format!("`{}` is not a chance from 0 to 1", text::excerpt(written.trim())))
-            .with_help("write it like `0.1` or `10%`")
+        Error::new(say!("not-a-chance", text = text::excerpt(written.trim())))
+            .with_help(say!("not-a-chance-help"))
     })
 }
 
 fn outage(written: &str, network: &Network) -> Result<Outage> {
     let Some((name, times)) = written.rsplit_once('@') else {
-        return Err(Error::new(format!("`{}` gives no time", text::excerpt(written.trim())))
-            .with_help("write `2@15`, or `2@15..40` to restart at 40"));
+        return Err(Error::new(say!("crash-without-time", text = text::excerpt(written.trim())))
+            .with_help(say!("crash-without-time-help")));
     };
     let time = |written| whole(written, u32::MAX.into());
     let (crash, restart) = times.split_once("..").map_or((times, None), |(a, b)| (a, Some(b)));

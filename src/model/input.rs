@@ -46,10 +46,6 @@ pub(crate) struct InputKind {
     /// Its word in listings, schedules and traces.
     pub(crate) word: &'static str,
     pub(crate) french: &'static str,
-    /// The verb for this input, as it reads after "cannot".
-    pub(crate) verb: &'static str,
-    /// The reason to give if a problem has no such input. `{}` stands for the problem's name.
-    pub(crate) absence: &'static str,
     pub(crate) has_value: bool,
     /// Whether it also names a neighbour.
     pub(crate) is_addressed: bool,
@@ -62,8 +58,6 @@ pub(crate) struct InputKind {
 pub(crate) const REQUEST: InputKind = InputKind {
     word: "request",
     french: "demande",
-    verb: "request",
-    absence: "`{}` has no requests",
     has_value: false,
     is_addressed: false,
     is_optional: true,
@@ -72,7 +66,6 @@ pub(crate) const REQUEST: InputKind = InputKind {
 pub(crate) const RELEASE: InputKind = InputKind {
     word: "release",
     french: "sortie",
-    verb: "release",
     is_optional: false,
     role: Some(Role::Plain),
     ..REQUEST
@@ -80,8 +73,6 @@ pub(crate) const RELEASE: InputKind = InputKind {
 pub(crate) const TRANSFER: InputKind = InputKind {
     word: "transfer",
     french: "transfert",
-    verb: "transfer",
-    absence: "`{}` has no transfers",
     has_value: true,
     is_addressed: true,
     is_optional: true,
@@ -90,37 +81,17 @@ pub(crate) const TRANSFER: InputKind = InputKind {
 pub(crate) const IDLE: InputKind = InputKind {
     word: "idle",
     french: "repos",
-    verb: "go idle",
-    absence: "only termination detection has that",
     has_value: false,
     is_addressed: false,
     is_optional: false,
     role: Some(Role::Plain),
 };
 
-pub(crate) const BROADCAST: InputKind = InputKind {
-    word: "broadcast",
-    french: "diffusion",
-    verb: "broadcast",
-    absence: "`{}` has no broadcasts as inputs",
-    is_addressed: false,
-    ..TRANSFER
-};
-pub(crate) const READ: InputKind = InputKind {
-    word: "read",
-    french: "lecture",
-    verb: "read",
-    absence: "only a register is read",
-    ..REQUEST
-};
-pub(crate) const WRITE: InputKind = InputKind {
-    word: "write",
-    french: "écriture",
-    verb: "write",
-    absence: "only a register is written",
-    has_value: true,
-    ..REQUEST
-};
+pub(crate) const BROADCAST: InputKind =
+    InputKind { word: "broadcast", french: "diffusion", is_addressed: false, ..TRANSFER };
+pub(crate) const READ: InputKind = InputKind { word: "read", french: "lecture", ..REQUEST };
+pub(crate) const WRITE: InputKind =
+    InputKind { word: "write", french: "écriture", has_value: true, ..REQUEST };
 
 /// The inputs of declared problems have words of their own, which these two kinds do not know.
 const DECLARED: InputKind = InputKind { word: "input", french: "entrée", role: None, ..REQUEST };
@@ -130,6 +101,11 @@ pub(crate) const INPUTS: [&InputKind; 7] =
     [&REQUEST, &RELEASE, &TRANSFER, &IDLE, &BROADCAST, &READ, &WRITE];
 
 impl InputKind {
+    /// Why a process cannot get this input, as the end of a sentence that starts with its name.
+    pub(crate) fn refused(&self, cause: String) -> String {
+        say!("input-refused", input = self.word, cause)
+    }
+
     pub(crate) fn named(word: &str) -> Option<&'static Self> {
         INPUTS.into_iter().find(|kind| kind.word == word)
     }

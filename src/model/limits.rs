@@ -8,7 +8,6 @@ use std::time::Duration;
 use super::failure::Overrun;
 use crate::error::Error;
 use crate::host::{self, Host};
-use crate::text;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
 const DEFAULT_MEMORY_BYTES: u64 = 4 << 30;
@@ -140,11 +139,11 @@ impl Limit {
         }
     }
 
-    /// The error of a `job` that has no result unless it is finished, such as `drawing`.
-    pub(crate) fn error(self, job: &str) -> Error {
-        let error = Error::new(format!("{job} came to {self}"));
+    /// The error of a job that has no result unless it is finished, such as a drawing.
+    pub(crate) fn error(self, message: String) -> Error {
+        let error = Error::new(message);
         match self.flag() {
-            Some(flag) => error.with_help(format!("{flag} raises it")),
+            Some(flag) => error.with_help(say!("flag-raises-limit", flag)),
             None => error,
         }
     }
@@ -166,33 +165,23 @@ impl Limit {
     }
 }
 
+/// A noun phrase for a person. A program reads [`Limit::name`].
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Steps(steps) => write!(f, "the limit of {}", text::count(steps, "step")),
-            Self::States(states) => write!(f, "the limit of {}", text::count(states, "state")),
-            Self::Runs(runs) => write!(f, "the end of its {}", text::count(runs, "random run")),
-            Self::Inbox(most) => {
-                write!(f, "the limit of {} waiting for one process", text::count(most, "message"))
-            }
-            Self::Choices(most) => {
-                write!(f, "the limit of {} to take one step", text::count(most, "way"))
-            }
-            Self::Work => f.write_str("the end of its share of work"),
-            Self::Overrun(Overrun::Step) => f.write_str("the limit on what one step may do"),
-            Self::Overrun(Overrun::Case) => {
-                f.write_str("the most that the listing or its problem has room for")
-            }
-            Self::Gap(gap) => write!(
-                f,
-                "a counterexample that true stamps do not confirm, even with gaps of up to {gap} kept exact"
-            ),
-            Self::Interrupted => f.write_str("an interruption"),
-            Self::Time(time) => write!(f, "the time limit of {time:?}"),
-            Self::Memory { bytes } => {
-                write!(f, "the memory limit of {} MB", text::grouped(bytes / 1_000_000))
-            }
-        }
+        f.write_str(&match *self {
+            Self::Steps(n) => say!("limit-steps", n),
+            Self::States(n) => say!("limit-states", n),
+            Self::Runs(n) => say!("limit-runs", n),
+            Self::Inbox(n) => say!("limit-inbox", n),
+            Self::Choices(n) => say!("limit-choices", n),
+            Self::Work => say!("limit-work"),
+            Self::Overrun(Overrun::Step) => say!("limit-one-step"),
+            Self::Overrun(Overrun::Case) => say!("limit-one-case"),
+            Self::Gap(gap) => say!("limit-gap", gap),
+            Self::Interrupted => say!("limit-interruption"),
+            Self::Time(time) => say!("limit-time", time = format!("{time:?}")),
+            Self::Memory { bytes } => say!("limit-memory", megabytes = bytes / 1_000_000),
+        })
     }
 }
 

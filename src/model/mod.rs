@@ -38,6 +38,7 @@ pub(crate) mod timer;
 pub(crate) mod timing;
 pub(crate) mod value;
 mod visit;
+pub(crate) mod wording;
 pub(crate) mod workload;
 
 pub use announcement::Announcement;

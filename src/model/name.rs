@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::char::is_combining_mark;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::text;
 
 /// `text` in Unicode's form NFC. An `é` can be stored as one character, or as an `e` and an accent,
@@ -45,7 +45,7 @@ pub(crate) fn unquoted(word: &str) -> Result<Cow<'_, str>> {
     if !word.starts_with('"') {
         return Ok(word.into());
     }
-    let badly = |_| Error::new(format!("{} is badly quoted", text::excerpt(word)));
+    let badly = |_| Error::new(say!("badly-quoted", word = text::excerpt(word)));
     serde_json::from_str::<String>(word).map(Cow::from).map_err(badly)
 }
 
@@ -75,7 +75,7 @@ pub(crate) fn split(line: &str, separates: impl Fn(char) -> bool) -> Result<Vec<
         }
     }
     if depth > 0 {
-        bail!("a bracket is never closed");
+        refuse!("name-bracket-unclosed");
     }
     words.push(line[start..].trim());
     words.retain(|word| !word.is_empty());

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, bail};
-use crate::text;
+use crate::error::{Error, Result, refuse};
+use crate::text::{self, Phrase};
 
 /// The longest delay that may be asked for, in ticks.
 const MAX_TICKS: u64 = 1_000_000_000;
@@ -34,8 +34,9 @@ pub enum Load {
 }
 
 /// Implements `Display` and a case-insensitive `FromStr` for an enum without fields.
+/// `$unknown` gives the message for any other word.
 macro_rules! words {
-    ($type:ty, $kind:literal, $($variant:ident = $word:literal),+) => {
+    ($type:ty, $unknown:expr, $($variant:ident = $word:literal),+) => {
         impl ::std::fmt::Display for $type {
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
                 f.pad(match self { $(Self::$variant => $word),+ })
@@ -48,7 +49,7 @@ macro_rules! words {
             fn from_str(word: &str) -> ::std::result::Result<Self, $crate::Error> {
                 match word.trim().to_lowercase().as_str() {
                     $($word => Ok(Self::$variant),)+
-                    _ => Err($crate::Error::unknown($kind, word, [$($word),+])),
+                    _ => Err($crate::model::options::unknown($unknown, word, [$($word),+])),
                 }
             }
         }
@@ -56,24 +57,38 @@ macro_rules! words {
 }
 pub(crate) use words;
 
+/// The error for a `word` that is not one of those `known`.
+pub(crate) fn unknown<S: AsRef<str>>(
+    message: fn(&str) -> String,
+    word: &str,
+    known: impl IntoIterator<Item = S>,
+) -> Error {
+    Error::new(message(&text::excerpt(word))).suggesting(word, known)
+}
+
 words!(
     Channels,
-    "kind of channel",
+    |name| say!("no-such-channels", name),
     Fifo = "fifo",
     Unordered = "unordered",
     Registers = "registers"
 );
 impl Channels {
-    pub(crate) fn described(self) -> &'static str {
+    pub(crate) fn described(self) -> Phrase {
         match self {
-            Self::Fifo => "FIFO channels",
-            Self::Unordered => "unordered channels",
-            Self::Registers => "registers",
+            Self::Fifo => phrase!("medium-fifo"),
+            Self::Unordered => phrase!("medium-unordered"),
+            Self::Registers => phrase!("medium-registers"),
         }
     }
 }
 
-words!(Load, "load", Concurrent = "concurrent", Sequential = "sequential");
+words!(
+    Load,
+    |name| say!("no-such-load", name),
+    Concurrent = "concurrent",
+    Sequential = "sequential"
+);
 
 /// When a timer may expire.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -86,7 +101,7 @@ pub enum Timers {
     Patient,
 }
 
-words!(Timers, "kind of timer", Any = "any", Patient = "patient");
+words!(Timers, |name| say!("no-such-timers", name), Any = "any", Patient = "patient");
 
 /// How the identifiers for elections are given out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -124,9 +139,11 @@ impl FromStr for Ids {
             "ascending" => Ok(Self::Ascending),
             "descending" => Ok(Self::Descending),
             "random" => Ok(Self::Random),
-            word if word.starts_with(char::is_alphabetic) => {
-                Err(Error::unknown("order of ids", text, ["ascending", "descending", "random"]))
-            }
+            word if word.starts_with(char::is_alphabetic) => Err(unknown(
+                |name| say!("no-such-order-of-ids", name),
+                text,
+                ["ascending", "descending", "random"],
+            )),
             list => {
                 let ids = list.split([',', ';', ' ']).filter(|id| !id.is_empty());
                 let ids = ids.map(|id| Ok(whole(id, u32::MAX.into())? as u32));
@@ -173,8 +190,8 @@ impl FromStr for Delay {
         let text = text.trim().to_lowercase();
         let (name, rest) = text.split_once(':').unwrap_or((&text, ""));
         let like = |example: &str| {
-            Error::new(format!("`{}` is not a delay", text::excerpt(&text)))
-                .with_help(format!("write it like `{example}`"))
+            Error::new(say!("not-a-delay", text = text::excerpt(&text)))
+                .with_help(say!("write-it-like", code = example))
         };
         Ok(Self(match name {
             "unit" | "weights" if !rest.is_empty() => return Err(like(name)),
@@ -185,20 +202,20 @@ impl FromStr for Delay {
                 let (least, most) =
                     (whole(least, MAX_TICKS)? as u32, whole(most, MAX_TICKS)? as u32);
                 if least > most || most == 0 {
-                    bail!("the range {least}..{most} holds no delay above 0");
+                    refuse!("range-without-delay", least, most);
                 }
                 Law::Uniform { least, most }
             }
             "exponential" => match rest.trim().parse() {
                 Ok(mean) if mean > 0.0 && mean <= MAX_TICKS as f64 => Law::Exponential { mean },
                 Ok(_) => {
-                    bail!("the mean must be above 0 and at most {}", text::grouped(MAX_TICKS))
+                    refuse!("mean-out-of-range", most = text::grouped(MAX_TICKS))
                 }
                 Err(_) => return Err(like("exponential:5")),
             },
             _ => {
                 let known = ["uniform:1..10", "unit", "exponential:5", "weights"];
-                return Err(Error::unknown("delay", &text, known));
+                return Err(unknown(|name| say!("no-such-delay", name), &text, known));
             }
         }))
     }
@@ -208,10 +225,10 @@ impl FromStr for Delay {
 pub(crate) fn whole(written: &str, most: u64) -> Result<u64> {
     match written.trim().replace('_', "").parse() {
         Ok(number) if number <= most => Ok(number),
-        _ => bail!(
-            "`{}` is not a whole number from 0 to {}",
-            text::excerpt(written.trim()),
-            text::grouped(most)
+        _ => refuse!(
+            "not-a-whole-number-up-to",
+            text = text::excerpt(written.trim()),
+            most = text::grouped(most)
         ),
     }
 }

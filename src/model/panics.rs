@@ -15,8 +15,8 @@ struct Abandoned(String);
 
 /// Ends the running handler, which asked for something that has no answer.
 #[cold]
-pub(crate) fn abandon(failure: impl Into<String>) -> ! {
-    panic::resume_unwind(Box::new(Abandoned(failure.into())))
+pub(crate) fn abandon(failure: String) -> ! {
+    panic::resume_unwind(Box::new(Abandoned(failure)))
 }
 
 /// Runs an algorithm's code. The error ends a sentence that starts with the process's name.
@@ -35,8 +35,12 @@ fn describe(payload: Box<dyn Any + Send>) -> String {
         return failure.clone();
     }
     let message = payload.downcast_ref::<String>().map(String::as_str);
-    let message = message.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-    format!("panicked{}: {message}", PANIC_PLACE.take().unwrap_or_default())
+    let message = message.or(payload.downcast_ref::<&str>().copied());
+    let message = message.map_or_else(|| say!("panic-without-message"), str::to_owned);
+    match PANIC_PLACE.take() {
+        Some(place) => say!("panicked-at", place, message),
+        None => say!("panicked-somewhere", message),
+    }
 }
 
 /// Keeps guarded panics off standard error, where they would read as crashes of Jeton.
@@ -47,8 +51,7 @@ pub(crate) fn silence_caught_panics() {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             if CATCHING.get() {
-                PANIC_PLACE
-                    .set(info.location().map(|at| format!(" at {}:{}", at.file(), at.line())));
+                PANIC_PLACE.set(info.location().map(|at| format!("{}:{}", at.file(), at.line())));
             } else {
                 previous(info);
             }

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use super::faults::{CrashLoses, Fault, Faults, Outage, Unlimited};
 use super::limits::Limits;
-use super::options::whole;
+use super::options::{unknown, whole};
 use super::timing::Daemon;
 use super::workload::{self, Proposals, WorkloadOptions};
 use super::{Channels, Delay, Ids, Load, Network, Pid, PidSet, Timers};
-use crate::error::{Error, Result, bail};
+use crate::error::{Result, refuse};
 
 /// A network, and the options under which to run an algorithm on it.
 ///
@@ -321,7 +321,13 @@ impl Scenario {
             "seed" => self.seed = whole(value, u64::MAX)?,
             "delay" => self.delay = value.parse()?,
             _ if self.faults.set(option, value, &self.network)? => {}
-            _ => return Err(Error::unknown("option", option, Self::OPTIONS)),
+            _ => {
+                return Err(unknown(
+                    |name| say!("no-such-scenario-option", name),
+                    option,
+                    Self::OPTIONS,
+                ));
+            }
         }
         Ok(())
     }
@@ -337,7 +343,7 @@ impl Scenario {
         }
         let names = super::name::split(list, |c| c == ',')?;
         if names.is_empty() {
-            bail!("no process is named");
+            refuse!("no-process-named");
         }
         names.iter().map(|name| self.network.process(&super::name::unquoted(name)?)).collect()
     }

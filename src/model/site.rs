@@ -54,7 +54,7 @@ impl<'a> Site<'a> {
     pub(super) fn timer(&self, name: &str) -> TimerId {
         match self.system.timer_names.iter().position(|known| known == name) {
             Some(position) => position as TimerId + 1,
-            None => abandon(format!("used the timer `{name}`, which is not declared")),
+            None => abandon(say!("used-undeclared-timer", name)),
         }
     }
 
@@ -75,7 +75,7 @@ impl<'a> Site<'a> {
     pub fn parameter(&self, name: &str) -> u64 {
         match self.system.parameters.iter().find(|known| known.0 == name) {
             Some(&(_, value)) => value,
-            None => abandon(format!("asked for `{name}`, which is no parameter")),
+            None => abandon(say!("asked-for-no-parameter", name)),
         }
     }
 
@@ -103,10 +103,9 @@ impl<'a> Site<'a> {
         let network = &self.system.network;
         match network.channel(self.me, neighbour) {
             Some(channel) => network.weight(channel),
-            None => abandon(format!(
-                "asked for the weight of a link to {}, which is not a neighbour",
-                self.system.shown(neighbour)
-            )),
+            None => {
+                abandon(say!("asked-for-weight-of-no-link", other = self.system.shown(neighbour)))
+            }
         }
     }
 
@@ -114,7 +113,7 @@ impl<'a> Site<'a> {
     pub fn successor(&self) -> Pid {
         match self.system.successors() {
             Some(successors) => successors[self.me.index()],
-            None => abandon("asked which way the ring goes, but the network is not a ring"),
+            None => abandon(say!("asked-for-way-of-no-ring")),
         }
     }
 
@@ -140,7 +139,7 @@ impl<'a> Site<'a> {
     fn given_tree(&self) -> &'a [Option<Pid>] {
         match self.system.given_tree() {
             Some(parents) => parents,
-            None => abandon("asked for the given tree, but its problem is to build one"),
+            None => abandon(say!("asked-for-tree-to-build")),
         }
     }
 }

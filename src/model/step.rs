@@ -172,7 +172,5 @@ impl<M> Step<M> {
 
 /// The error for code that gave two different results from the same state.
 pub(crate) fn not_deterministic(evidence: &str) -> Error {
-    Error::new(evidence).with_help(
-        "handlers must be deterministic: no clock, entropy, global state or HashMap order",
-    )
+    Error::new(evidence).with_help(say!("determinism-help"))
 }

@@ -22,7 +22,7 @@ use super::timing::Timing;
 use super::value::Value;
 use super::workload::{Demand, Workload};
 use super::{Channels, Fault, Ids, Input, Load, Network, Pid, PidSet, Scenario, Timers, name};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::text;
 use itertools::Itertools;
 
@@ -110,8 +110,8 @@ impl System {
             let members =
                 chosen.clone().unwrap_or_else(|| network.processes().take(default).collect());
             match members.iter().find(|&member| !network.contains(member)) {
-                Some(stranger) => bail!("{role} {stranger} is not in the network"),
-                None if members.is_empty() => bail!("there must be at least one {role}"),
+                Some(stranger) => refuse!("member-outside-network", role, stranger),
+                None if members.is_empty() => refuse!("nobody-in-role", role),
                 None => Ok(members),
             }
         };
@@ -124,18 +124,18 @@ impl System {
         if needs.has_requests {
             requesters.extend(&members("requester", &scenario.requesters, network.size())?);
             if scenario.requests.is_none() && scenario.load == Load::Sequential {
-                bail!("a sequential load needs a bounded number of requests");
+                refuse!("sequential-load-unbounded");
             }
         }
         let transfers = needs.transfers.map(|default| scenario.transfers.unwrap_or(default));
         if transfers > Some(MAX_TRANSFERS) {
-            bail!("a process makes at most {}", text::count(MAX_TRANSFERS, "transfer"));
+            refuse!("too-many-for-one-process", most = say!("n-transfers", n = MAX_TRANSFERS));
         }
         let (channels, faults) = (scenario.channels.unwrap_or_default(), &scenario.faults);
         faults.check(network)?;
         let tampers = faults.budgeted().budget.entries().any(|(fault, _)| fault.is_of_channel());
         if tampers && channels == Channels::Registers {
-            bail!("a register neither loses nor duplicates");
+            refuse!("register-has-no-faults");
         }
         let mut ids = scenario.ids.clone();
         if ids == Ids::Random {
@@ -234,14 +234,12 @@ impl System {
     /// The channels, or what takes their place, in a few words.
     pub(crate) fn medium(&self) -> String {
         match self.timing {
-            Timing::Asynchronous => self.channels.described().to_owned(),
+            Timing::Asynchronous => self.channels.described().to_string(),
             Timing::Rounds if self.channels == Channels::Fifo => {
-                "synchronous rounds, FIFO channels".to_owned()
+                say!("medium-fifo-rounds")
             }
-            Timing::Rounds => "synchronous rounds".to_owned(),
-            Timing::SharedState { daemon, is_fair } => {
-                format!("shared state, a {}{daemon} daemon", if is_fair { "fair " } else { "" })
-            }
+            Timing::Rounds => say!("medium-rounds"),
+            Timing::SharedState { daemon, is_fair } => say!("medium-shared-state", daemon, is_fair),
         }
     }
 
@@ -338,6 +336,11 @@ impl System {
         usize::from(timer).checked_sub(1).map_or("timer", |position| &self.timer_names[position])
     }
 
+    /// The name of `timer` for a person.
+    pub(crate) fn shown_timer(&self, timer: TimerId) -> String {
+        if timer == 0 { say!("unnamed-timer") } else { self.timer_name(timer).to_owned() }
+    }
+
     pub(crate) fn owner(&self, id: u64) -> Option<Pid> {
         let id = u32::try_from(id).ok()?;
         let rank = (id as usize).checked_sub(1).filter(|&rank| rank < self.network.size());
@@ -392,7 +395,7 @@ impl System {
     pub(crate) fn shown_action(&self, action: u32) -> String {
         let name = self.action_names.get(&action).filter(|name| !name.is_empty());
         name.map_or_else(
-            || format!("action {action}"),
+            || say!("unnamed-action", action),
             |name| text::printable(&text::excerpt(name)).into_owned(),
         )
     }
@@ -450,17 +453,15 @@ fn owners(ids: &Ids, network: &Network) -> Result<FxHashMap<u32, Pid>> {
     let mut owners = FxHashMap::default();
     let Ids::Listed(ids) = ids else { return Ok(owners) };
     if ids.len() != network.size() {
-        let (given, needed) =
-            (text::count(ids.len(), "id"), text::count(network.size(), "process"));
-        return Err(Error::new(format!("{given} for {needed}")).with_help("give one id to each"));
+        let given = say!("n-ids", n = ids.len());
+        let message = say!("not-one-for-each", given, n = network.size());
+        return Err(Error::new(message).with_help(say!("one-id-each-help")));
     }
     for (process, &id) in network.processes().zip(ids) {
         if let Some(first) = owners.insert(id, process) {
             let (first, second) = (network.shown(first), network.shown(process));
-            return Err(Error::new(format!(
-                "processes {first} and {second} have the same id, {id}"
-            ))
-            .with_help("ids must be distinct"));
+            return Err(Error::new(say!("ids-repeated", first, second, id))
+                .with_help(say!("ids-repeated-help")));
         }
     }
     Ok(owners)

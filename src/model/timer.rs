@@ -16,8 +16,8 @@ impl Timer {
     /// In words, for the timer that is called `name`.
     pub(crate) fn remark(self, name: &str) -> String {
         match self {
-            Self::Set { delay_ticks } => format!("{name} set to {delay_ticks}"),
-            Self::Cancelled => format!("{name} cancelled"),
+            Self::Set { delay_ticks } => say!("remark-timer-set", name, delay_ticks),
+            Self::Cancelled => say!("remark-timer-cancelled", name),
         }
     }
 }

@@ -32,7 +32,7 @@ pub enum Daemon {
 
 words!(
     Daemon,
-    "daemon",
+    |name| say!("no-such-daemon", name),
     Central = "central",
     Distributed = "distributed",
     Synchronous = "synchronous"

@@ -65,7 +65,7 @@ impl Value {
     pub(crate) fn of(value: &(impl Serialize + ?Sized)) -> Self {
         match visit::visit(value, Assembler::default()) {
             (Assembler { result: Some(value), .. }, true) => value,
-            _ => Self::Text("(cannot be serialised)".to_owned()),
+            _ => Self::Text(say!("value-not-serialisable")),
         }
     }
 

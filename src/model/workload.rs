@@ -6,11 +6,11 @@ use std::str::FromStr;
 use itertools::Itertools;
 use rand::RngExt;
 
-use super::options::whole;
+use super::options::{unknown, whole};
 use super::random::Stream;
 use super::{Network, Pid, PidSet};
-use crate::error::{Error, Result, bail};
-use crate::text;
+use crate::error::{Error, Result, refuse};
+use crate::text::Phrase;
 
 /// The most broadcasts or operations of one process, since its status may list them all.
 const MAX_EACH: u32 = 1000;
@@ -46,7 +46,7 @@ impl FromStr for Proposals {
             "ids" => Ok(Self::Ids),
             "binary" => Ok(Self::Binary),
             word if word.starts_with(char::is_alphabetic) => {
-                Err(Error::unknown("kind of proposals", text, ["ids", "binary"]))
+                Err(unknown(|name| say!("no-such-proposals", name), text, ["ids", "binary"]))
             }
             list => {
                 let values = items(list).map(|value| Ok(whole(value, u32::MAX.into())? as u32));
@@ -65,7 +65,7 @@ pub(super) fn votes(list: &str) -> Result<Vec<bool>> {
     let vote = |word: &str| match word.to_lowercase().as_str() {
         "yes" | "true" | "1" => Ok(true),
         "no" | "false" | "0" => Ok(false),
-        _ => Err(Error::unknown("vote", word, ["yes", "no"])),
+        _ => Err(unknown(|name| say!("no-such-vote", name), word, ["yes", "no"])),
     };
     items(list).map(vote).collect()
 }
@@ -145,25 +145,23 @@ impl WorkloadOptions {
         seed: u64,
     ) -> Result<Workload> {
         let size = network.size();
-        let one_each = |given: usize, noun: &str| {
+        let one_each = |given: usize, noun: Phrase| {
             if given != size {
-                let (given, needed) = (text::count(given, noun), text::count(size, "process"));
-                return Err(
-                    Error::new(format!("{given} for {needed}")).with_help("give one to each")
-                );
+                let message = say!("not-one-for-each", given = noun.counted(given), n = size);
+                return Err(Error::new(message).with_help(say!("not-one-for-each-help")));
             }
             Ok(())
         };
-        let each = |given: Option<u32>, noun: &str| match given.unwrap_or(1) {
+        let each = |given: Option<u32>, noun: Phrase| match given.unwrap_or(1) {
             each if each > MAX_EACH => {
-                bail!("a process makes at most {}", text::count(MAX_EACH, noun))
+                refuse!("too-many-for-one-process", most = noun.counted(MAX_EACH))
             }
             each => Ok(each),
         };
         let members = |given: &Option<PidSet>, role: &str| {
             let members = given.clone().unwrap_or_else(|| network.processes().collect());
             match members.iter().find(|&member| !network.contains(member)) {
-                Some(stranger) => bail!("{role} {stranger} is not in the network"),
+                Some(stranger) => refuse!("member-outside-network", role, stranger),
                 None => Ok(members),
             }
         };
@@ -176,24 +174,24 @@ impl WorkloadOptions {
                     Some((0..size).map(|_| random.random_range(0..=1)).collect())
                 }
                 Some(Proposals::Listed(values)) => {
-                    one_each(values.len(), "proposal").map(|()| Some(values.clone()))?
+                    one_each(values.len(), phrase!("n-proposals")).map(|()| Some(values.clone()))?
                 }
             }),
             Demand::Votes => {
                 let votes = self.votes.clone().unwrap_or_else(|| vec![true; size]);
-                one_each(votes.len(), "vote").map(|()| Workload::Votes(votes))?
+                one_each(votes.len(), phrase!("n-votes")).map(|()| Workload::Votes(votes))?
             }
             Demand::Broadcasts => Workload::Broadcasts {
-                each: each(self.broadcasts, "broadcast")?,
+                each: each(self.broadcasts, phrase!("n-broadcasts"))?,
                 senders: members(&self.senders, "sender")?,
             },
             Demand::Operations => Workload::Operations {
-                each: each(self.operations, "operation")?,
+                each: each(self.operations, phrase!("n-operations"))?,
                 clients: members(requesters, "requester")?,
                 writers: members(&self.writers, "writer")?,
             },
             Demand::Inputs => Workload::Inputs {
-                each: each(self.inputs, "input")?,
+                each: each(self.inputs, phrase!("n-inputs"))?,
                 clients: members(requesters, "requester")?,
             },
         })

@@ -6,19 +6,18 @@ use super::{Descriptor, Judgement, Outcome, Property, Task};
 use crate::model::workload::{Demand, Workload};
 use crate::model::{Announcement, Pid, PidSet, announcement};
 
-const AGREEMENT: Property =
-    Property::safety("agreement", "none commits where another aborts, even if one crashes");
+const AGREEMENT: Property = Property::safety("agreement", phrase!("demands-commit-agreement"));
 const COMMIT_VALIDITY: Property =
-    Property::safety("commit-validity", "a commit comes only if all voted yes");
+    Property::safety("commit-validity", phrase!("demands-commit-validity"));
 const ABORT_VALIDITY: Property =
-    Property::safety("abort-validity", "an abort comes only after a no, a fault or a suspicion");
+    Property::safety("abort-validity", phrase!("demands-abort-validity"));
 
 pub(super) const ATOMIC_COMMIT: Descriptor = Descriptor {
     demand: Demand::Votes,
     announcements: &[&announcement::COMMIT, &announcement::ABORT],
     waivable: &["decided"],
     is_uniform: true,
-    outcomes: "distinct decisions",
+    outcomes: Some(phrase!("outcomes-decisions")),
     ..Descriptor::fault_tolerant::<AtomicCommit>("atomic-commit", "validation-atomique")
 };
 
@@ -83,15 +82,14 @@ impl Rules for AtomicCommit {
         };
         let name = |process| self.system().shown(process);
         if let Some(objector) = self.objector.filter(|_| commits) {
-            return Err(COMMIT_VALIDITY.broken(format!(
-                "Process {} committed, though process {} voted no.",
-                name(process),
-                name(objector)
+            return Err(COMMIT_VALIDITY.broken(say!(
+                "committed-despite-no",
+                process = name(process),
+                objector = name(objector)
             )));
         }
         if *status.decision.get_or_insert(commits) != commits {
-            return Err(INTEGRITY
-                .broken(format!("Process {} has both committed and aborted.", name(process))));
+            return Err(INTEGRITY.broken(say!("committed-and-aborted", process = name(process))));
         }
         Ok(())
     }
@@ -103,11 +101,10 @@ impl Rules for AtomicCommit {
         };
         let Some(aborted) = first(false) else { return Ok(()) };
         if let Some(committed) = first(true) {
-            return Err(AGREEMENT
-                .broken(format!("Process {committed} committed, and process {aborted} aborted.")));
+            return Err(AGREEMENT.broken(say!("commits-differ", committed, aborted)));
         }
         if !self.may_abort() && !statuses.iter().any(|status| status.is_disturbed) {
-            return Err(ABORT_VALIDITY.broken(format!("Process {aborted} aborted, though all voted yes, nothing failed and nobody was suspected.")));
+            return Err(ABORT_VALIDITY.broken(say!("aborted-without-cause", aborted)));
         }
         Ok(())
     }

@@ -1,16 +1,15 @@
 //! Broadcast: the initiator's information reaches everyone, and `done` comes only after that.
 
-use super::rules::{BuiltIn, DONE, Rules, subject, survivors};
+use super::rules::{BuiltIn, DONE, Rules, named, survivors};
 use super::{Descriptor, Judgement, Outcome, Property, Task};
 use crate::model::{Announcement, Pid, PidSet, announcement};
 
-const INFORMED: Property = Property::liveness("informed", "every process is informed");
-const DONE_LAST: Property =
-    Property::safety("done-last", "`done` comes only at the initiator, after all are informed");
+const INFORMED: Property = Property::liveness("informed", phrase!("demands-informed"));
+const DONE_LAST: Property = Property::safety("done-last", phrase!("demands-done-last"));
 
 pub(super) const BROADCAST: Descriptor = Descriptor {
     announcements: &[&announcement::INFORMED, &announcement::DONE],
-    crash_caveat: Some("`done` need not come if the initiator crashes"),
+    crash_caveat: Some(phrase!("caveat-broadcast")),
     ..Descriptor::new::<Broadcast>("broadcast", "diffusion")
 };
 
@@ -63,8 +62,7 @@ impl Rules for Broadcast {
             Announcement::Done if is_root => status.done = true,
             Announcement::Done => {
                 let process = self.system().shown(process);
-                let sentence =
-                    format!("Process {process} announced `done`, but is not the initiator.");
+                let sentence = say!("done-elsewhere", process);
                 return Err(DONE_LAST.broken(sentence));
             }
             _ => return self.foreign(process, what),
@@ -83,23 +81,21 @@ impl Rules for Broadcast {
         if missed.is_empty() {
             return Ok(());
         }
-        let missed = subject(self.system(), &missed, "is", "are");
-        Err(DONE_LAST.broken(format!("`done` came too early: {missed} not informed yet.")))
+        let (who, n) = (named(self.system(), &missed), missed.len());
+        Err(DONE_LAST.broken(say!("done-before-informed", who, n)))
     }
 
     fn in_the_end(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
         let missed = self.uninformed(statuses, crashed);
         if !missed.is_empty() {
-            let missed = subject(self.system(), &missed, "is", "are");
-            return Err(
-                INFORMED.broken(format!("Nothing more can happen, and {missed} not informed."))
-            );
+            let (who, n) = (named(self.system(), &missed), missed.len());
+            return Err(INFORMED.broken(say!("never-informed", who, n)));
         }
         if self.0.promises_done
             && !self.is_done(statuses)
             && !crashed.contains(self.system().root())
         {
-            return Err(DONE.broken("Deadlock: nothing more can happen, and `done` never came."));
+            return Err(DONE.broken(say!("broadcast-never-done")));
         }
         Ok(())
     }

@@ -1,30 +1,26 @@
 //! Consensus: the processes decide one of the values that they proposed.
 
-use super::rules::{BuiltIn, Rules, When, subject, survivors};
+use super::rules::{BuiltIn, Rules, When, named, survivors};
 use super::{Descriptor, Judgement, Outcome, Property, Task};
 use crate::model::workload::{Demand, Workload};
 use crate::model::{Announcement, Pid, PidSet, announcement};
 
-const AGREEMENT: Property =
-    Property::safety("agreement", "no two correct processes decide differently");
+const AGREEMENT: Property = Property::safety("agreement", phrase!("demands-agreement"));
 const UNIFORM_AGREEMENT: Property =
-    Property::safety("agreement", "no two processes decide differently, even if one crashes");
-const VALIDITY: Property = Property::safety("validity", "what is decided was proposed");
+    Property::safety("agreement", phrase!("demands-uniform-agreement"));
+const VALIDITY: Property = Property::safety("validity", phrase!("demands-validity"));
 const VALIDITY_WITH_LIARS: Property =
-    Property::safety("validity", "if all but the liars propose one value, no other is decided");
-pub(super) const INTEGRITY: Property =
-    Property::safety("integrity", "no process changes its mind, though it may repeat its decision");
-pub(super) const DECIDED: Property = Property::liveness("decided", "every correct process decides");
+    Property::safety("validity", phrase!("demands-validity-with-liars"));
+pub(super) const INTEGRITY: Property = Property::safety("integrity", phrase!("demands-integrity"));
+pub(super) const DECIDED: Property = Property::liveness("decided", phrase!("demands-decided"));
 
 pub(super) const CONSENSUS: Descriptor = Descriptor {
     demand: Demand::Proposals,
     announcements: &[&announcement::DECIDE],
     waivable: &["decided"],
     is_symmetric: true,
-    outcomes: "distinct decisions",
-    crash_caveat: Some(
-        "a process that crashes may have decided otherwise: `uniform-consensus` forbids that",
-    ),
+    outcomes: Some(phrase!("outcomes-decisions")),
+    crash_caveat: Some(phrase!("caveat-consensus")),
     ..Descriptor::fault_tolerant::<Consensus>("consensus", "consensus")
 };
 
@@ -53,10 +49,9 @@ pub(super) fn all_decided<S>(
     if undecided.is_empty() || task.waives(&DECIDED) {
         return Ok(());
     }
-    Err(DECIDED.broken(format!(
-        "{when}, and {} not decided.",
-        subject(&task.system, &undecided, "has", "have")
-    )))
+    when.breaks(&DECIDED, || {
+        say!("never-decided", when, who = named(&task.system, &undecided), n = undecided.len())
+    })
 }
 
 impl BuiltIn for Consensus {
@@ -97,21 +92,19 @@ impl Rules for Consensus {
             .unanimous_proposal()
             .filter(|&proposed| proposed != value && system.expects_liars)
         {
-            return Err(VALIDITY.broken(format!(
-                "Process {} decided {value}, though all but the liars proposed {proposed}.",
-                name()
+            return Err(VALIDITY.broken(say!(
+                "decided-against-all",
+                process = name(),
+                value,
+                proposed
             )));
         }
         if !is_proposed && !system.expects_liars {
-            return Err(VALIDITY
-                .broken(format!("Process {} decided {value}, which nobody proposed.", name())));
+            return Err(VALIDITY.broken(say!("decided-unproposed", process = name(), value)));
         }
         match *status.get_or_insert(value) {
             first if first == value => Ok(()),
-            first => {
-                Err(INTEGRITY
-                    .broken(format!("Process {} decided {first}, and then {value}.", name())))
-            }
+            first => Err(INTEGRITY.broken(say!("decided-twice", process = name(), first, value))),
         }
     }
 
@@ -123,8 +116,7 @@ impl Rules for Consensus {
         let Some((a, first)) = decisions.next() else { return Ok(()) };
         decisions.find(|other| other.1 != first).map_or(Ok(()), |(b, second)| {
             let [a, b] = [a, b].map(|process| self.system().shown(process));
-            Err(AGREEMENT
-                .broken(format!("Process {a} decided {first}, and process {b} decided {second}.")))
+            Err(AGREEMENT.broken(say!("decisions-differ", a, first, b, second)))
         })
     }
 

@@ -9,7 +9,7 @@ pub(super) const DECLARED: Descriptor = Descriptor {
     initiators: Initiators::All,
     demand: Demand::Inputs,
     runs: Runs::Settle,
-    outcomes: "",
+    outcomes: None,
     properties: |task| declaration(task).properties(),
     monitor: |task| declaration(&task).monitor(task.clone()),
     judge: |task| declaration(&task).judge(task.clone()),

@@ -11,7 +11,7 @@ impl Descriptor {
         Self {
             name,
             french,
-            noun: name,
+            noun: phrase!("noun-any-problem"),
             is_stated: true,
             initiators: Initiators::One,
             allows_few_initiators: false,
@@ -28,7 +28,7 @@ impl Descriptor {
             measures_distances: false,
             uses_ids: false,
             uses_weights: false,
-            outcomes: "distinct",
+            outcomes: Some(phrase!("outcomes-distinct")),
             ordered_by: None,
             crash_caveat: None,
             properties: R::properties,

@@ -10,6 +10,7 @@ use crate::model::input::{self, InputKind};
 use crate::model::term::Term;
 use crate::model::workload::Demand;
 use crate::model::{Initiators, Needs, Site, System};
+use crate::text::Phrase;
 
 #[derive(Debug)]
 pub(crate) struct Descriptor {
@@ -17,7 +18,7 @@ pub(crate) struct Descriptor {
     pub(crate) name: &'static str,
     pub(crate) french: &'static str,
     /// Its name in an error message about inputs, such as "mutual exclusion".
-    pub(crate) noun: &'static str,
+    pub(crate) noun: Phrase,
     /// False for the stand-in that a listing with no `solves` gets.
     pub(crate) is_stated: bool,
     pub(crate) initiators: Initiators,
@@ -44,13 +45,13 @@ pub(crate) struct Descriptor {
     pub(crate) measures_distances: bool,
     pub(crate) uses_ids: bool,
     pub(crate) uses_weights: bool,
-    /// What `--costs` calls the outcomes that it counts, such as "distinct trees". It is empty if
+    /// What `--costs` calls the outcomes that it counts, such as "distinct trees". It is `None` if
     /// nothing tells one outcome from another.
-    pub(crate) outcomes: &'static str,
+    pub(crate) outcomes: Option<Phrase>,
     /// The announcement whose order is the outcome, if any, such as `inside` for a mutex.
     pub(crate) ordered_by: Option<&'static AnnouncementKind>,
     /// A warning on what "holds" does not promise when processes crash.
-    pub(crate) crash_caveat: Option<&'static str>,
+    pub(crate) crash_caveat: Option<Phrase>,
     pub(super) properties: fn(&Task) -> Vec<Property>,
     pub(super) monitor: fn(Task) -> Box<dyn Monitor>,
     pub(super) judge: fn(Task) -> Box<dyn Judge>,

@@ -3,24 +3,21 @@
 //! The initiator is active from the outset, and any process after a delivery. An active one may
 //! make transfers, and goes idle at last.
 
-use super::rules::{BuiltIn, Rules, subject, those};
+use super::rules::{BuiltIn, Rules, named, those};
 use super::transfers::{DELIVERED, FAITHFUL, Ledger, Ledgers, why_no_transfer};
 use super::{Descriptor, Inputs, Judgement, Observed, Outcome, Property, Task};
 use crate::model::input::{self, InputKind};
 use crate::model::{Announcement, Input, Pid, PidSet, announcement};
 
-const NOT_EARLY: Property =
-    Property::safety("not-early", "no `done` while a process is active or a transfer in flight");
-const DETECTED: Property = Property::liveness("detected", "`done` comes once the computation ends");
+const NOT_EARLY: Property = Property::safety("not-early", phrase!("demands-not-early"));
+const DETECTED: Property = Property::liveness("detected", phrase!("demands-detected"));
 
 pub(super) const DETECTION: Descriptor = Descriptor {
-    noun: "termination detection",
+    noun: phrase!("noun-termination-detection"),
     inputs: &[&input::TRANSFER, &input::IDLE],
     transfers: Some(2),
     announcements: &[&announcement::DELIVERED, &announcement::DONE],
-    crash_caveat: Some(
-        "`done` need not come if the initiator crashes, and no transfer is owed to a process that has crashed",
-    ),
+    crash_caveat: Some(phrase!("caveat-detection")),
     ..Descriptor::new::<Detection>("termination-detection", "détection-de-terminaison")
 };
 
@@ -60,12 +57,16 @@ impl Detection {
         // A crash makes a process idle, but it can be active again after a restart.
         let mut active: Vec<Pid> = self.system().network.processes().collect();
         active.retain(|&process| self.is_active(process, &statuses[process.index()]));
-        let flaw = match self.ledgers(statuses).in_flight(&excused(statuses)) {
-            _ if !active.is_empty() => subject(self.system(), &active, "is active", "are active"),
-            Some(transfer) => format!("{} is in flight", transfer.described(self.system())),
+        let sentence = match self.ledgers(statuses).in_flight(&excused(statuses)) {
+            _ if !active.is_empty() => {
+                say!("done-while-active", who = named(self.system(), &active), n = active.len())
+            }
+            Some(transfer) => {
+                say!("done-while-in-flight", transfer = transfer.described(self.system()))
+            }
             None => return Ok(()),
         };
-        Err(NOT_EARLY.broken(format!("`done` came too early: {flaw}.")))
+        Err(NOT_EARLY.broken(sentence))
     }
 }
 
@@ -97,7 +98,7 @@ impl Rules for Detection {
     }
 
     fn why_not(&self, process: Pid, status: &Status, _: &InputKind, to: Option<Pid>) -> String {
-        let Some(to) = to else { return "is idle already".to_owned() };
+        let Some(to) = to else { return say!("idle-already") };
         let is_idle = !self.is_active(process, status);
         why_no_transfer(self.system(), process, to, is_idle)
     }
@@ -161,8 +162,7 @@ impl Rules for Detection {
         if statuses.iter().any(|status| status.done) || crashed.contains(self.system().root()) {
             return Ok(());
         }
-        Err(DETECTED
-            .broken("The computation has ended, nothing more can happen, and `done` never came."))
+        Err(DETECTED.broken(say!("end-never-detected")))
     }
 
     fn may_violate(&self, status: &Status) -> bool {

@@ -1,20 +1,20 @@
 //! Election: every process comes to name the same leader.
 
-use super::rules::{BuiltIn, Rules, subject, survivors};
+use super::rules::{BuiltIn, Rules, named, survivors};
 use super::{Descriptor, Judgement, Outcome, Property, Task, Violation};
 use crate::model::{Announcement, Initiators, Pid, PidSet, announcement};
 
-const AGREEMENT: Property = Property::safety("agreement", "all announcements name one id");
-const VALIDITY: Property = Property::safety("validity", "some process has the id announced");
-const DECIDED: Property = Property::liveness("decided", "every process announces the leader");
+const AGREEMENT: Property = Property::safety("agreement", phrase!("demands-one-leader"));
+const VALIDITY: Property = Property::safety("validity", phrase!("demands-real-leader"));
+const DECIDED: Property = Property::liveness("decided", phrase!("demands-known-leader"));
 
 pub(super) const ELECTION: Descriptor = Descriptor {
     initiators: Initiators::AllByDefault,
     allows_few_initiators: true,
     announcements: &[&announcement::LEADER],
     uses_ids: true,
-    outcomes: "distinct leaders",
-    crash_caveat: Some("the leader that the survivors agree on may be one that has crashed"),
+    outcomes: Some(phrase!("outcomes-leaders")),
+    crash_caveat: Some(phrase!("caveat-election")),
     ..Descriptor::new::<Election>("election", "élection")
 };
 
@@ -26,9 +26,7 @@ type Status = Option<u64>;
 impl Election {
     fn disagreement(&self, (a, first): (Pid, u64), (b, second): (Pid, u64)) -> Violation {
         let [a, b] = [a, b].map(|process| self.system().shown(process));
-        AGREEMENT.broken(format!(
-            "Two leaders: process {a} announced the id {first}, and process {b} the id {second}."
-        ))
+        AGREEMENT.broken(say!("two-leaders", a, first, b, second))
     }
 }
 
@@ -60,15 +58,12 @@ impl Rules for Election {
         let &Announcement::Leader(id) = what else { return self.foreign(process, what) };
         let name = || self.system().shown(process);
         if self.system().owner(id).is_none() {
-            let sentence = format!("Process {} announced the id {id}, which nobody has.", name());
+            let sentence = say!("leader-is-nobody", process = name(), id);
             return Err(VALIDITY.broken(sentence));
         }
         match *status.get_or_insert(id) {
             first if first == id => Ok(()),
-            first => Err(AGREEMENT.broken(format!(
-                "Two leaders: process {} announced the id {first}, and then the id {id}.",
-                name()
-            ))),
+            first => Err(AGREEMENT.broken(say!("leader-changed", process = name(), first, id))),
         }
     }
 
@@ -89,9 +84,8 @@ impl Rules for Election {
         if undecided.is_empty() {
             return Ok(());
         }
-        let undecided = subject(self.system(), &undecided, "has", "have");
-        Err(DECIDED
-            .broken(format!("Nothing more can happen, and {undecided} announced no leader.")))
+        let (who, n) = (named(self.system(), &undecided), undecided.len());
+        Err(DECIDED.broken(say!("leader-never-announced", who, n)))
     }
 
     fn may_violate(&self, status: &Status) -> bool {
@@ -110,9 +104,9 @@ impl Rules for Election {
     fn caveat(&self, statuses: &[Status], crashed: &PidSet) -> Option<String> {
         let leader = self.system().owner(announcements(statuses).next()?.1)?;
         crashed.contains(leader).then(|| {
-let leader = self.system().shown(leader);
-format!("the leader, {leader}, has crashed: an election demands agreement, not a live leader")
-})
+            let leader = self.system().shown(leader);
+            say!("leader-has-crashed", leader)
+        })
     }
 
     fn outcome(&self, statuses: &[Status]) -> Outcome {

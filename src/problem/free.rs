@@ -10,7 +10,7 @@ pub(super) const NONE: Descriptor = Descriptor {
     is_stated: false,
     is_uniform: true,
     is_symmetric: true,
-    outcomes: "",
+    outcomes: None,
     ..Descriptor::new::<Free>("none", "aucun")
 };
 

@@ -4,16 +4,13 @@ use super::rules::{BuiltIn, Rules, those};
 use super::{Descriptor, Judgement, Outcome, Property, Task};
 use crate::model::{Announcement, Pid, PidSet, announcement};
 
-const RIGHT_TOTAL: Property = Property::safety(
-    "right-total",
-    "a total comes only at the initiator, and is the sum of all ids",
-);
-const GATHERED: Property = Property::liveness("gathered", "the total is announced");
+const RIGHT_TOTAL: Property = Property::safety("right-total", phrase!("demands-right-total"));
+const GATHERED: Property = Property::liveness("gathered", phrase!("demands-gathered"));
 
 pub(super) const GATHER: Descriptor = Descriptor {
     announcements: &[&announcement::TOTAL],
     uses_ids: true,
-    crash_caveat: Some("no total is owed if the initiator crashes"),
+    crash_caveat: Some(phrase!("caveat-gather")),
     ..Descriptor::new::<Gather>("gather", "collecte")
 };
 
@@ -27,14 +24,6 @@ pub(super) struct Status {
 pub(super) struct Gather {
     task: Task,
     sum: u64,
-}
-
-impl Gather {
-    fn wrong(&self, process: Pid, total: u64, fault: &str) -> Judgement {
-        let process = self.system().shown(process);
-        Err(RIGHT_TOTAL
-            .broken(format!("Process {process} announced the total {total}, but {fault}.")))
-    }
 }
 
 impl BuiltIn for Gather {
@@ -60,7 +49,8 @@ impl Rules for Gather {
     fn announce(&self, process: Pid, status: &mut Status, what: &Announcement) -> Judgement {
         let &Announcement::Total(total) = what else { return self.foreign(process, what) };
         if process != self.system().root() {
-            return self.wrong(process, total, "is not the initiator");
+            let process = self.system().shown(process);
+            return Err(RIGHT_TOTAL.broken(say!("total-elsewhere", process, total)));
         }
         // Of several totals, keep the one most likely to be wrong: too large, or else the least.
         let totals = status.total.into_iter().chain([total]);
@@ -77,17 +67,15 @@ impl Rules for Gather {
         let mut crashed = those(statuses, |status| status.has_crashed);
         crashed.retain(|&process| process != system.root());
         let least = sum - crashed.iter().map(|&process| system.id(process)).sum::<u64>();
-        match statuses[system.root().index()].total.filter(|total| !(least..=sum).contains(total)) {
-            Some(total) if crashed.is_empty() => {
-                self.wrong(system.root(), total, &format!("the ids add up to {sum}"))
-            }
-            Some(total) => {
-                let fault =
-                    format!("the ids add up to {sum}, and those of the survivors to {least}");
-                self.wrong(system.root(), total, &fault)
-            }
-            None => Ok(()),
-        }
+        let total = statuses[system.root().index()].total;
+        let Some(total) = total.filter(|total| !(least..=sum).contains(total)) else {
+            return Ok(());
+        };
+        let process = system.shown(system.root());
+        Err(RIGHT_TOTAL.broken(match crashed.is_empty() {
+            true => say!("total-wrong", process, total, sum),
+            false => say!("total-wrong-for-survivors", process, total, sum, least),
+        }))
     }
 
     fn in_the_end(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
@@ -95,7 +83,7 @@ impl Rules for Gather {
         if statuses[root.index()].total.is_some() || crashed.contains(root) {
             return Ok(());
         }
-        Err(GATHERED.broken("Deadlock: nothing more can happen, and no total came."))
+        Err(GATHERED.broken(say!("total-never-came")))
     }
 
     fn may_violate(&self, status: &Status) -> bool {
@@ -109,12 +97,8 @@ impl Rules for Gather {
     fn caveat(&self, statuses: &[Status], crashed: &PidSet) -> Option<String> {
         let root = self.system().root();
         match statuses[root.index()].total {
-            None => crashed
-                .contains(root)
-                .then(|| "the initiator has crashed, so no total is owed".into()),
-            Some(total) => {
-                (total != self.sum).then(|| "the total lacks ids of processes that crashed".into())
-            }
+            None => crashed.contains(root).then(|| say!("total-not-owed")),
+            Some(total) => (total != self.sum).then(|| say!("total-lacks-crashed")),
         }
     }
 

@@ -66,7 +66,8 @@ pub(crate) trait Monitor {
     /// Makes what the process announced before its crash count again, which may break a property.
     fn restart(&mut self, process: Pid) -> Judgement;
     fn in_the_end(&self) -> Judgement;
-    fn eventually(&self, when: &str) -> Judgement;
+    /// Judges a state of a fair cycle. Unless `when` names that state, a violation may have no message.
+    fn eventually(&self, when: Option<&str>) -> Judgement;
     fn caveat(&self) -> Option<String>;
     fn promises(&self) -> Vec<Promise>;
     fn is_pending(&self, promise: Promise) -> bool;

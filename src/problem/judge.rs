@@ -170,8 +170,8 @@ impl<R: Rules> Judge for Numbered<R> {
     }
 
     fn is_legitimate(&self, statuses: &[StatusId], history: HistoryId) -> bool {
-        self.rules.eventually(&self.gather(statuses), &self.crashed(statuses), "").is_ok()
-            && self.rules.history_settled(self.history(history), When::Cycling).is_ok()
+        self.rules.eventually(&self.gather(statuses), &self.crashed(statuses), None).is_ok()
+            && self.rules.history_settled(self.history(history), When::Probing).is_ok()
     }
 
     fn promises(&self) -> Vec<Promise> {

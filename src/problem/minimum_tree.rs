@@ -7,7 +7,7 @@ use super::tree::{building_a_tree, through_crashed};
 use super::{Descriptor, Judgement, Observed, Outcome, Property, Task};
 use crate::model::{Announcement, Initiators, Network, Pid, PidSet, announcement};
 
-const MINIMUM: Property = Property::liveness("minimum", "the branches form the minimum tree");
+const MINIMUM: Property = Property::liveness("minimum", phrase!("demands-minimum"));
 
 pub(super) const MINIMUM_TREE: Descriptor = Descriptor {
     initiators: Initiators::AllByDefault,
@@ -106,9 +106,7 @@ impl Rules for MinimumTree {
         let &Announcement::Branch(end) = what else { return self.foreign(process, what) };
         if self.system().network.channel(process, end).is_none() {
             let [process, end] = [process, end].map(|p| self.system().shown(p));
-            return Err(MINIMUM.broken(format!(
-                "Process {process} announced a branch to {end}, which is not its neighbour."
-            )));
+            return Err(MINIMUM.broken(say!("branch-to-stranger", process, end)));
         }
         status.insert(end);
         Ok(())
@@ -122,22 +120,16 @@ impl Rules for MinimumTree {
         let counts = |link: &&Link| survives(**link, crashed);
         let spare = branches.difference(of_survivors.as_ref().unwrap_or(&self.tree)).find(counts);
         let missing = self.tree.difference(&branches).find(counts);
-        let between = |(a, b): Link| {
-            format!("between {} and {}", self.system().shown(a), self.system().shown(b))
-        };
-        let flaw = match (spare, missing) {
-            (Some(&link), _) => {
-                format!("the link {} is a branch, but not in the minimum tree", between(link))
-            }
-            (_, Some(&link)) => {
-                format!("the link {} is in the minimum tree, but no branch", between(link))
-            }
-            _ => match of_survivors.and_then(|_| apart(network, &branches, crashed)) {
-                Some(pair) => format!("no branches make a path {}", between(pair)),
+        let ends = |(a, b): Link| [a, b].map(|end| self.system().shown(end));
+        let flaw = match (spare.copied().map(ends), missing.copied().map(ends)) {
+            (Some([a, b]), _) => say!("flaw-spare-branch", a, b),
+            (_, Some([a, b])) => say!("flaw-missing-branch", a, b),
+            _ => match of_survivors.and_then(|_| apart(network, &branches, crashed)).map(ends) {
+                Some([a, b]) => say!("flaw-no-path", a, b),
                 None => return Ok(()),
             },
         };
-        Err(MINIMUM.broken(format!("Nothing more can happen, and {flaw}.")))
+        Err(MINIMUM.broken(say!("tree-ends-flawed", flaw)))
     }
 
     fn may_violate(&self, _: &PidSet) -> bool {

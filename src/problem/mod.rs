@@ -55,6 +55,7 @@ pub(crate) use task::UNHEARD;
 pub use verdict::{Verdict, Violation};
 
 use crate::error::Error;
+use crate::model::options::unknown;
 
 /// Declares [`Problem`], with one row for each: its variant, and its descriptor.
 macro_rules! problems {
@@ -152,6 +153,8 @@ impl FromStr for Problem {
     fn from_str(word: &str) -> Result<Self, Error> {
         let (all, name) = (Self::ALL.iter().copied(), |problem: Self| problem.descriptor().name);
         let found = all.clone().find(|&problem| name(problem).eq_ignore_ascii_case(word.trim()));
-        found.ok_or_else(|| Error::unknown("problem", word, all.map(name)))
+        found.ok_or_else(|| {
+            unknown(|name| say!("no-such-built-in-problem", name), word, all.map(name))
+        })
     }
 }

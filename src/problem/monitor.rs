@@ -74,10 +74,10 @@ impl<R: Rules> Monitor for Statuses<R> {
     fn why_not(&self, process: Pid, input: &InputKind, to: Option<Pid>) -> String {
         let problem = self.rules.task().problem;
         if !problem.takes(input) {
-            return format!("cannot {}: {}", input.verb, input.absence.replace("{}", problem.name));
+            return input.refused(say!("input-absent", input = input.word, problem = problem.name));
         }
         if !self.rules.system().handles(process, input.word) {
-            return format!("cannot {}: its role has no handler for that", input.verb);
+            return input.refused(say!("input-not-of-role"));
         }
         self.rules.why_not(process, &self.statuses[process.index()], input, to)
     }
@@ -125,9 +125,9 @@ impl<R: Rules> Monitor for Statuses<R> {
         self.strike(process, Fault::Restart).and_then(|()| self.judge_state())
     }
 
-    fn eventually(&self, when: &str) -> Judgement {
+    fn eventually(&self, when: Option<&str>) -> Judgement {
         self.rules.eventually(&self.statuses, &self.crashed, when)?;
-        self.rules.history_settled(&self.history, When::Cycling)
+        self.rules.history_settled(&self.history, When::cycling(when))
     }
 
     fn caveat(&self) -> Option<String> {

@@ -2,32 +2,28 @@
 
 use smallvec::smallvec;
 
-use super::rules::{BuiltIn, Rules, subject, survivors, those};
+use super::rules::{BuiltIn, Rules, named, survivors, those};
 use super::{
     Class, Descriptor, Inputs, Judgement, Observed, Outcome, PathPoint, Property, Runs, Task,
     Violation,
 };
 use crate::model::input::{self, InputKind};
 use crate::model::{Announcement, Initiators, Input, Pid, PidSet, announcement};
-use crate::text;
 
-const EXCLUSION: Property = Property::safety("exclusion", "never two inside");
-const ASKED: Property = Property::safety("asked", "none enters unasked");
-const SERVED: Property = Property::liveness("served", "every request is served");
-const CAUSAL: Property = Property::new(
-    "causal-exclusion",
-    "no two critical sections are causally independent",
-    Class::Causal,
-);
+const EXCLUSION: Property = Property::safety("exclusion", phrase!("demands-exclusion"));
+const ASKED: Property = Property::safety("asked", phrase!("demands-asked"));
+const SERVED: Property = Property::liveness("served", phrase!("demands-served"));
+const CAUSAL: Property =
+    Property::new("causal-exclusion", phrase!("demands-causal-exclusion"), Class::Causal);
 
 pub(super) const MUTUAL_EXCLUSION: Descriptor = Descriptor {
-    noun: "mutual exclusion",
+    noun: phrase!("noun-mutual-exclusion"),
     initiators: Initiators::AllByDefault,
     inputs: &[&input::REQUEST, &input::RELEASE],
     announcements: &[&announcement::INSIDE],
     runs: Runs::MayGoOn,
     is_symmetric: true,
-    outcomes: "distinct orders of entry",
+    outcomes: Some(phrase!("outcomes-entries")),
     ordered_by: Some(&announcement::INSIDE),
     ..Descriptor::new::<MutualExclusion>("mutual-exclusion", "exclusion-mutuelle")
 };
@@ -97,18 +93,18 @@ impl Rules for MutualExclusion {
 
     fn why_not(&self, process: Pid, status: &Status, kind: &InputKind, _: Option<Pid>) -> String {
         let cause = match status.stage {
-            _ if *kind == input::RELEASE => "it is not inside".to_owned(),
-            Stage::Inside => "it is inside".to_owned(),
+            _ if *kind == input::RELEASE => say!("input-not-inside"),
+            Stage::Inside => say!("input-while-inside"),
             _ if !self.system().is_requester(process) => {
-                "it is not among the --requesters".to_owned()
+                say!("input-not-among", option = "requesters")
             }
-            Stage::Waiting => "it is still waiting".to_owned(),
+            Stage::Waiting => say!("input-while-waiting"),
             Stage::Out => {
-                let requests = text::count(self.system().requests.unwrap_or(0), "request");
-                format!("it has made the {requests} that --requests allows")
+                let made = say!("n-requests", n = self.system().requests.unwrap_or(0));
+                say!("inputs-spent", made, option = "requests")
             }
         };
-        format!("cannot {}: {cause}", kind.verb)
+        kind.refused(cause)
     }
 
     fn crash(&self, status: &mut Status) {
@@ -122,16 +118,17 @@ impl Rules for MutualExclusion {
     }
 
     fn announce(&self, process: Pid, status: &mut Status, what: &Announcement) -> Judgement {
-        let fault = match (what, status.stage) {
+        let name = || self.system().shown(process);
+        let sentence = match (what, status.stage) {
             (Announcement::Inside, Stage::Waiting) => {
                 status.stage = Stage::Inside;
                 return Ok(());
             }
-            (Announcement::Inside, Stage::Out) => "entered the critical section without asking",
-            (Announcement::Inside, Stage::Inside) => "entered twice for one request",
+            (Announcement::Inside, Stage::Out) => say!("entered-unasked", process = name()),
+            (Announcement::Inside, Stage::Inside) => say!("entered-twice", process = name()),
             _ => return self.foreign(process, what),
         };
-        Err(ASKED.broken(format!("Process {} {fault}.", self.system().shown(process))))
+        Err(ASKED.broken(sentence))
     }
 
     fn always(&self, statuses: &[Status], _: &PidSet) -> Judgement {
@@ -140,8 +137,7 @@ impl Rules for MutualExclusion {
             return Ok(());
         }
         let inside = self.system().shown_all(inside);
-        Err(EXCLUSION
-            .broken(format!("Processes {inside} are inside the critical section at once.")))
+        Err(EXCLUSION.broken(say!("several-inside", inside)))
     }
 
     fn in_the_end(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
@@ -149,10 +145,8 @@ impl Rules for MutualExclusion {
         if waiting.is_empty() {
             return Ok(());
         }
-        let waiting = subject(self.system(), &waiting, "waits", "wait");
-        Err(SERVED.broken(format!(
-            "Deadlock: {waiting} to enter, and nothing more can happen unless another asks."
-        )))
+        let (who, n) = (named(self.system(), &waiting), waiting.len());
+        Err(SERVED.broken(say!("request-deadlocked", who, n)))
     }
 
     fn waits(&self, process: Pid, statuses: &[Status]) -> bool {
@@ -161,9 +155,7 @@ impl Rules for MutualExclusion {
 
     fn starvation(&self, process: Pid) -> Violation {
         let process = self.system().shown(process);
-        SERVED.broken(format!(
-            "Starvation: process {process} waits for ever while the cycle repeats."
-        ))
+        SERVED.broken(say!("request-starves", process))
     }
 
     fn may_violate(&self, status: &Status) -> bool {
@@ -211,10 +203,7 @@ impl Rules for MutualExclusion {
             && tally.independent.is_none()
         {
             let [process, previous] = [step.process, previous].map(|p| self.system().shown(p));
-            let violation = CAUSAL.broken(format!(
-                "Process {process} entered with no chain of messages from the exit of process \
-                 {previous}: under other delays both are inside at once."
-            ));
+            let violation = CAUSAL.broken(say!("entries-independent", process, previous));
             tally.independent = Some((point.steps, violation));
         }
         tally.entries.push(step.process);

@@ -1,6 +1,7 @@
 //! What a run achieved.
 
 use crate::model::Pid;
+use crate::text::Phrase;
 
 /// What a run achieved, in the terms of its problem. Lists are indexed by [`Pid::index`].
 ///
@@ -54,12 +55,18 @@ pub enum Outcome {
 
 impl Outcome {
     /// A warning if nothing was achieved, since doing nothing satisfies every safety property.
-    pub(crate) fn emptiness(&self) -> Option<&'static str> {
+    pub(crate) fn emptiness(&self) -> Option<Phrase> {
         match self {
-            Self::Decisions(all) if all.iter().all(Option::is_none) => Some("nothing was decided"),
-            Self::Commits(all) if all.iter().all(Option::is_none) => Some("nothing was decided"),
-            Self::Deliveries(all) if all.iter().all(Vec::is_empty) => Some("nothing was delivered"),
-            Self::Reads(all) if all.is_empty() => Some("nothing was read"),
+            Self::Decisions(all) if all.iter().all(Option::is_none) => {
+                Some(phrase!("nothing-decided"))
+            }
+            Self::Commits(all) if all.iter().all(Option::is_none) => {
+                Some(phrase!("nothing-decided"))
+            }
+            Self::Deliveries(all) if all.iter().all(Vec::is_empty) => {
+                Some(phrase!("nothing-delivered"))
+            }
+            Self::Reads(all) if all.is_empty() => Some(phrase!("nothing-read")),
             _ => None,
         }
     }

@@ -104,7 +104,7 @@ impl OwnProperties for Negation {
     fn judge(&self, moment: Moment, state: &GlobalState) -> Judgement {
         let Some(property) = self.first(moment) else { return Ok(()) };
         match self.0.judge(moment, state) {
-            Ok(()) => Err(property.broken("It is reached.")),
+            Ok(()) => Err(property.broken(say!("goal-reached"))),
             Err(violation) if violation.is_overrun() => Err(violation),
             Err(_) => Ok(()),
         }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 
 use super::Violation;
+use crate::model::wording::Wording;
+use crate::text::Phrase;
 
 pub(crate) type Judgement = Result<(), Violation>;
 
@@ -10,7 +12,7 @@ pub(crate) type Judgement = Result<(), Violation>;
 pub(crate) struct Property {
     pub(crate) name: Cow<'static, str>,
     /// What it demands, in a few words.
-    pub(crate) description: Cow<'static, str>,
+    pub(crate) description: Wording,
     pub(crate) class: Class,
 }
 
@@ -26,19 +28,20 @@ pub(crate) enum Class {
     Waived,
 }
 
-pub(crate) const NO_ERROR: Property = Property::safety("no-error", "no handler fails");
-pub(crate) const TERMINATION: Property = Property::liveness("termination", "the run ends");
+pub(crate) const NO_ERROR: Property = Property::safety("no-error", phrase!("demands-no-error"));
+pub(crate) const TERMINATION: Property =
+    Property::liveness("termination", phrase!("demands-termination"));
 
 impl Property {
-    pub(crate) const fn new(name: &'static str, description: &'static str, class: Class) -> Self {
-        Self { name: Cow::Borrowed(name), description: Cow::Borrowed(description), class }
+    pub(crate) const fn new(name: &'static str, description: Phrase, class: Class) -> Self {
+        Self { name: Cow::Borrowed(name), description: Wording::Phrase(description), class }
     }
 
-    pub(crate) const fn safety(name: &'static str, description: &'static str) -> Self {
+    pub(crate) const fn safety(name: &'static str, description: Phrase) -> Self {
         Self::new(name, description, Class::Safety)
     }
 
-    pub(crate) const fn liveness(name: &'static str, description: &'static str) -> Self {
+    pub(crate) const fn liveness(name: &'static str, description: Phrase) -> Self {
         Self::new(name, description, Class::Liveness)
     }
 

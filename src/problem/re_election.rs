@@ -4,14 +4,13 @@ use super::rules::{BuiltIn, Rules, When};
 use super::{Descriptor, Judgement, Outcome, Property, Task};
 use crate::model::{Announcement, Pid, PidSet, announcement};
 
-const AGREEMENT: Property =
-    Property::liveness("agreement", "in the end, all correct processes name one leader");
-const ALIVE: Property = Property::liveness("alive", "that leader is correct");
+const AGREEMENT: Property = Property::liveness("agreement", phrase!("demands-final-leader"));
+const ALIVE: Property = Property::liveness("alive", phrase!("demands-live-leader"));
 
 pub(super) const RE_ELECTION: Descriptor = Descriptor {
     announcements: &[&announcement::LEADER],
     uses_ids: true,
-    outcomes: "distinct leaders",
+    outcomes: Some(phrase!("outcomes-leaders")),
     ..Descriptor::fault_tolerant::<ReElection>("re-election", "réélection")
 };
 
@@ -53,27 +52,31 @@ impl Rules for ReElection {
         let (system, mut correct) = (self.system(), self.0.counted(statuses, crashed));
         let Some((first, &leader)) = correct.next() else { return Ok(()) };
         let view = |process, leader: Status| {
-            let leader = leader.map_or("no leader".to_owned(), |id| format!("the id {id}"));
-            format!("process {} names {leader}", system.shown(process))
+            let process = system.shown(process);
+            match leader {
+                Some(id) => say!("names-leader", process, id),
+                None => say!("names-no-leader", process),
+            }
         };
         let Some(id) = leader else {
-            return Err(AGREEMENT.broken(format!("{when}, and {}.", view(first, leader))));
+            return when
+                .breaks(&AGREEMENT, || say!("leader-missing", when, view = view(first, leader)));
         };
         if let Some((other, &named)) = correct.find(|other| *other.1 != leader) {
-            return Err(AGREEMENT.broken(format!(
-                "{when}, and {}, while {}.",
-                view(first, leader),
-                view(other, named)
-            )));
+            return when.breaks(&AGREEMENT, || {
+                say!(
+                    "leaders-differ",
+                    when,
+                    first = view(first, leader),
+                    second = view(other, named)
+                )
+            });
         }
         match system.owner(id) {
-            None => {
-                Err(ALIVE.broken(format!("{when}, and all name the id {id}, which nobody has.")))
-            }
-            Some(owner) if crashed.contains(owner) => Err(ALIVE.broken(format!(
-                "{when}, and the leader is process {}, which has crashed.",
-                system.shown(owner)
-            ))),
+            None => when.breaks(&ALIVE, || say!("final-leader-is-nobody", when, id)),
+            Some(owner) if crashed.contains(owner) => when.breaks(&ALIVE, || {
+                say!("final-leader-is-down", when, leader = system.shown(owner))
+            }),
             Some(_) => Ok(()),
         }
     }

@@ -6,26 +6,25 @@
 
 use std::collections::BTreeMap;
 
-use super::rules::{BuiltIn, Rules, When, subject, survivors};
+use super::rules::{BuiltIn, Rules, When, named, survivors};
 use super::{Descriptor, Inputs, Judgement, NO_ERROR, Observed, Outcome, Property, Task};
 use crate::model::input::{self, InputKind};
 use crate::model::workload::Demand;
 use crate::model::{Announcement, Input, Pid, PidSet, announcement};
-use crate::text;
 
 pub(crate) const LINEARIZABLE: Property =
-    Property::safety("linearizable", "each operation seems to take effect at one moment within it");
+    Property::safety("linearizable", phrase!("demands-linearizable"));
 pub(crate) const COMPLETED: Property =
-    Property::liveness("completed", "every operation of a correct process ends");
+    Property::liveness("completed", phrase!("demands-completed"));
 
 pub(super) const REGISTER: Descriptor = Descriptor {
-    noun: "a register",
+    noun: phrase!("noun-register"),
     demand: Demand::Operations,
     inputs: &[&input::READ, &input::WRITE],
     announcements: &[&announcement::READ, &announcement::WRITTEN],
     waivable: &["completed"],
     is_uniform: true,
-    outcomes: "distinct results",
+    outcomes: Some(phrase!("outcomes-results")),
     ..Descriptor::fault_tolerant::<Register>("register", "registre")
 };
 
@@ -82,18 +81,18 @@ impl History {
 
 impl Register {
     fn read(&self, history: &mut History, process: Pid, begun: usize, value: Value) -> Judgement {
-        let (system, shown) =
-            (self.system(), value.map_or("none".to_owned(), |value| value.to_string()));
-        let read = format!("the read by {} returned {shown}", system.shown(process));
-        if value.is_some() && !history.after.contains_key(&value) {
-            return Err(LINEARIZABLE.broken(format!(
-                "No order is possible: {read}, which nobody had begun to write."
-            )));
+        let name = || self.system().shown(process);
+        if let Some(value) = value.filter(|_| !history.after.contains_key(&value)) {
+            return Err(LINEARIZABLE.broken(say!("read-unwritten", process = name(), value)));
         }
-        if let Some((other, is_read)) = history.rival(value, begun) {
-            let earlier = if is_read { "a read" } else { "the write" };
-            return Err(LINEARIZABLE.broken(format!(
-                "Two operations cannot be ordered: {read}, but began after the end of {earlier} of {other}, which is newer."
+        if let Some((newer, is_read)) = history.rival(value, begun) {
+            let value = value.map_or("none".to_owned(), |value| value.to_string());
+            return Err(LINEARIZABLE.broken(say!(
+                "read-stale",
+                process = name(),
+                value,
+                is_read,
+                newer
             )));
         }
         if let Some(written) = value {
@@ -162,19 +161,17 @@ impl Rules for Register {
 
     fn why_not(&self, process: Pid, status: &Status, input: &InputKind, _: Option<Pid>) -> String {
         let cause = match status.pending {
-            Some(pending) => format!("its {pending} has not ended"),
+            Some(pending) => say!("input-while-pending", pending),
             None if !self.system().workload.is_client(process) => {
-                "it is not among the --requesters".to_owned()
+                say!("input-not-among", option = "requesters")
             }
             None if Some(status.begun) == self.system().workload.each() => {
-                format!(
-                    "it has made the {} that --operations allows",
-                    text::count(status.begun, "operation")
-                )
+                let made = say!("n-operations", n = status.begun);
+                say!("inputs-spent", made, option = "operations")
             }
-            None => "it is not among the --writers".to_owned(),
+            None => say!("input-not-among", option = "writers"),
         };
-        format!("cannot {}: {cause}", input.verb)
+        input.refused(cause)
     }
 
     /// An operation that is under way at a crash never ends, though it may take effect.
@@ -191,10 +188,8 @@ impl Rules for Register {
             (&Announcement::Read(value), Some(Input::Read)) => status.latest = Some(value),
             (Announcement::Written, Some(Input::Write(_))) => {}
             (Announcement::Read(_) | Announcement::Written, _) => {
-                let (name, word) = (self.system().shown(process), what.kind().word);
-                return Err(NO_ERROR.broken(format!(
-                    "Process {name} announced `{word}`, with no such operation under way."
-                )));
+                let (name, word) = (self.system().shown(process), what.kind().spoken());
+                return Err(NO_ERROR.broken(say!("answer-without-operation", name, word)));
             }
             _ => self.foreign(process, what)?,
         }
@@ -206,10 +201,14 @@ impl Rules for Register {
         if waiting.is_empty() || self.0.waives(&COMPLETED) {
             return Ok(());
         }
-        Err(COMPLETED.broken(format!(
-            "{when}, and {} an operation under way.",
-            subject(self.system(), &waiting, "has", "have")
-        )))
+        when.breaks(&COMPLETED, || {
+            say!(
+                "operation-never-ends",
+                when,
+                who = named(self.system(), &waiting),
+                n = waiting.len()
+            )
+        })
     }
 
     fn is_achieved(&self, statuses: &[Status], _: &PidSet) -> bool {

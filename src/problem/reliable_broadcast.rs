@@ -9,38 +9,28 @@ use super::{Descriptor, Inputs, Judgement, Observed, Outcome, Property, Task, Vi
 use crate::model::input::{self, InputKind};
 use crate::model::workload::Demand;
 use crate::model::{Announcement, Input, Pid, PidSet, announcement};
-use crate::text;
 
-const INTEGRITY: Property =
-    Property::safety("integrity", "only what was broadcast is delivered, and once");
-const VALIDITY: Property = Property::liveness("validity", "a correct sender delivers its own");
-const AGREEMENT: Property =
-    Property::liveness("agreement", "what a correct process delivers, all correct ones do");
+const INTEGRITY: Property = Property::safety("integrity", phrase!("demands-delivery-integrity"));
+const VALIDITY: Property = Property::liveness("validity", phrase!("demands-delivery-validity"));
+const AGREEMENT: Property = Property::liveness("agreement", phrase!("demands-delivery-agreement"));
 const UNIFORM_AGREEMENT: Property =
-    Property::liveness("agreement", "what any process delivers, all correct ones do");
-const FIFO_ORDER: Property =
-    Property::safety("fifo-order", "each sender's are delivered in the order sent");
-const CAUSAL_ORDER: Property =
-    Property::safety("causal-order", "each comes after all that its sender had sent or delivered");
-const TOTAL_ORDER: Property =
-    Property::safety("total-order", "correct processes deliver in one order");
+    Property::liveness("agreement", phrase!("demands-delivery-uniform-agreement"));
+const FIFO_ORDER: Property = Property::safety("fifo-order", phrase!("demands-fifo-order"));
+const CAUSAL_ORDER: Property = Property::safety("causal-order", phrase!("demands-causal-order"));
+const TOTAL_ORDER: Property = Property::safety("total-order", phrase!("demands-total-order"));
 const UNIFORM_TOTAL_ORDER: Property =
-    Property::safety("total-order", "all processes deliver in one order, even those that crash");
-const INTEGRITY_IN_EACH_LIFE: Property = Property::safety(
-    "integrity",
-    "only what was broadcast is delivered, and once between restarts",
-);
+    Property::safety("total-order", phrase!("demands-uniform-total-order"));
+const INTEGRITY_IN_EACH_LIFE: Property =
+    Property::safety("integrity", phrase!("demands-delivery-integrity-in-each-life"));
 
 pub(super) const RELIABLE: Descriptor = Descriptor {
-    noun: "reliable broadcast and its kin",
+    noun: phrase!("noun-reliable-broadcast"),
     demand: Demand::Broadcasts,
     inputs: &[&input::BROADCAST],
     announcements: &[&announcement::DELIVER],
     waivable: &["validity", "agreement"],
-    outcomes: "distinct deliveries",
-    crash_caveat: Some(
-        "a process that crashes may have delivered what no other does: `uniform-broadcast` forbids that",
-    ),
+    outcomes: Some(phrase!("outcomes-deliveries")),
+    crash_caveat: Some(phrase!("caveat-reliable-broadcast")),
     ..Descriptor::fault_tolerant::<Broadcast>("reliable-broadcast", "diffusion-fiable")
 };
 pub(super) const UNIFORM: Descriptor = Descriptor {
@@ -131,10 +121,12 @@ impl Broadcast {
 
     /// A value with its sender, such as `2 (from 1)`.
     fn described(&self, value: u64) -> String {
-        let sender = self
-            .source(value)
-            .map(|(sender, _)| format!(" (from {})", self.system().shown(sender)));
-        format!("{value}{}", sender.unwrap_or_default())
+        match self.source(value) {
+            Some((sender, _)) => {
+                say!("value-with-sender", value, sender = self.system().shown(sender))
+            }
+            None => value.to_string(),
+        }
     }
 
     /// Checks that `value`, which `process` has delivered, was broadcast and came after its causes.
@@ -144,16 +136,18 @@ impl Broadcast {
             .source(value)
             .and_then(|(sender, earlier)| statuses[sender.index()].sent.get(earlier as usize));
         let Some(past) = past else {
-            return Err(INTEGRITY.broken(format!(
-                "Process {} delivered {value}, which nobody has broadcast.",
-                name()
-            )));
+            return Err(INTEGRITY.broken(say!("delivered-unsent", process = name(), value)));
         };
         let later = || status.sequence.iter().skip_while(|&&other| other != value);
-        match past.iter().find(|cause| !status.delivered.contains(cause) || later().any(|other| other == *cause)) {
-            Some(&cause) => Err(CAUSAL_ORDER.broken(format!(
-                "Process {} delivered {} before {}, which its sender had delivered before it broadcast.",
-                name(), self.described(value), self.described(cause)
+        match past
+            .iter()
+            .find(|cause| !status.delivered.contains(cause) || later().any(|other| other == *cause))
+        {
+            Some(&cause) => Err(CAUSAL_ORDER.broken(say!(
+                "delivered-before-cause",
+                process = name(),
+                value = self.described(value),
+                cause = self.described(cause)
             ))),
             None => Ok(()),
         }
@@ -166,11 +160,11 @@ impl Broadcast {
             Repetition::Allowed => status.sequence.iter().position(|&earlier| earlier == value),
             Repetition::At(position) if status.sequence[position] == value => Some(position),
             Repetition::At(position) => {
-                return Err(TOTAL_ORDER.broken(format!(
-                    "Two orders: process {} delivered {} where, before its crash, it had delivered {}.",
-                    self.system().shown(process),
-                    self.described(value),
-                    self.described(status.sequence[position])
+                return Err(TOTAL_ORDER.broken(say!(
+                    "replayed-out-of-order",
+                    process = self.system().shown(process),
+                    value = self.described(value),
+                    before = self.described(status.sequence[position])
                 )));
             }
         };
@@ -190,18 +184,11 @@ impl Broadcast {
             if let Some(place) =
                 status.sequence.iter().zip(&longest.sequence).position(|(x, y)| x != y)
             {
-                let view = |process, status: &Status| {
-                    format!(
-                        "{} delivered {}",
-                        self.system().shown(process),
-                        itertools::join(&status.sequence[place.saturating_sub(5)..=place], ", ")
-                    )
-                };
-                return Err(TOTAL_ORDER.broken(format!(
-                    "Two orders: process {}, and process {}.",
-                    view(b, status),
-                    view(a, longest)
-                )));
+                let [a, b] = [a, b].map(|process| self.system().shown(process));
+                let [of_a, of_b] = [longest, status].map(|status| {
+                    itertools::join(&status.sequence[place.saturating_sub(5)..=place], ", ")
+                });
+                return Err(TOTAL_ORDER.broken(say!("orders-differ", a, of_a, b, of_b)));
             }
         }
         Ok(())
@@ -249,13 +236,13 @@ impl Rules for Broadcast {
     }
 
     fn why_not(&self, process: Pid, status: &Status, _: &InputKind, _: Option<Pid>) -> String {
-        match self.system().workload.is_source(process) {
-            true => format!(
-                "cannot broadcast: it has made the {} that --broadcasts allows",
-                text::count(status.sent.len(), "broadcast")
-            ),
-            false => "cannot broadcast: it is not among the --senders".to_owned(),
-        }
+        input::BROADCAST.refused(match self.system().workload.is_source(process) {
+            true => {
+                let made = say!("n-broadcasts", n = status.sent.len());
+                say!("inputs-spent", made, option = "broadcasts")
+            }
+            false => say!("input-not-among", option = "senders"),
+        })
     }
 
     fn crash(&self, status: &mut Status) {
@@ -294,21 +281,21 @@ impl Rules for Broadcast {
             return Ok(());
         }
         if !status.delivered.insert(value) {
-            return Err(INTEGRITY.broken(format!(
-                "Process {} delivered {} twice.",
-                name(),
-                self.described(value)
+            return Err(INTEGRITY.broken(say!(
+                "delivered-twice",
+                process = name(),
+                value = self.described(value)
             )));
         }
         let skips = self.source(value).is_some_and(|source| source.1 > 0)
             && !status.delivered.contains(&(value - 1));
         if skips && matches!(self.order, Order::Fifo | Order::Causal) {
             let property = if self.order == Order::Fifo { FIFO_ORDER } else { CAUSAL_ORDER };
-            return Err(property.broken(format!(
-                "Process {} delivered {} before {}, which its sender broadcast first.",
-                name(),
-                self.described(value),
-                value - 1
+            return Err(property.broken(say!(
+                "delivered-before-earlier",
+                process = name(),
+                value = self.described(value),
+                earlier = value - 1
             )));
         }
         status.unsent.extend((self.order == Order::Causal).then_some(value));
@@ -370,10 +357,9 @@ impl Rules for Broadcast {
             let mut own = (status.forgotten as u32..status.sent.len() as u32)
                 .map(|earlier| system.workload.value(process, earlier));
             if let Some(value) = own.find(|value| !status.delivered.contains(value)) {
-                return Err(VALIDITY.broken(format!(
-                    "{when}, and process {} has not delivered {value}, its own broadcast.",
-                    name(process)
-                )));
+                return when.breaks(&VALIDITY, || {
+                    say!("own-never-delivered", when, process = name(process), value)
+                });
             }
         }
         if self.task.waives(&AGREEMENT) {
@@ -394,11 +380,10 @@ impl Rules for Broadcast {
                 .counted(statuses, crashed)
                 .find(|(_, status)| status.delivered.contains(&value));
             let holder = name(holder.expect("someone has delivered it").0);
-            Err(AGREEMENT.broken(format!(
-                "{when}, and process {} has not delivered {}, though process {holder} has.",
-                name(lacking),
-                self.described(value)
-            )))
+            when.breaks(&AGREEMENT, || {
+                let value = self.described(value);
+                say!("delivered-by-some", when, process = name(lacking), value, holder)
+            })
         })
     }
 

@@ -9,20 +9,38 @@ use super::{
 use crate::model::input::InputKind;
 use crate::model::{Announcement, Fault, Input, Pid, PidSet, System};
 
-pub(super) const DONE: Property = Property::liveness("done", "the initiator announces `done`");
+pub(super) const DONE: Property = Property::liveness("done", phrase!("demands-done"));
 
 /// Why liveness is being judged now. It is displayed as the beginning of a sentence.
 #[derive(Clone, Copy)]
 pub(crate) enum When {
     Ended,
     Cycling,
+    /// As on a cycle, but nobody will read the message. A search asks this of many states that fail.
+    Probing,
+}
+
+impl When {
+    /// For a state of a fair cycle, which has a `name` only if a violation will be read.
+    pub(super) fn cycling(name: Option<&str>) -> Self {
+        if name.is_some() { Self::Cycling } else { Self::Probing }
+    }
+
+    /// Fails with a violation of `property`, which is put into words only if it may be read.
+    pub(crate) fn breaks(
+        self,
+        property: &Property,
+        sentence: impl FnOnce() -> String,
+    ) -> Judgement {
+        Err(property.broken(if matches!(self, Self::Probing) { String::new() } else { sentence() }))
+    }
 }
 
 impl fmt::Display for When {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Ended => "Nothing more can happen",
-            Self::Cycling => "A fair cycle can repeat for ever",
+        f.write_str(&match self {
+            Self::Ended => say!("when-ended"),
+            Self::Cycling | Self::Probing => say!("when-cycling"),
         })
     }
 }
@@ -91,7 +109,7 @@ pub(crate) trait Rules: Send + Sync + 'static {
         input: &InputKind,
         _to: Option<Pid>,
     ) -> String {
-        format!("cannot {} now", input.verb)
+        say!("input-refused-now", input = input.word)
     }
 
     /// Forgets what no longer counts once the process has crashed.
@@ -183,9 +201,14 @@ pub(crate) trait Rules: Send + Sync + 'static {
         self.settled(statuses, crashed, When::Ended)
     }
 
-    /// What must be true in every state of a fair cycle. `when` names this state, for the message.
-    fn eventually(&self, statuses: &[Self::Status], crashed: &PidSet, _when: &str) -> Judgement {
-        self.settled(statuses, crashed, When::Cycling)
+    /// What must be true in every state of a fair cycle. `when` names this state, if the message will be read.
+    fn eventually(
+        &self,
+        statuses: &[Self::Status],
+        crashed: &PidSet,
+        when: Option<&str>,
+    ) -> Judgement {
+        self.settled(statuses, crashed, When::cycling(when))
     }
 
     /// Whether the goal is reached. An algorithm that waives liveness must reach it in some run.
@@ -196,7 +219,7 @@ pub(crate) trait Rules: Send + Sync + 'static {
     /// Reports a reached goal as a violation if one is sought, so that the search stops there.
     fn seek(&self, statuses: &[Self::Status], crashed: &PidSet) -> Judgement {
         let sought = self.task().sought.as_ref().filter(|_| self.is_achieved(statuses, crashed));
-        sought.map_or(Ok(()), |name| Err(Violation::new(name, "It is achieved.")))
+        sought.map_or(Ok(()), |name| Err(Violation::new(name, &say!("goal-achieved"))))
     }
 
     /// Whether `process` is waiting. One that waits throughout a fair cycle is starving.
@@ -277,9 +300,11 @@ pub(crate) trait Rules: Send + Sync + 'static {
     /// The violation for an announcement that belongs to another problem.
     fn foreign(&self, process: Pid, what: &Announcement) -> Judgement {
         let (process, problem) = (self.system().shown(process), self.task().problem.name);
-        Err(NO_ERROR.broken(format!(
-            "Process {process} announced `{}`, which the problem `{problem}` does not have.",
-            what.kind().word
+        Err(NO_ERROR.broken(say!(
+            "foreign-announcement",
+            process,
+            word = what.kind().spoken(),
+            problem
         )))
     }
 }
@@ -308,12 +333,11 @@ pub(crate) fn survivors<S>(
     passing
 }
 
-/// `process 2 is` or `processes 2 and 3 are`, given `is` and `are`.
-pub(crate) fn subject(system: &System, processes: &[Pid], one: &str, many: &str) -> String {
-    let names = system.shown_all(processes.iter().copied());
-    if processes.len() == 1 {
-        format!("process {names} {one}")
-    } else {
-        format!("processes {names} {many}")
-    }
+/// `process 2`, or `processes 2 and 3`.
+pub(crate) fn named(system: &System, processes: &[Pid]) -> String {
+    say!(
+        "named-processes",
+        n = processes.len(),
+        names = system.shown_all(processes.iter().copied())
+    )
 }

@@ -4,25 +4,21 @@
 
 use std::collections::BTreeSet;
 
-use super::rules::{BuiltIn, Rules, subject, survivors};
+use super::rules::{BuiltIn, Rules, named, survivors};
 use super::transfers::{DELIVERED, FAITHFUL, Ledger, Ledgers, Transfer, why_no_transfer};
 use super::{Descriptor, Inputs, Judgement, Observed, Outcome, Property, Task};
 use crate::model::Initiators;
+use crate::model::announcement::AnnouncementKind;
 use crate::model::input::{self, InputKind};
 use crate::model::{Announcement, Input, Pid, PidSet, announcement};
 
-const CONSISTENT: Property =
-    Property::safety("consistent", "no transfer is delivered before the cut and made after it");
-const CHANNELS: Property = Property::liveness(
-    "channels",
-    "the channels recorded hold just the transfers that cross the cut",
-);
-const COMPLETES: Property = Property::liveness("completes", "every process records its state");
-const DONE: Property =
-    Property::liveness("done", "each process announces `done`, once its part is recorded");
+const CONSISTENT: Property = Property::safety("consistent", phrase!("demands-consistent"));
+const CHANNELS: Property = Property::liveness("channels", phrase!("demands-channels"));
+const COMPLETES: Property = Property::liveness("completes", phrase!("demands-completes"));
+const DONE: Property = Property::liveness("done", phrase!("demands-part-done"));
 
 pub(super) const SNAPSHOT: Descriptor = Descriptor {
-    noun: "snapshots",
+    noun: phrase!("noun-snapshots"),
     initiators: Initiators::OneByDefault,
     inputs: &[&input::TRANSFER],
     transfers: Some(1),
@@ -32,10 +28,8 @@ pub(super) const SNAPSHOT: Descriptor = Descriptor {
         &announcement::IN_CHANNEL,
         &announcement::DONE,
     ],
-    outcomes: "distinct snapshots",
-    crash_caveat: Some(
-        "no snapshot is owed if every initiator crashes before a survivor has recorded",
-    ),
+    outcomes: Some(phrase!("outcomes-snapshots")),
+    crash_caveat: Some(phrase!("caveat-snapshot")),
     ..Descriptor::new::<Snapshot>("snapshot", "instantané")
 };
 
@@ -86,24 +80,26 @@ impl Snapshot {
             return Ok(());
         }
         let is_noted = receiver.in_channels.contains(&transfer.value);
-        let (property, flaw) = match sides(statuses, transfer) {
-            (false, true) => (CONSISTENT, "is delivered before the cut, but made after it"),
+        let described = || transfer.described(self.system());
+        let (property, sentence) = match sides(statuses, transfer) {
+            (false, true) => {
+                (CONSISTENT, say!("snapshot-cut-inconsistent", transfer = described()))
+            }
             (false, _) if is_noted => {
-                (CHANNELS, "is recorded in its channel, but made after the cut")
+                (CHANNELS, say!("snapshot-recorded-though-later", transfer = described()))
             }
             (_, true) if is_noted => {
-                (CHANNELS, "is recorded in its channel, but delivered before the cut")
+                (CHANNELS, say!("snapshot-recorded-though-delivered", transfer = described()))
             }
             (true, false) if !is_noted && receiver.done => {
-                (CHANNELS, "crosses the cut, but its receiver is `done` without recording it")
+                (CHANNELS, say!("snapshot-done-without-recording", transfer = described()))
             }
             (true, false) if !is_noted && has_ended => {
-                (CHANNELS, "crosses the cut, but is not recorded in its channel")
+                (CHANNELS, say!("snapshot-crossing-not-recorded", transfer = described()))
             }
             _ => return Ok(()),
         };
-        let transfer = transfer.described(self.system());
-        Err(property.broken(format!("The snapshot is wrong: {transfer} {flaw}.")))
+        Err(property.broken(sentence))
     }
 
     /// Judges the transfers sent to `process`, and those that it has delivered or recorded.
@@ -113,9 +109,8 @@ impl Snapshot {
         if let Some(value) =
             status.in_channels.iter().find(|&&v| ledgers.find(process, v).is_none())
         {
-            let fault =
-                format!("recorded {value} in a channel, which nobody has transferred to it");
-            return self.wrong(CHANNELS, process, &fault);
+            let process = self.system().shown(process);
+            return Err(CHANNELS.broken(say!("snapshot-invents-transfer", process, value)));
         }
         if status.done {
             let around = self.system().network.neighbours(process).flat_map(|p| ledgers.sent_by(p));
@@ -129,17 +124,17 @@ impl Snapshot {
             .try_for_each(|t| self.judge(statuses, crashed, t, false))
     }
 
-    fn wrong(&self, property: Property, process: Pid, fault: &str) -> Judgement {
-        Err(property.broken(format!("Process {} {fault}.", self.system().shown(process))))
-    }
-
-    fn nobody_lacks(&self, property: Property, lacking: Vec<Pid>, what: &str) -> Judgement {
+    fn nobody_lacks(
+        &self,
+        property: Property,
+        lacking: Vec<Pid>,
+        what: &AnnouncementKind,
+    ) -> Judgement {
         if lacking.is_empty() {
             return Ok(());
         }
-        let lacking = subject(self.system(), &lacking, "has", "have");
-        Err(property
-            .broken(format!("Nothing more can happen, and {lacking} not announced `{what}`.")))
+        let (who, n) = (named(self.system(), &lacking), lacking.len());
+        Err(property.broken(say!("snapshot-unfinished", who, n, word = what.spoken())))
     }
 }
 
@@ -186,20 +181,25 @@ impl Rules for Snapshot {
     }
 
     fn announce(&self, process: Pid, status: &mut Status, what: &Announcement) -> Judgement {
+        let name = || self.system().shown(process);
         match *what {
             Announcement::Delivered(value) => {
                 status.ledger.deliver(self.system(), process, value)?
             }
             Announcement::Recorded if status.recorded.is_some() => {
-                self.wrong(CONSISTENT, process, "recorded its state twice")?;
+                return Err(CONSISTENT.broken(say!("snapshot-state-twice", process = name())));
             }
             Announcement::Recorded => status.recorded = Some(status.ledger.clone()),
             Announcement::InChannel(value) if !status.in_channels.insert(value) => {
-                self.wrong(CHANNELS, process, &format!("recorded transfer {value} twice"))?;
+                return Err(CHANNELS.broken(say!(
+                    "snapshot-transfer-twice",
+                    process = name(),
+                    value
+                )));
             }
             Announcement::InChannel(_) => {}
             Announcement::Done if status.recorded.is_none() => {
-                self.wrong(COMPLETES, process, "announced `done` before `recorded`")?;
+                return Err(COMPLETES.broken(say!("snapshot-done-first", process = name())));
             }
             Announcement::Done => status.done = true,
             _ => self.foreign(process, what)?,
@@ -251,10 +251,10 @@ impl Rules for Snapshot {
         {
             return Ok(());
         }
-        self.nobody_lacks(COMPLETES, unrecorded, "recorded")?;
+        self.nobody_lacks(COMPLETES, unrecorded, &announcement::RECORDED)?;
         ledgers.all().try_for_each(|transfer| self.judge(statuses, crashed, transfer, true))?;
         let undone = survivors(statuses, crashed, |status| self.0.promises_done && !status.done);
-        self.nobody_lacks(DONE, undone, "done")
+        self.nobody_lacks(DONE, undone, &announcement::DONE)
     }
 
     fn may_violate(&self, status: &Status) -> bool {

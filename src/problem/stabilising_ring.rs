@@ -1,13 +1,11 @@
 //! Dijkstra's problem: from any states, a ring comes to hold one privilege, which goes round.
 
-use super::rules::{BuiltIn, Rules, subject};
+use super::rules::{BuiltIn, Rules, named};
 use super::{Descriptor, Judgement, Outcome, Property, Runs, Task, Violation};
 use crate::model::{Announcement, Initiators, Pid, PidSet, Site, announcement};
 
-const LEGITIMACY: Property =
-    Property::liveness("legitimacy", "one privilege is left at last, and stays the only one");
-const CIRCULATION: Property =
-    Property::liveness("circulation", "every process is privileged again and again");
+const LEGITIMACY: Property = Property::liveness("legitimacy", phrase!("demands-legitimate-ring"));
+const CIRCULATION: Property = Property::liveness("circulation", phrase!("demands-circulation"));
 
 pub(super) const STABILISING_RING: Descriptor = Descriptor {
     initiators: Initiators::All,
@@ -62,19 +60,21 @@ impl Rules for StabilisingRing {
         if crashed.len() == statuses.len() {
             return Ok(());
         }
-        Err(CIRCULATION.broken("Deadlock: nothing more can happen, so no privilege goes round."))
+        Err(CIRCULATION.broken(say!("privilege-stuck")))
     }
 
-    fn eventually(&self, statuses: &[Status], crashed: &PidSet, when: &str) -> Judgement {
+    fn eventually(&self, statuses: &[Status], crashed: &PidSet, when: Option<&str>) -> Judgement {
         let mut privileged = self.privileged(statuses);
         let is_held = !privileged.is_empty();
         privileged.retain(|&process| !crashed.contains(process));
-        let holders = match privileged.len() {
-            0 if !is_held => "nobody is".to_owned(),
-            0 | 1 => return Ok(()),
-            _ => subject(self.system(), &privileged, "is", "are"),
-        };
-        Err(LEGITIMACY.broken(format!("The ring never stabilises: {holders} privileged {when}.")))
+        if is_held && privileged.len() <= 1 {
+            return Ok(());
+        }
+        let sentence = when.map(|when| match is_held {
+            true => say!("several-privileges", who = named(self.system(), &privileged), when),
+            false => say!("no-privilege", when),
+        });
+        Err(LEGITIMACY.broken(sentence.unwrap_or_default()))
     }
 
     fn waits(&self, process: Pid, statuses: &[Status]) -> bool {
@@ -84,8 +84,7 @@ impl Rules for StabilisingRing {
 
     fn starvation(&self, process: Pid) -> Violation {
         let process = self.system().shown(process);
-        CIRCULATION
-            .broken(format!("Process {process} is never privileged while the cycle repeats."))
+        CIRCULATION.broken(say!("never-privileged", process))
     }
 
     fn may_violate(&self, _: &Status) -> bool {

@@ -5,8 +5,7 @@ use super::tree::{Status, Tree, building_a_tree};
 use super::{Descriptor, Judgement, Outcome, Property, Runs, Task};
 use crate::model::{Announcement, Initiators, Pid, PidSet, announcement};
 
-const LEGITIMACY: Property =
-    Property::liveness("legitimacy", "the parents come to form a breadth-first tree, and stay so");
+const LEGITIMACY: Property = Property::liveness("legitimacy", phrase!("demands-legitimate-tree"));
 
 pub(super) const STABILISING_TREE: Descriptor = Descriptor {
     initiators: Initiators::All,
@@ -17,13 +16,6 @@ pub(super) const STABILISING_TREE: Descriptor = Descriptor {
 };
 
 pub(super) struct StabilisingTree(Tree);
-
-impl StabilisingTree {
-    fn legitimacy(&self, opening: &str, statuses: &[Status], crashed: &PidSet) -> Judgement {
-        let broken = |(_, flaw)| LEGITIMACY.broken(format!("{opening} {flaw}."));
-        self.0.flaw(statuses, crashed).map_err(broken)
-    }
-}
 
 impl BuiltIn for StabilisingTree {
     fn new(task: Task) -> Self {
@@ -52,11 +44,14 @@ impl Rules for StabilisingTree {
     }
 
     fn in_the_end(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
-        self.legitimacy("Nothing more can happen, and", statuses, crashed)
+        let Err((_, flaw)) = self.0.flaw(statuses, crashed) else { return Ok(()) };
+        Err(LEGITIMACY.broken(say!("tree-ends-flawed", flaw = flaw())))
     }
 
-    fn eventually(&self, statuses: &[Status], crashed: &PidSet, when: &str) -> Judgement {
-        self.legitimacy(&format!("The tree never stabilises: {when},"), statuses, crashed)
+    fn eventually(&self, statuses: &[Status], crashed: &PidSet, when: Option<&str>) -> Judgement {
+        let Err((_, flaw)) = self.0.flaw(statuses, crashed) else { return Ok(()) };
+        let sentence = when.map(|when| say!("tree-never-stabilises", when, flaw = flaw()));
+        Err(LEGITIMACY.broken(sentence.unwrap_or_default()))
     }
 
     fn caveat(&self, statuses: &[Status], crashed: &PidSet) -> Option<String> {

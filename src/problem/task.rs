@@ -5,10 +5,10 @@ use super::{
 };
 use crate::model::term::Term;
 use crate::model::{Fault, Input, Pid, PidSet, Site};
+use crate::text::Phrase;
 
 /// What [`Task::is_unheard`] means, for a report.
-pub(crate) const UNHEARD: &str =
-    "nothing is owed if every initiator crashes before a survivor has heard from it";
+pub(crate) const UNHEARD: Phrase = phrase!("caveat-unheard");
 
 impl Task {
     pub(crate) fn properties(&self) -> Vec<Property> {

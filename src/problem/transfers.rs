@@ -6,13 +6,11 @@
 use std::collections::BTreeSet;
 
 use super::{Inputs, Judgement, Property};
-use crate::model::{Input, Pid, PidSet, System};
-use crate::text;
+use crate::model::{Input, Pid, PidSet, System, input};
 
-pub(super) const FAITHFUL: Property =
-    Property::safety("faithful", "a transfer is delivered only where it was sent, and once");
+pub(super) const FAITHFUL: Property = Property::safety("faithful", phrase!("demands-faithful"));
 pub(super) const DELIVERED: Property =
-    Property::liveness("delivered", "every transfer is delivered");
+    Property::liveness("delivered", phrase!("demands-delivered"));
 
 /// One process's part in the computation.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -37,7 +35,7 @@ impl Transfer {
     /// The transfer as the subject of a sentence, such as `transfer 3, from 2 to 1,`.
     pub(super) fn described(self, system: &System) -> String {
         let [from, to] = [self.from, self.to].map(|process| system.shown(process));
-        format!("transfer {}, from {from} to {to},", self.value)
+        say!("transfer-as-subject", value = self.value, from, to)
     }
 }
 
@@ -52,14 +50,14 @@ fn value(system: &System, from: Pid, rank: usize) -> u64 {
 /// Why `process` cannot make a transfer to `to`, as the end of a sentence that starts with its name.
 pub(super) fn why_no_transfer(system: &System, process: Pid, to: Pid, is_idle: bool) -> String {
     let cause = match system.network.channel(process, to) {
-        None => format!("{} is not its neighbour", system.shown(to)),
-        Some(_) if is_idle => "it is idle".to_owned(),
-        Some(_) => format!(
-            "it has made the {} that --transfers allows",
-            text::count(each(system), "transfer")
-        ),
+        None => say!("input-to-stranger", other = system.shown(to)),
+        Some(_) if is_idle => say!("input-while-idle"),
+        Some(_) => {
+            let made = say!("n-transfers", n = each(system));
+            say!("inputs-spent", made, option = "transfers")
+        }
     };
-    format!("cannot transfer: {cause}")
+    input::TRANSFER.refused(cause)
 }
 
 impl Ledger {
@@ -79,9 +77,7 @@ impl Ledger {
     pub(super) fn deliver(&mut self, system: &System, process: Pid, value: u64) -> Judgement {
         if !self.delivered.insert(value) {
             let process = system.shown(process);
-            return Err(
-                FAITHFUL.broken(format!("Process {process} delivered transfer {value} twice."))
-            );
+            return Err(FAITHFUL.broken(say!("transfer-delivered-twice", process, value)));
         }
         Ok(())
     }
@@ -135,17 +131,14 @@ impl<S: AsRef<Ledger>> Ledgers<'_, S> {
         let mut delivered = self.ledger(process).delivered.iter();
         delivered.find(|&&value| self.find(process, value).is_none()).map_or(Ok(()), |value| {
             let process = self.system.shown(process);
-            Err(FAITHFUL.broken(format!(
-                "Process {process} delivered {value}, which nobody has transferred to it."
-            )))
+            Err(FAITHFUL.broken(say!("transfer-invented", process, value)))
         })
     }
 
     pub(super) fn all_delivered(&self, crashed: &PidSet) -> Judgement {
         self.in_flight(crashed).map_or(Ok(()), |transfer| {
             let transfer = transfer.described(self.system);
-            Err(DELIVERED
-                .broken(format!("Nothing more can happen, and {transfer} was never delivered.")))
+            Err(DELIVERED.broken(say!("transfer-never-delivered", transfer)))
         })
     }
 }

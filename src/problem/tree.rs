@@ -2,21 +2,17 @@
 
 use std::sync::Arc;
 
-use super::rules::{BuiltIn, DONE, Rules, subject, survivors, those};
+use super::rules::{BuiltIn, DONE, Rules, named, survivors, those};
 use super::{Descriptor, Judgement, Outcome, Property, Task};
 use crate::model::forest::Forest;
 use crate::model::{Announcement, Pid, PidSet, System, announcement};
 
-const SPANNING: Property =
-    Property::liveness("spanning", "the parents form a tree rooted at the initiator");
-const DEPTH_FIRST: Property =
-    Property::liveness("depth-first", "every link joins a process to one of its ancestors");
+const SPANNING: Property = Property::liveness("spanning", phrase!("demands-spanning"));
+const DEPTH_FIRST: Property = Property::liveness("depth-first", phrase!("demands-depth-first"));
 const BREADTH_FIRST: Property =
-    Property::liveness("breadth-first", "each path from the root has the fewest links");
-const SHORTEST: Property =
-    Property::liveness("shortest-paths", "each path from the root weighs least");
-const CHILDREN: Property =
-    Property::liveness("children", "any children announced match the parents");
+    Property::liveness("breadth-first", phrase!("demands-breadth-first"));
+const SHORTEST: Property = Property::liveness("shortest-paths", phrase!("demands-shortest-paths"));
+const CHILDREN: Property = Property::liveness("children", phrase!("demands-children"));
 
 pub(super) const SPANNING_TREE: Descriptor =
     building_a_tree::<Tree>("spanning-tree", "arbre-couvrant");
@@ -40,8 +36,8 @@ pub(super) const fn building_a_tree<R: BuiltIn>(
     Descriptor {
         announcements: &[&announcement::PARENT, &announcement::CHILDREN, &announcement::DONE],
         builds_tree: true,
-        outcomes: "distinct trees",
-        crash_caveat: Some("the tree may pass through a process that has crashed"),
+        outcomes: Some(phrase!("outcomes-trees")),
+        crash_caveat: Some(phrase!("caveat-tree")),
         ..Descriptor::new::<R>(name, french)
     }
 }
@@ -68,8 +64,13 @@ pub(super) struct Status {
     has_crashed: bool,
 }
 
-/// What is wrong with a tree: the property, and the end of a sentence.
-type Flaw = (Property, String);
+/// What is wrong with a tree: the property, and what gives the end of a sentence. A tree that has yet to
+/// stabilise has a flaw in every state, and most of those are never read.
+type Flaw<'a> = (Property, Box<dyn FnOnce() -> String + 'a>);
+
+fn flawed<'a, T>(property: Property, clause: impl FnOnce() -> String + 'a) -> Result<T, Flaw<'a>> {
+    Err((property, Box::new(clause)))
+}
 
 /// Each process's parent. A crashed process gets `None`, unless it is an ancestor of a survivor.
 fn needed_parents(statuses: &[Status], crashed: &PidSet) -> Vec<Option<Pid>> {
@@ -96,14 +97,12 @@ pub(super) fn through_crashed(
 ) -> Option<String> {
     let dead: PidSet = members.filter(|&member| crashed.contains(member)).collect();
     let dead = Vec::from_iter(&dead);
-    (!dead.is_empty()).then(|| {
-        format!("{} crashed, and the tree is not mended", subject(system, &dead, "has", "have"))
-    })
+    (!dead.is_empty()).then(|| say!("tree-not-mended", who = named(system, &dead), n = dead.len()))
 }
 
 impl Tree {
     /// Finds what is wrong with the tree. A crashed process may be in it, but need not be.
-    pub(super) fn flaw(&self, statuses: &[Status], crashed: &PidSet) -> Result<(), Flaw> {
+    pub(super) fn flaw(&self, statuses: &[Status], crashed: &PidSet) -> Result<(), Flaw<'_>> {
         let forest = self.spanning(statuses, crashed)?;
         match demand(&self.0) {
             Some(property) if property == DEPTH_FIRST => self.depth_first(&forest, crashed)?,
@@ -113,53 +112,55 @@ impl Tree {
         self.children(statuses, &forest, crashed)
     }
 
-    fn spanning(&self, statuses: &[Status], crashed: &PidSet) -> Result<Forest, Flaw> {
+    fn spanning(&self, statuses: &[Status], crashed: &PidSet) -> Result<Forest, Flaw<'_>> {
         let (system, root) = (self.system(), self.system().root());
         let parents = needed_parents(statuses, crashed);
         if let Some(parent) = parents[root.index()] {
-            let [root, parent] = [root, parent].map(|process| system.shown(process));
-            return Err((
-                SPANNING,
-                format!("the initiator, {root}, has taken {parent} as its parent"),
-            ));
+            return flawed(SPANNING, move || {
+                say!(
+                    "flaw-root-has-parent",
+                    root = system.shown(root),
+                    parent = system.shown(parent)
+                )
+            });
         }
         let mut orphans = survivors(statuses, crashed, |status| status.parent.is_none());
         orphans.retain(|&process| process != root);
         if !orphans.is_empty() {
-            return Err((
-                SPANNING,
-                format!("{} no parent", subject(system, &orphans, "has", "have")),
-            ));
+            return flawed(SPANNING, move || {
+                say!("flaw-orphans", who = named(system, &orphans), n = orphans.len())
+            });
         }
         let forest = Forest::new(parents);
         if let Some(cycle) = forest.cycle() {
-            let cycle = subject(system, &cycle, "is its own parent", "are each other's ancestors");
-            return Err((SPANNING, cycle));
+            return flawed(SPANNING, move || {
+                say!("flaw-cycle", who = named(system, &cycle), n = cycle.len())
+            });
         }
         let stranger =
             |&(child, parent): &(Pid, Pid)| system.network.channel(child, parent).is_none();
         if let Some((child, parent)) = forest.branches().find(stranger) {
-            let [child, parent] = [child, parent].map(|process| system.shown(process));
-            return Err((
-                SPANNING,
-                format!("the parent of {child}, {parent}, is not its neighbour"),
-            ));
+            return flawed(SPANNING, move || {
+                say!(
+                    "flaw-distant-parent",
+                    child = system.shown(child),
+                    parent = system.shown(parent)
+                )
+            });
         }
         if !crashed.is_empty() {
             let distances = forest.distances(root, None);
             let cut_off = survivors(&distances, crashed, Option::is_none);
             if !cut_off.is_empty() {
-                let who = subject(system, &cut_off, "hangs", "hang");
-                return Err((
-                    SPANNING,
-                    format!("{who} from a crashed process that never joined the tree"),
-                ));
+                return flawed(SPANNING, move || {
+                    say!("flaw-cut-off", who = named(system, &cut_off), n = cut_off.len())
+                });
             }
         }
         Ok(forest)
     }
 
-    fn depth_first(&self, forest: &Forest, crashed: &PidSet) -> Result<(), Flaw> {
+    fn depth_first(&self, forest: &Forest, crashed: &PidSet) -> Result<(), Flaw<'_>> {
         let spans = forest.spans();
         let above = |a: Pid, b: Pid| spans[a.index()].contains(&spans[b.index()].start);
         let root = self.system().root();
@@ -168,17 +169,19 @@ impl Tree {
         match self.system().network.links().find(|&(a, b, _)| crosses(a, b)) {
             Some((a, b, _)) => {
                 let [a, b] = [a, b].map(|process| self.system().shown(process));
-                Err((
-                    DEPTH_FIRST,
-                    format!("the link between {a} and {b} joins two separate branches"),
-                ))
+                flawed(DEPTH_FIRST, move || say!("flaw-cross-link", a, b))
             }
             None => Ok(()),
         }
     }
 
     /// Paths are shortest exactly when no link offers a short cut.
-    fn shortest(&self, forest: &Forest, property: Property, crashed: &PidSet) -> Result<(), Flaw> {
+    fn shortest(
+        &self,
+        forest: &Forest,
+        property: Property,
+        crashed: &PidSet,
+    ) -> Result<(), Flaw<'_>> {
         let (system, weighted) = (self.system(), property == SHORTEST);
         let distances = forest.distances(system.root(), weighted.then_some(&system.network));
         let distance =
@@ -190,22 +193,26 @@ impl Tree {
                 };
                 let offered = other + if weighted { weight } else { 1 };
                 if offered < own {
-                    let [has, could] = [own, offered].map(|distance| match weighted {
-                        true => system.network.quantity(distance).to_string(),
-                        false => distance.to_string(),
+                    return flawed(property, move || {
+                        let [has, could] = [own, offered].map(|distance| match weighted {
+                            true => system.network.quantity(distance).to_string(),
+                            false => distance.to_string(),
+                        });
+                        let [process, neighbour] = [process, neighbour].map(|p| system.shown(p));
+                        say!("flaw-short-cut", process, has, could, neighbour)
                     });
-                    let [process, neighbour] = [process, neighbour].map(|p| system.shown(p));
-                    let flaw = format!(
-                        "process {process} is at distance {has} in the tree, but {could} through {neighbour}"
-                    );
-                    return Err((property, flaw));
                 }
             }
         }
         Ok(())
     }
 
-    fn children(&self, statuses: &[Status], forest: &Forest, crashed: &PidSet) -> Result<(), Flaw> {
+    fn children(
+        &self,
+        statuses: &[Status],
+        forest: &Forest,
+        crashed: &PidSet,
+    ) -> Result<(), Flaw<'_>> {
         let (system, survives) = (self.system(), |process: &Pid| !crashed.contains(*process));
         for (process, status) in system.network.processes().zip(statuses) {
             let Some(announced) = &status.children else { continue };
@@ -216,13 +223,13 @@ impl Tree {
             if survives(&process)
                 && !announced.iter().filter(survives).eq(children.clone().filter(survives))
             {
-                let flaw = format!(
-                    "process {} announced as its children {}, but is the parent of {}",
-                    system.shown(process),
-                    system.shown_all(&**announced),
-                    system.shown_all(children),
+                let flaw = say!(
+                    "flaw-children",
+                    process = system.shown(process),
+                    announced = system.shown_all(&**announced),
+                    children = system.shown_all(children)
                 );
-                return Err((CHILDREN, flaw));
+                return flawed(CHILDREN, || flaw);
             }
         }
         Ok(())
@@ -255,8 +262,7 @@ impl Rules for Tree {
         match what {
             &Announcement::Parent(parent) if !self.system().network.contains(parent) => {
                 let process = self.system().shown(process);
-                let sentence =
-                    format!("Process {process} took {parent}, no process, as its parent.");
+                let sentence = say!("parent-is-no-process", process, parent);
                 return Err(SPANNING.broken(sentence));
             }
             &Announcement::Parent(parent) => {
@@ -278,7 +284,7 @@ impl Rules for Tree {
             return Ok(());
         }
         let early =
-            |(property, flaw): Flaw| property.broken(format!("`done` has come, but {flaw}."));
+            |(property, flaw): Flaw| property.broken(say!("tree-done-early", flaw = flaw()));
         let excused = PidSet::from_iter(those(statuses, |status| status.has_crashed));
         self.flaw(statuses, &excused).map_err(early)
     }
@@ -286,15 +292,19 @@ impl Rules for Tree {
     fn in_the_end(&self, statuses: &[Status], crashed: &PidSet) -> Judgement {
         let root = self.system().root();
         let stuck = self.0.promises_done && !statuses[root.index()].done && !crashed.contains(root);
-        let missing = match statuses.iter().any(|status| status.done) {
-            true => "`done` never came at the initiator, which does not know of the end",
-            false => "`done` never came",
+        let (property, flaw) = match self.flaw(statuses, crashed) {
+            Err((property, flaw)) => (property, flaw()),
+            Ok(()) if !stuck => return Ok(()),
+            Ok(()) if statuses.iter().any(|status| status.done) => {
+                (DONE, say!("flaw-root-never-done"))
+            }
+            Ok(()) => (DONE, say!("flaw-never-done")),
         };
-        let opening = if stuck { "Deadlock: nothing" } else { "Nothing" };
-        let flaw = self.flaw(statuses, crashed).err().or(stuck.then(|| (DONE, missing.to_owned())));
-        flaw.map_or(Ok(()), |(property, flaw)| {
-            Err(property.broken(format!("{opening} more can happen, and {flaw}.")))
-        })
+        Err(property.broken(if stuck {
+            say!("tree-stuck", flaw)
+        } else {
+            say!("tree-ends-flawed", flaw)
+        }))
     }
 
     fn may_violate(&self, status: &Status) -> bool {

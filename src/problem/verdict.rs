@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::model::failure::Overrun;
-use crate::text;
+use crate::text::{self, Phrase};
 
 /// What is known about a property, or about all of them together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -20,6 +20,28 @@ pub enum Verdict {
     Incomplete,
     /// The algorithm does not promise this property. An overall verdict is never this.
     Waived,
+}
+
+impl Verdict {
+    /// For a person, as the verdict on a whole run or check.
+    pub(crate) fn word(self) -> Phrase {
+        match self {
+            Self::Holds => phrase!("verdict-word-holds"),
+            Self::Violated => phrase!("verdict-word-violated"),
+            Self::Incomplete => phrase!("verdict-word-incomplete"),
+            Self::Waived => phrase!("verdict-word-waived"),
+        }
+    }
+
+    /// For a person, as the verdict on one property.
+    pub(crate) fn word_for_property(self) -> Phrase {
+        match self {
+            Self::Holds => phrase!("property-word-holds"),
+            Self::Violated => phrase!("property-word-violated"),
+            Self::Incomplete => phrase!("property-word-unknown"),
+            Self::Waived => phrase!("property-word-waived"),
+        }
+    }
 }
 
 impl fmt::Display for Verdict {

@@ -82,10 +82,10 @@ fn verdicts(check: &Check) -> String {
         }
         Some(limit) => format!(", after {states}{cases}. {}", wording::stopped("search", limit)),
     };
-    let verdict = paint(wording::style(check.verdict()), check.verdict());
+    let verdict = paint(wording::style(check.verdict()), check.verdict().word());
     let assertion = check.findings.assertion().map(|words| Property {
         name: printable(words).into_owned().into(),
-        description: "an assertion, under `no-error`".into(),
+        description: say!("demands-assertion").into(),
         ..NO_ERROR
     });
     let judged = check.findings.verdicts().into_iter().map(|(property, verdict)| {
@@ -181,7 +181,7 @@ fn exact_costs(check: &Check) -> Option<String> {
         ]);
     }
     let kind = findings.job.task.problem.outcomes;
-    if let Some(costs) = check.costs().filter(|_| !kind.is_empty()) {
+    if let Some((costs, kind)) = check.costs().zip(kind) {
         let scope = if findings.cases > 1 { ", at most, in one case" } else { "" };
         rows.push([
             "outcomes".to_owned(),

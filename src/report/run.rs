@@ -10,7 +10,7 @@ use crate::model::PidSet;
 
 use crate::problem::Verdict;
 use crate::simulate::Ending;
-use crate::text::{self, count, grouped};
+use crate::text::{self, grouped};
 
 /// `order` says where the order of the steps came from.
 pub(crate) fn heading(run: &Run, order: &str) -> String {
@@ -52,13 +52,13 @@ fn verdicts(run: &Run) -> String {
     format!(
         "{} {}{scope}{emptiness}\n{rows}{overrun}",
         paint(STRONG, "Verdict:"),
-        paint(style(run.verdict()), run.verdict())
+        paint(style(run.verdict()), run.verdict().word())
     )
 }
 
 fn faults(run: &Run) -> Option<String> {
     let faults: Vec<String> =
-        run.summary.faults().map(|(fault, times)| count(times, fault.noun())).collect();
+        run.summary.faults().map(|(fault, times)| fault.counted(times)).collect();
     let excused = PidSet::from_iter(run.summary.crashed.iter().chain(&run.system().liars));
     let excused = (!excused.is_empty())
         .then(|| format!("; nothing is demanded of {}", run.system().shown_all(&excused)));
@@ -75,7 +75,7 @@ fn faults(run: &Run) -> Option<String> {
 fn cost(run: &Run) -> String {
     let beside = match (&run.textbook, run.is_within_cost()) {
         (Some(bounds), Some(within)) => textbook(bounds, within),
-        (Some(bounds), None) => format!("textbook, for a whole run: {}", bounds.formula),
+        (Some(bounds), None) => format!("textbook, for a whole run: {}", bounds.described),
         (None, _) => String::new(),
     };
     let mut rows = vec![("messages".to_owned(), grouped(run.messages()), beside)];

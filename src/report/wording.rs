@@ -62,10 +62,12 @@ pub(crate) fn properties<'a>(
 ) -> String {
     table::aligned(verdicts.map(|(property, verdict)| {
         let (mark, word) = match verdict {
-            Some(Verdict::Holds) => (paint(GOOD, "✓"), "holds".to_owned()),
-            Some(Verdict::Violated) => (paint(BAD, "✗"), paint(BAD, "violated")),
-            Some(Verdict::Incomplete) => (paint(UNSURE, "?"), "unknown".to_owned()),
-            Some(Verdict::Waived) => ("-".to_owned(), paint(UNSURE, "waived")),
+            Some(own @ Verdict::Holds) => (paint(GOOD, "✓"), own.word_for_property().to_string()),
+            Some(own @ Verdict::Violated) => (paint(BAD, "✗"), paint(BAD, own.word_for_property())),
+            Some(own @ Verdict::Incomplete) => {
+                (paint(UNSURE, "?"), own.word_for_property().to_string())
+            }
+            Some(own @ Verdict::Waived) => ("-".to_owned(), paint(UNSURE, own.word_for_property())),
             None => ("-".to_owned(), "not judged".to_owned()),
         };
         [format!("{mark} {}", property.name), word, paint(FAINT, &property.description)]
@@ -74,7 +76,7 @@ pub(crate) fn properties<'a>(
 
 /// `textbook: 4m − 2(n − 1), here 18`, or a warning if the measured cost is not `within` the bounds.
 pub(crate) fn textbook(
-    Bounds { formula, min, max, remark, letters }: &Bounds,
+    Bounds { described: formula, min, max, remark, letters, .. }: &Bounds,
     within: bool,
 ) -> String {
     let lead =
@@ -89,7 +91,7 @@ pub(crate) fn textbook(
         Some(max) => format!("{} to {}", grouped(min), grouped(max)),
         None => format!("{} or more", grouped(min)),
     };
-    let remark = remark.map(|remark| format!(" ({remark})")).unwrap_or_default();
+    let remark = remark.as_ref().map(|remark| format!(" ({remark})")).unwrap_or_default();
     format!("{lead} {formula}, here {here}{remark}")
 }
 

@@ -191,7 +191,7 @@ impl<P: Automaton> Cycle<P> {
     /// Notes the first state of the cycle that breaks a condition which must eventually stay true.
     fn judge_settled(&mut self, world: &World<P>, when: impl Fn() -> String) {
         if self.unsettled.is_none() {
-            let judged = world.execution.run.monitor.eventually(&when());
+            let judged = world.execution.run.monitor.eventually(Some(&when()));
             self.unsettled =
                 judged.and_then(|()| world.execution.judge_own(Moment::Eventually)).err();
         }

@@ -223,7 +223,7 @@ impl<'a, P: Automaton> Execution<'a, P> {
 
     /// Whether all that must come to stay true is true now.
     pub(super) fn is_legitimate(&self) -> bool {
-        self.run.monitor.eventually("").is_ok() && self.judge_own(Moment::Eventually).is_ok()
+        self.run.monitor.eventually(None).is_ok() && self.judge_own(Moment::Eventually).is_ok()
     }
 
     fn track_responses(&mut self) -> Judgement {
@@ -301,7 +301,7 @@ impl<'a, P: Automaton> Execution<'a, P> {
             self.report_final_states();
         }
         let depth = self.slots.iter().map(|slot| slot.past.depth).max().unwrap_or(0);
-        let unheard = self.is_unheard().then(|| UNHEARD.to_owned());
+        let unheard = self.is_unheard().then(|| UNHEARD.to_string());
         let summary = self.run.summary(ending, depth);
         Summary { caveat: unheard.or(summary.caveat.clone()), ..summary }
     }

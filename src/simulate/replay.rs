@@ -266,7 +266,7 @@ impl<'a, P: Automaton> Replay<'a, P> {
                     .filter(|_| execution.run.monitor.inputs(process).iter().any(is_meant))
                 {
                     Some(turn) => {
-                        format!("cannot {}: it is the turn of {}", kind.verb, system.shown(turn))
+                        kind.refused(say!("input-out-of-turn", other = system.shown(turn)))
                     }
                     None => execution.run.monitor.why_not(process, kind, to),
                 }

@@ -40,7 +40,10 @@ impl Event {
     }
 
     pub(crate) fn timer_remarks(&self, system: &System) -> Vec<String> {
-        self.timers.iter().map(|&(timer, change)| change.remark(system.timer_name(timer))).collect()
+        self.timers
+            .iter()
+            .map(|&(timer, change)| change.remark(&system.shown_timer(timer)))
+            .collect()
     }
 
     /// How a picture shows its process from then on, where the step alone decides that.

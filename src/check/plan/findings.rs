@@ -205,8 +205,8 @@ impl Findings {
             format!("requesters that take turns never compete, so `exclusion` shows little; `{name}` was tried on {CAUSAL_RUNS} random runs, and not judged on every schedule")
         }));
         if self.verdict() == Verdict::Holds && self.system().faults.budget[Fault::Crash] > 0 {
-            notes.extend(self.job.task.problem.crash_caveat.map(str::to_owned));
-            notes.extend(self.job.task.may_go_unheard().then(|| UNHEARD.to_owned()));
+            notes.extend(self.job.task.problem.crash_caveat.map(|caveat| caveat.to_string()));
+            notes.extend(self.job.task.may_go_unheard().then(|| UNHEARD.to_string()));
         }
         if self.search.costs
             && self.verdict() == Verdict::Holds

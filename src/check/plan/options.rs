@@ -18,7 +18,13 @@ pub enum Effort {
     Thorough,
 }
 
-words!(Effort, "effort", Quick = "quick", Normal = "normal", Thorough = "thorough");
+words!(
+    Effort,
+    |name| say!("no-such-effort", name),
+    Quick = "quick",
+    Normal = "normal",
+    Thorough = "thorough"
+);
 
 impl Effort {
     /// Scales a budget of work for normal effort. Sixteen times a few seconds is about a minute.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::findings::Findings;
 use super::further_cases::Networks;
 use super::ladder::{self, Gap};
-use crate::model::faults::{Fault, Unlimited};
+use crate::model::faults::Fault;
 use crate::model::workload::{Workload, written_votes};
 use crate::model::{Load, PidSet};
 use crate::problem::{Runs, Verdict};
@@ -65,7 +65,7 @@ impl Findings {
                 .faults
                 .budget
                 .entries()
-                .map(|(fault, most)| format!(", up to {}", count(most, fault.noun()))),
+                .map(|(fault, most)| format!(", up to {}", fault.counted(most))),
         );
         let is_one_set = !self.tries_liars || self.counterexample.is_some();
         conditions.extend((is_one_set && !system.liars.is_empty()).then(|| {
@@ -196,10 +196,11 @@ impl Findings {
             most => format!("up to {}", count(most, "false suspicion")),
         });
         let loses = faults.loses_in_flight() && faults.budget[Fault::Crash] > 0;
-        let fixed = [
+        let unlimited = faults.unlimited.map(|kinds| kinds.described().to_string());
+let fixed = [
             loses.then_some("crashes losing what is in flight"),
             (!faults.loses_in_flight() && faults.has_crashes()).then_some("crashes losing nothing"),
-            faults.unlimited.map(Unlimited::described),
+            unlimited.as_deref(),
             system.has_patient_timers().then_some("patient timers"),
         ];
         let down = faults.most_down.map(|most| format!("at most {most} down at once"));

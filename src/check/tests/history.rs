@@ -1,16 +1,22 @@
 //! A problem that only a global history can judge, in a run and in a search.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::api::Listing;
 use crate::check::Search;
 use crate::check::finding::Answer;
 use crate::model::limits::Watch;
+use crate::model::wording::Wording;
 use crate::model::{Announcement, Pid, PidSet, Scenario};
 use crate::problem::rules::{BuiltIn, Rules};
-use crate::problem::{Descriptor, Judgement, Observed, Outcome, Property, Task};
+use crate::problem::{Class, Descriptor, Judgement, Observed, Outcome, Property, Task};
 
-const IN_ORDER: Property = Property::safety("in-order", "processes announce in ascending order");
+const IN_ORDER: Property = Property {
+    name: Cow::Borrowed("in-order"),
+    description: Wording::Text(String::new()),
+    class: Class::Safety,
+};
 
 /// No status remembers anything, so only the history tells two orders of announcements apart.
 struct InOrder(Task);

@@ -7,8 +7,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use crate::listing::expression::Statement;
 use crate::listing::run::{Meter, Runnable};
 use crate::listing::term::Call;
@@ -17,11 +15,10 @@ use crate::listing::walk::{self, Node};
 use crate::model::failure::{Failure, Overrun};
 use crate::model::{Announcement, Input, Pid, PidSet, Site};
 use crate::problem::linearizability::{Nature, Operation, Progress, Search};
-use crate::problem::rules::{Rules, When, subject, survivors};
+use crate::problem::rules::{Rules, When, named, survivors};
 use crate::problem::{
     COMPLETED, Inputs, Judgement, LINEARIZABLE, NO_ERROR, Observed, Outcome, Task, Violation,
 };
-use crate::text;
 
 /// The most ways that are kept. Their number can grow as the factorial of the open operations.
 const MAX_WAYS: usize = 200_000;
@@ -80,7 +77,9 @@ impl Object {
     }
 
     fn failed(&self, Failure { text, overrun }: &Failure) -> Violation {
-        NO_ERROR.broken(format!("The object {} {text}.", self.task.name())).with_overrun(*overrun)
+        NO_ERROR
+            .broken(say!("declared-object-fails", name = self.task.name(), text))
+            .with_overrun(*overrun)
     }
 
     /// Keeps the ways that give `reply` to the open operation of `process`, each with as few others placed as it needs.
@@ -130,10 +129,7 @@ impl Object {
                 Progress::Paused => {}
             }
             if search.ways() > MAX_WAYS {
-                let sentence = format!(
-                    "The open operations can be ordered in more than {}.",
-                    text::count(MAX_WAYS, "way")
-                );
+                let sentence = say!("too-many-orders", most = MAX_WAYS);
                 return Err(LINEARIZABLE.broken(sentence).with_overrun(Some(Overrun::Case)));
             }
         }
@@ -141,11 +137,17 @@ impl Object {
             return Ok(());
         }
         let operation = Call::term(&self.program.inputs[position].word, position, fields).shown();
-        Err(LINEARIZABLE.broken(format!(
-            "No order of the operations is possible: {} by {} returned {reply}, and could only have returned {}.",
-            operation.text(&|process| process.to_string()),
-            self.system().shown(process),
-            possible.iter().take(8).join(" or ")
+        let operation = operation.text(&|process| process.to_string());
+        let possible = possible.iter().take(8).map(ToString::to_string);
+        let possible =
+            possible.reduce(|others, last| say!("results-or", others, last)).unwrap_or_default();
+        let process = self.system().shown(process);
+        Err(LINEARIZABLE.broken(say!(
+            "no-order-of-operations",
+            operation,
+            process,
+            reply,
+            possible
         )))
     }
 }
@@ -179,8 +181,7 @@ impl Rules for Object {
             return Ok(());
         }
         let process = self.system().shown(process);
-        Err(NO_ERROR
-            .broken(format!("Process {process} announced `reply`, with no operation under way.")))
+        Err(NO_ERROR.broken(say!("reply-without-operation", process)))
     }
 
     fn record(
@@ -229,8 +230,14 @@ impl Rules for Object {
         if waiting.is_empty() || self.task.waives(&COMPLETED) {
             return Ok(());
         }
-        let waiting = subject(self.system(), &waiting, "has", "have");
-        Err(COMPLETED.broken(format!("{when}, and {waiting} an operation under way.")))
+        when.breaks(&COMPLETED, || {
+            say!(
+                "operation-never-ends",
+                when,
+                who = named(self.system(), &waiting),
+                n = waiting.len()
+            )
+        })
     }
 
     fn is_achieved(&self, statuses: &[Status], _: &PidSet) -> bool {

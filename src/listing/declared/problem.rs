@@ -42,6 +42,15 @@ pub(super) struct History {
     pending: BTreeSet<Promise>,
 }
 
+/// The part of a problem's code that has failed.
+enum Part<'a> {
+    FirstStatus,
+    Offers,
+    Input(&'a Term),
+    Announcement(&'a Term),
+    Crash,
+}
+
 pub(super) struct Statuses {
     task: Task,
     program: Arc<Runnable>,
@@ -102,7 +111,7 @@ impl Statuses {
         for process in self.task.system.network.processes() {
             let variables = self.program.first_values(self.site(process), false);
             let variables =
-                variables.map_err(|failure| self.failed("The first status", process, failure))?;
+                variables.map_err(|failure| self.failed(Part::FirstStatus, process, failure))?;
             let mut status = Status { variables, ..Status::default() };
             self.settle(process, &mut status, self.system().liars.contains(process))?;
             self.first_statuses[process.index()] = status;
@@ -110,7 +119,7 @@ impl Statuses {
         if self.has_history {
             let shared = self.program.first_values(self.site(Pid::FIRST), true);
             let shared =
-                shared.map_err(|failure| self.failed("The first status", Pid::FIRST, failure))?;
+                shared.map_err(|failure| self.failed(Part::FirstStatus, Pid::FIRST, failure))?;
             let variables =
                 self.first_statuses.iter().map(|status| status.variables.clone()).collect();
             let (shared, crashed, pending) =
@@ -126,8 +135,18 @@ impl Statuses {
         Site::new(&self.task.system, process)
     }
 
-    fn failed(&self, what: &str, process: Pid, Failure { text, overrun }: Failure) -> Violation {
-        let sentence = format!("{what} of process {} {text}.", self.system().shown(process));
+    fn failed(&self, part: Part, process: Pid, Failure { text, overrun }: Failure) -> Violation {
+        let process = self.system().shown(process);
+        let quoted = |term: &Term| term.shown().abridged().text(&|process| process.to_string());
+        let sentence = match part {
+            Part::FirstStatus => say!("first-status-fails", process, text),
+            Part::Offers => say!("listing-inputs-fails", process, text),
+            Part::Input(term) => say!("problem-input-fails", term = quoted(term), process, text),
+            Part::Announcement(term) => {
+                say!("problem-announcement-fails", term = quoted(term), process, text)
+            }
+            Part::Crash => say!("problem-crash-fails", process, text),
+        };
         NO_ERROR.broken(sentence).with_overrun(overrun)
     }
 
@@ -137,17 +156,14 @@ impl Statuses {
 
     /// Runs the handlers that `program` has for a step.
     fn run(&self, program: &Runnable, step: Observed, variables: &mut [Value]) -> Judgement {
-        let mut run = |handler: &Handler, fields: &[Value], what: &dyn Fn() -> String| {
+        let mut run = |handler: &Handler, fields: &[Value], part: Part| {
             let ran =
                 program.handle(self.site(step.process), handler, fields, variables, &self.meter);
-            ran.map(drop).map_err(|failure| self.failed(&what(), step.process, failure))
+            ran.map(drop).map_err(|failure| self.failed(part, step.process, failure))
         };
-        let quoted = |term: &Term| term.shown().abridged().text(&|process| process.to_string());
         if let Some(term) = step.input.and_then(|input| self.system().term(input)) {
             let Call { position, fields, .. } = Call::of(&term);
-            run(&program.inputs[*position].handler, fields, &|| {
-                format!("The input `{}`", quoted(&term))
-            })?;
+            run(&program.inputs[*position].handler, fields, Part::Input(&term))?;
         }
         for what in step.announced {
             let Announcement::Declared(term) = what else {
@@ -155,17 +171,16 @@ impl Statuses {
             };
             let Call { position, fields, .. } = Call::of(term);
             let handler = &program.announcements[*position].handler;
-            run(handler, fields, &|| format!("The announcement `{}`", quoted(term)))?;
+            run(handler, fields, Part::Announcement(term))?;
         }
         let mut crashes = program.events.iter().filter(|_| step.fault == Some(Fault::Crash));
-        crashes.try_for_each(|(_, handler)| run(handler, &[], &|| "The crash".to_owned()))
+        crashes.try_for_each(|(_, handler)| run(handler, &[], Part::Crash))
     }
 
     /// Works out what follows from the variables of a status.
     fn settle(&self, process: Pid, status: &mut Status, is_down: bool) -> Judgement {
         let offers = self.local.offers(self.site(process), &status.variables, status.inputs);
-        status.offers =
-            offers.map_err(|failure| self.failed("Listing the inputs", process, failure))?;
+        status.offers = offers.map_err(|failure| self.failed(Part::Offers, process, failure))?;
         let excused = PidSet::from_iter(is_down.then_some(process));
         for (position, (promise, _)) in
             self.promises.iter().enumerate().filter(|_| !self.has_history)
@@ -232,7 +247,7 @@ impl Statuses {
             }
             match self.task.sought.as_ref().zip(self.sought.as_ref()) {
                 Some((name, sought)) if sought.is_met(state) => {
-                    Err(Violation::new(name, "It is achieved."))
+                    Err(Violation::new(name, &say!("goal-achieved")))
                 }
                 _ => Ok(()),
             }
@@ -251,9 +266,9 @@ impl Statuses {
         let Some(properties) = &self.properties else { return Ok(()) };
         properties.judge(Moment::Eventually, state)?;
         match (when, properties.first(Moment::Finally)) {
-            (When::Cycling, None) => Ok(()),
-            (When::Cycling, Some(property)) => {
-                Err(property.broken(format!("{when}, so the run never ends.")))
+            (When::Cycling | When::Probing, None) => Ok(()),
+            (When::Cycling | When::Probing, Some(property)) => {
+                when.breaks(property, || say!("cycle-so-no-end", when))
             }
             (When::Ended, _) => {
                 properties.judge(Moment::Finally, state)?;
@@ -397,16 +412,10 @@ impl Rules for Statuses {
             .filter(|_| process == Pid::FIRST)
             .map(|history| &Call::of(&history.shared).fields);
         let shown = self.program.variables.iter().enumerate().filter_map(|(slot, variable)| {
-            let (kind, value) = if variable.is_shared {
-                ("shared ", shared?.get(slot)?)
-            } else {
-                ("", own.get(slot)?)
-            };
-            Some(format!(
-                "{kind}{} = {}",
-                variable.name,
-                value.shown().abridged().text(&|process| process.to_string())
-            ))
+            let value = if variable.is_shared { shared?.get(slot)? } else { own.get(slot)? };
+            let value = value.shown().abridged().text(&|process| process.to_string());
+            let shown = format!("{} = {value}", variable.name);
+            Some(if variable.is_shared { say!("shared-variable-shown", shown) } else { shown })
         });
         Some(shown.format(", ").to_string()).filter(|shown| !shown.is_empty())
     }

@@ -43,14 +43,14 @@ pub(super) fn local_part(program: &Program, diagnostics: &mut Vec<Diagnostic>) -
             let span = offers.body.span;
             if program.unit == Unit::Object {
                 diagnostics.push(span.wrong(
-                    format!("an operation can be called at any time, whatever `{name}` is"),
-                    "test it in the block, and return a value that says so",
+                    say!("operation-has-condition", name),
+                    say!("operation-has-condition-help"),
                 ));
                 continue;
             }
             diagnostics.push(span.wrong(
-                format!("`{name}` depends on other processes, so it cannot say which inputs this one gets"),
-                "use constants here, or a `var` that is never computed from a shared one",
+                say!("inputs-depend-on-others", name),
+                say!("inputs-depend-on-others-help"),
             ));
         }
     }

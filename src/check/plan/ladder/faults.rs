@@ -10,7 +10,6 @@ use crate::model::Scenario;
 use crate::model::faults::{Budget, ByFault, Fault, Unlimited};
 use crate::model::random::Random;
 use crate::problem::Moment;
-use crate::text;
 
 /// The most faults of each kind in a random run.
 const MAX_DRAWN: u8 = 3;
@@ -34,7 +33,7 @@ pub(super) fn budgets() -> impl Iterator<Item = Budget> + Clone {
 }
 
 pub(super) fn described(budget: Budget) -> String {
-    budget.entries().map(|(fault, most)| text::count(most, fault.noun())).join(" and ")
+    budget.entries().map(|(fault, most)| fault.counted(most)).join(" and ")
 }
 
 /// The most faults of each kind that an algorithm tolerates in one case.

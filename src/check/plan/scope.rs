@@ -197,7 +197,7 @@ impl Findings {
         });
         let loses = faults.loses_in_flight() && faults.budget[Fault::Crash] > 0;
         let unlimited = faults.unlimited.map(|kinds| kinds.described().to_string());
-let fixed = [
+        let fixed = [
             loses.then_some("crashes losing what is in flight"),
             (!faults.loses_in_flight() && faults.has_crashes()).then_some("crashes losing nothing"),
             unlimited.as_deref(),

@@ -11,8 +11,8 @@ use crate::error::{Error, Result};
 /// The file's bytes, or an error if there are more than `max_mib` MiB.
 pub(crate) fn read(path: &Path, max_mib: u64) -> Result<Vec<u8>> {
     let max_bytes = max_mib << 20;
-    let failed = |cause: std::io::Error| Error::new(format!("cannot read: {cause}"));
-    let too_large = || Error::new(format!("the file is larger than the limit of {max_mib} MiB"));
+    let failed = |cause: std::io::Error| Error::new(say!("file-unreadable", cause));
+    let too_large = || Error::new(say!("file-too-large", limit = max_mib));
     let read = || {
         let file = File::open(path).map_err(failed)?;
         if file.metadata().map_err(failed)?.len() > max_bytes {
@@ -31,9 +31,9 @@ pub(crate) fn decode(path: &Path, bytes: &[u8], encoding: &'static Encoding) -> 
     let (text, encoding, malformed) = encoding.decode(bytes);
     if malformed {
         let line = text.chars().take_while(|&c| c != '\u{fffd}').filter(|&c| c == '\n').count() + 1;
-        let error = Error::new(format!("this is not {} text", encoding.name()));
+        let error = Error::new(say!("file-other-encoding", encoding = encoding.name()));
         let place = format!("{}:{line}", path.display());
-        return Err(error.with_help("save the file as UTF-8").at(place));
+        return Err(error.with_help(say!("file-other-encoding-help")).at(place));
     }
     Ok(text.into_owned())
 }

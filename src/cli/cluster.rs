@@ -44,9 +44,7 @@ impl Cluster {
         let lines: String =
             paths.iter().map(|path| format!("{}\n", printable(&path.to_string_lossy()))).collect();
         output::text(&lines)?;
-        output::aside(
-            "Each file holds a private key: copy it to its own member's host, and nowhere else.\n",
-        );
+        output::aside(&(say!("cluster-files-written") + "\n"));
         Ok(Status::Holds)
     }
 }
@@ -54,7 +52,8 @@ impl Cluster {
 /// The member's file: the one `given`, or else that of `JETON_CONFIG`.
 pub(super) fn config_path(given: &Option<PathBuf>) -> Result<PathBuf> {
     let inherited = || env::var_os("JETON_CONFIG").filter(|path| !path.is_empty());
-    given.clone().or_else(|| inherited().map(PathBuf::from)).ok_or_else(|| {
-        Error::new("no member's file is named").with_help("give --config FILE, or set JETON_CONFIG")
-    })
+    given
+        .clone()
+        .or_else(|| inherited().map(PathBuf::from))
+        .ok_or_else(|| Error::new(say!("cluster-no-file")).with_help(say!("cluster-no-file-help")))
 }

@@ -9,11 +9,11 @@ use super::{Status, draw, output};
 use crate::api::library::{self, Shelves};
 use crate::api::{Listing, PROBLEMS};
 use crate::draw::figure::{Format, intervals};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::history::{self, Judgement, Object};
 use crate::listing::Sequential;
 use crate::model::limits::Watch;
-use crate::{file, report};
+use crate::{file, report, text};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,13 +59,12 @@ impl Judge {
             Some(text) => text.to_owned(),
             None if path.exists() || path.extension().is_some() => library::text(path)?,
             None => {
-                return Err(Error::unknown(
-                    "object",
-                    &name,
-                    PROBLEMS.iter().filter(|own| is_object(&own.1)).map(|own| own.0),
-                ));
+                let error = Error::new(say!("judge-unknown-object", name = text::excerpt(&name)));
+                let known = PROBLEMS.iter().filter(|own| is_object(&own.1)).map(|own| own.0);
+                return Err(error.suggesting(&name, known));
             }
         };
+        Listing::new(&text).language().follow();
         let owned = |(name, value): (&str, &str)| (name.to_owned(), value.to_owned());
         let settings: Vec<_> = self
             .set
@@ -77,6 +76,7 @@ impl Judge {
     }
 
     pub(super) fn execute(&self) -> Result<Status> {
+        let mut object = self.object()?;
         let inputs = [
             ("the history", Some(self.history.clone())),
             ("--object", Some(self.object.clone().into())),
@@ -84,11 +84,10 @@ impl Judge {
         output::check_distinct(&inputs, &[("--draw", &self.draw)])?;
         let format = self.draw.as_deref().map(Format::of).transpose()?;
         if format.is_some_and(|format| !matches!(format, Format::Svg | Format::Tikz)) {
-            bail!("a timeline is written as .svg or .tex");
+            refuse!("judge-timeline-format");
         }
         let (mut watch, name) =
             (Watch::start(&self.limiting.limits()), self.history.display().to_string());
-        let mut object = self.object()?;
         let text = file::decode(
             &self.history,
             &file::read(&self.history, history::MAX_MIB)?,
@@ -103,9 +102,9 @@ impl Judge {
                 draw::save(path, &intervals::document(&rows, failing, &caption, format))
             }
             (Some((path, _)), _) => {
-                output::aside(&report::notes(&[format!(
-                    "{} is not written: there is no violation",
-                    path.display()
+                output::aside(&report::notes(&[say!(
+                    "judge-nothing-to-draw",
+                    file = path.display()
                 )]));
                 Ok(())
             }

@@ -1,6 +1,7 @@
 //! `jeton network`: facts about a network.
 
 use clap::Args;
+use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::arguments::{Reading, count};
@@ -116,44 +117,43 @@ fn report(Loaded { network, note, .. }: &Loaded, connected: Option<ConnectedFact
     let degrees = || network.processes().map(|process| network.neighbours(process).len());
     let (least, most) = (degrees().min().unwrap_or(0), degrees().max().unwrap_or(0));
     let mean = network.channel_count() as f64 / network.size() as f64;
+    let degree = if least == most {
+        say!("network-fact-same-degree", n = most)
+    } else {
+        say!("network-fact-degrees", least, most, mean = grouped(format!("{mean:.1}")))
+    };
     let mut rows = vec![
-        ("processes", grouped(network.size())),
-        ("links", grouped(network.link_count())),
-        (
-            "neighbours",
-            if least == most {
-                format!("{} each", grouped(most))
-            } else {
-                format!("{} to {}, {mean:.1} on average", grouped(least), grouped(most))
-            },
-        ),
+        [say!("network-row-processes"), grouped(network.size())],
+        [say!("network-row-links"), grouped(network.link_count())],
+        [say!("network-row-neighbours"), degree],
     ];
-    let sizes = network.component_sizes();
+    let (components, sizes) = (say!("network-row-components"), network.component_sizes());
     match connected {
         None => {
-            let components =
-                format!("{}, of sizes {}", grouped(sizes.len()), text::list(sizes, 20));
-            rows.push(("components", format!("{components}; running needs --largest-component")));
+            let (n, sizes) = (sizes.len(), text::list(sizes, 20));
+            rows.push([components, say!("network-fact-components", n, sizes)]);
         }
-        Some(connected) => {
-            rows.push(("components", "1".to_owned()));
-            rows.extend(
-                (!connected.shapes.is_empty()).then(|| ("shape", connected.shapes.join(", "))),
-            );
-            let (first, reached) =
-                (network.shown(Pid::FIRST), text::count(connected.eccentricity, "link"));
-            rows.push(("first process", format!("{first}, at most {reached} from any other")));
-            rows.extend(
-                connected.weighted.map(|(_, tree)| ("minimum tree", format!("weighs {tree}"))),
-            );
+        Some(ConnectedFacts { shapes, eccentricity, weighted, .. }) => {
+            rows.push([components, "1".to_owned()]);
+            if !shapes.is_empty() {
+                let mut shapes = shapes.iter().map(|shape| say!("network-fact-shape", shape));
+                rows.push([say!("network-row-shape"), shapes.join(", ")]);
+            }
+            let first =
+                say!("network-fact-first", process = network.shown(Pid::FIRST), n = eccentricity);
+            rows.push([say!("network-row-first"), first]);
+            if let Some((_, weight)) = weighted {
+                rows.push([say!("network-row-tree"), say!("network-fact-tree", weight)]);
+            }
         }
     }
+
     let mut report =
         format!("{}\n", paint(STRONG, text::printable(&text::excerpt(network.title()))));
     report += &report::notes(note.as_slice());
-    report += &table::aligned(rows.into_iter().map(|(name, fact)| [name.to_owned(), fact]));
+    report += &table::aligned(rows);
     if network.size() <= MAX_LISTED {
-        report += &format!("\n{}\n", paint(STRONG, "Neighbours"));
+        report += &format!("\n{}\n", paint(STRONG, say!("network-neighbours-title")));
         report += &table::aligned(network.processes().map(|process| neighbours(network, process)));
     }
     report

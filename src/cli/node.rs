@@ -13,13 +13,12 @@ use super::{Status, output, supervision};
 use crate::algorithm::Assumption;
 use crate::api::{Algorithm, RealRun};
 use crate::cluster::{Config, open_files};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::limits::{Limit, Limits};
 use crate::model::network::Builder;
 use crate::model::{Network, Pid};
 use crate::report;
 use crate::runtime::{Deadline, Departure, TcpMember, Unstarted};
-use crate::text;
 
 /// How long after its time limit a member still waits for the first one to end the run.
 const GRACE: Duration = Duration::from_secs(2);
@@ -64,16 +63,15 @@ impl Node {
         })?;
         let (size, members) = (plan.scenario.network.size(), config.members.len());
         if size != members {
-            bail!(
-                "the network has {}, and the cluster {}",
-                text::count(size, "process"),
-                text::count(members, "member")
-            );
+            refuse!("node-other-size", n = size, members);
         }
         let (real, me) = (plan.real_run()?, config.me());
         // A member has a link to each neighbour and to the referee, which has one to each member.
         let links = real.job.task.system.network.neighbours(me).len() + 1;
-        open_files::reserve(links + if me == Pid::FIRST { members } else { 0 }, "this member")?;
+        open_files::reserve(
+            links + if me == Pid::FIRST { members } else { 0 },
+            &say!("node-this-member"),
+        )?;
         let deadline = Deadline::after(real.job.scenario.limits.max_time());
         let first = config.member(Pid::FIRST).name.clone();
         let tcp_member = TcpMember::open(config, real.purpose()?, deadline, notify)?;
@@ -113,20 +111,18 @@ impl Node {
         };
         let (status, note) = match &run {
             Ok(run) => {
-                let limit = run.summary.limit().map(|limit| format!(", at {limit}"));
-                let (verdict, limit) = (run.verdict(), limit.unwrap_or_default());
-                (
-                    verdict.into(),
-                    format!(
-                        "the run is over, and the first member has its report: {verdict}{limit}"
-                    ),
-                )
+                let verdict = run.verdict().word();
+                let note = match run.summary.limit() {
+                    None => say!("node-run-over", verdict),
+                    Some(limit) => say!("node-run-over-at-limit", verdict, limit),
+                };
+                (run.verdict().into(), note)
             }
             Err(error) => (Status::BadInput, error.to_string()),
         };
         for silent in server.finish(status as u8, &note) {
             let name = system.shown(silent);
-            notes.push(format!("{name} did not answer at the end, and may be dead or cut off"));
+            notes.push(say!("node-silent-at-end", name));
         }
         self.delivery.deliver_real(&run?, "over TCP", notes)
     }
@@ -149,11 +145,9 @@ fn run_other_member(real: RealRun, tcp_member: TcpMember, me: Pid, first: &str) 
         Ok(Departure::Unjoined(cause)) => incomplete(&cause),
         Err(Limit::Time(_)) => {
             let limit = Limit::Time(limits.max_time());
-            incomplete(&format!(
-                "{limit} came with no word from {first}, which may be dead or cut off"
-            ))
+            incomplete(&say!("node-no-word", limit, first))
         }
-        Err(limit) => incomplete(&format!("this member came to {limit}")),
+        Err(limit) => incomplete(&say!("node-at-limit", limit)),
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use super::tls::Credentials;
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, cannot_write, refuse};
 use crate::model::Pid;
 use crate::{file, text};
 
@@ -66,22 +66,21 @@ impl Config {
         check(members)?;
         let paths = members.iter().map(|m| folder.join(format!("{}.toml", m.name))).collect_vec();
         if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-            return Err(Error::new("the file exists, and new keys would cut its member off")
-                .with_help("use another folder, or remove all the old files")
+            return Err(Error::new(say!("cluster-file-exists"))
+                .with_help(say!("cluster-file-exists-help"))
                 .at(taken.display()));
         }
-        let cannot =
-            |path: &Path, cause| Error::new(format!("cannot write: {cause}")).at(path.display());
+        let cannot = |path: &Path, cause| cannot_write(cause).at(path.display());
         fs::create_dir_all(folder).map_err(|cause| cannot(folder, cause))?;
         // A temporary file is readable by its owner alone, and is removed when it is dropped.
         let mut drafts = Vec::new();
         for (path, config) in paths.iter().zip(Self::issue(members)?) {
             let write = || {
                 let mut draft = NamedTempFile::new_in(folder)?;
-                let warning = "# Private: whoever reads this file can act as this member.";
+                let warning = say!("cluster-file-private");
                 draft
                     .as_file_mut()
-                    .write_all(format!("{warning}\n{}", config.text()).as_bytes())?;
+                    .write_all(format!("# {warning}\n{}", config.text()).as_bytes())?;
                 draft.as_file().sync_all().map(|()| draft.into_temp_path())
             };
             drafts.push(write().map_err(|cause| cannot(path, cause))?);
@@ -123,18 +122,20 @@ impl Config {
         let malformed = |cause: toml::de::Error| {
             let line = cause.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let line = line.matches('\n').count() + 1;
-            Error::new(format!("line {line}: {}", text::cut(cause.message().trim(), 120)))
-                .with_help("this should be a member's file, as `jeton cluster init` writes it")
+            Error::new(say!(
+                "cluster-file-malformed",
+                line,
+                cause = text::cut(cause.message().trim(), 120)
+            ))
+            .with_help(say!("cluster-file-malformed-help"))
         };
         let Versioned { format } = toml::from_str(text).map_err(malformed)?;
         Error::check_format("member's file", format.into(), FORMAT)?;
         let config: Self = toml::from_str(text).map_err(malformed)?;
         if config.members.iter().all(|member| member.name != config.name) {
-            return Err(Error::unknown(
-                "member",
-                &config.name,
-                config.members.iter().map(|m| &m.name),
-            ));
+            let message = say!("cluster-unknown-member", name = text::excerpt(&config.name));
+            let known = config.members.iter().map(|member| &member.name);
+            return Err(Error::new(message).suggesting(&config.name, known));
         }
         Ok(config)
     }
@@ -154,7 +155,7 @@ impl std::str::FromStr for Member {
 
     /// `NAME=HOST:PORT`.
     fn from_str(written: &str) -> Result<Self> {
-        let like = || Error::new("write it like `a=host.example:7000`");
+        let like = || Error::new(say!("write-it-like", code = "a=host.example:7000"));
         let (name, address) = written.split_once('=').ok_or_else(like)?;
         let (host, port) = address.rsplit_once(':').ok_or_else(like)?;
         let is_plain = |c: char| c.is_alphanumeric() || "-_.".contains(c);
@@ -162,9 +163,7 @@ impl std::str::FromStr for Member {
             || !name.chars().all(is_plain)
             || name.len() > 64
         {
-            bail!(
-                "a name is up to 64 letters, digits, `-`, `_` and `.`, and begins with a letter or digit"
-            );
+            refuse!("cluster-bad-name");
         }
         if host.is_empty()
             || host.contains(|c: char| c.is_whitespace() || c == '/')
@@ -178,14 +177,14 @@ impl std::str::FromStr for Member {
 
 fn check(members: &[Member]) -> Result<()> {
     if members.len() > MAX_MEMBERS {
-        bail!("a cluster has at most {MAX_MEMBERS} members");
+        refuse!("cluster-too-large", limit = MAX_MEMBERS);
     }
     // Some file systems take `A.toml` for `a.toml`.
     if let Some(name) = members.iter().map(|m| m.name.to_lowercase()).duplicates().next() {
-        bail!("two members are called `{name}`");
+        refuse!("cluster-shared-name", name);
     }
     match members.iter().map(|member| &member.address).duplicates().next() {
-        Some(address) => bail!("two members have the address {address}"),
+        Some(address) => refuse!("cluster-shared-address", address),
         None => Ok(()),
     }
 }

@@ -102,7 +102,7 @@ impl Endpoint {
             let mut link = Link::from(self.connector.connect(tls::name(to), stream).await?);
             self.greet(&mut link, link_kind).await.map(|_| link)
         };
-        let late = |_| Err(ConnectError::Unreachable("it does not answer".to_owned()));
+        let late = |_| Err(ConnectError::Unreachable(say!("peer-silent")));
         timeout(GREETING_TIMEOUT, attempt).await.unwrap_or_else(late)
     }
 
@@ -114,8 +114,9 @@ impl Endpoint {
             TcpListener::bind(address).await.and_then(|l| Ok((l.local_addr()?.port(), l)))
         };
         let (port, listener) = bound.await.map_err(|cause| {
-            config.locate(Error::new(format!("cannot listen on {address}: {cause}")))
-                .with_help("is this the member's host, and its only process? `listen` in its file names another address")
+            config
+                .locate(Error::new(say!("member-cannot-listen", address, cause)))
+                .with_help(say!("member-cannot-listen-help"))
         })?;
         let (sender, receiver) = mpsc::channel(MAX_UNGREETED);
         tokio::spawn(self.clone().serve(listener, sender));
@@ -163,9 +164,11 @@ impl Endpoint {
             Ok(Ok(member)) => drop(incoming.send(member).await),
             // Refusals may fill only half the queue, so that they cannot crowd out members.
             Ok(Err(ConnectError::Refused(cause))) if incoming.capacity() > MAX_UNGREETED / 2 => {
-                drop(
-                    incoming.try_send(Incoming::Refused(format!("refused {}: {cause}", from.ip()))),
-                );
+                drop(incoming.try_send(Incoming::Refused(say!(
+                    "peer-refused",
+                    address = from.ip(),
+                    cause
+                ))));
             }
             _ => {}
         }
@@ -206,24 +209,17 @@ fn check_greeting(
         (1..=ours.members as u32).contains(&theirs.member).then(|| Pid::new(theirs.member));
     Err(match number.filter(|&number| is_genuine(number)) {
         _ if theirs.protocol != ours.protocol => {
-            format!("it speaks version {} of the protocol, not {}", theirs.protocol, ours.protocol)
+            say!("peer-other-protocol", theirs = theirs.protocol, ours = ours.protocol)
         }
         _ if theirs.members != ours.members => {
-            format!(
-                "its file lists {}, not {}",
-                text::count(theirs.members, "member"),
-                ours.members
-            )
+            say!("peer-other-members", n = theirs.members, ours = ours.members)
         }
-        None => "it is not the member that it claims to be".to_owned(),
+        None => say!("peer-impostor"),
         _ if theirs.purpose.name != ours.purpose.name => {
-            format!("it runs {}, not {}", name(theirs), name(ours))
+            say!("peer-other-algorithm", theirs = name(theirs), ours = name(ours))
         }
         _ if theirs.purpose != ours.purpose => {
-            format!(
-                "it runs {} with another listing, network or options, or another version of Jeton",
-                name(ours)
-            )
+            say!("peer-other-terms", name = name(ours))
         }
         Some(number) => return Ok(number),
     })

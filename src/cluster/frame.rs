@@ -12,7 +12,7 @@ pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
 
 pub(crate) fn decode<T: DeserializeOwned>(body: &[u8]) -> io::Result<T> {
     postcard::from_bytes(body)
-        .map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "a frame is malformed"))
+        .map_err(|_| io::Error::new(io::ErrorKind::InvalidData, say!("frame-malformed")))
 }
 
 /// Adds a frame to `bytes`, so that several can go in one write.
@@ -36,7 +36,7 @@ pub(crate) async fn read(
 ) -> io::Result<Vec<u8>> {
     let length = link.read_u32().await? as usize;
     if length > max_bytes {
-        let cause = format!("a frame of {length} bytes is past the limit of {max_bytes}");
+        let cause = say!("frame-too-large", length, limit = max_bytes);
         return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
     }
     let mut body = vec![0; length];

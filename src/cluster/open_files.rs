@@ -26,10 +26,8 @@ pub(crate) fn reserve(count: usize, user: &str) -> Result<()> {
     let needed = (open + OVERHEAD + count) as u64;
     match getrlimit(Resource::Nofile).current {
         Some(limit) if limit < needed => {
-            Err(Error::new(format!("{user} needs {needed} open files, and the limit is {limit}"))
-                .with_help(
-                    "raise the hard limit, which `ulimit -Hn` shows, or use fewer processes",
-                ))
+            Err(Error::new(say!("open-files-too-few", user, needed, limit))
+                .with_help(say!("open-files-too-few-help")))
         }
         _ => Ok(()),
     }

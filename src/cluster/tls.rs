@@ -52,7 +52,7 @@ impl Credentials {
             };
             (0..members).map(member).collect::<Result<_, rcgen::Error>>()
         };
-        issue().map_err(|cause: rcgen::Error| Error::new(format!("cannot make keys: {cause}")))
+        issue().map_err(|cause: rcgen::Error| Error::new(say!("tls-cannot-make-keys", cause)))
     }
 
     pub(super) fn connector_and_acceptor(&self, me: Pid) -> Result<(TlsConnector, TlsAcceptor)> {
@@ -62,7 +62,7 @@ impl Credentials {
             let own: CertificateDer = from_pem("certificate", &self.certificate)?;
             let key: PrivateKeyDer = from_pem("key", &self.key)?;
             if !belongs_to(&own, me) {
-                return Err(format!("the certificate is not that of member number {me}").into());
+                return Err(say!("tls-other-certificate", number = me).into());
             }
             #[allow(deprecated, reason = "ring has no post-quantum keys, but builds in seconds")]
             let provider = Arc::new(rustls::crypto::ring::default_provider());
@@ -81,8 +81,7 @@ impl Credentials {
             Ok((Arc::new(client).into(), Arc::new(server).into()))
         };
         connector_and_acceptor().map_err(|cause| {
-            Error::new(format!("the member's keys cannot be used: {cause}"))
-                .with_help("copy this member's file again, as `jeton cluster init` wrote it")
+            Error::new(say!("tls-unusable-keys", cause)).with_help(say!("tls-unusable-keys-help"))
         })
     }
 }
@@ -91,7 +90,7 @@ impl Credentials {
 /// editor or a YAML template often has some. The error quotes nothing, since `text` may be a key.
 fn from_pem<T: PemObject>(field: &str, text: &str) -> Result<T, String> {
     let unindented: String = text.lines().flat_map(|line| [line.trim(), "\n"]).collect();
-    T::from_pem_slice(unindented.as_bytes()).map_err(|_| format!("`tls.{field}` is not valid PEM"))
+    T::from_pem_slice(unindented.as_bytes()).map_err(|_| say!("tls-invalid-pem", field))
 }
 
 /// Why TLS refused the other end, or `None` if `cause` is an ordinary network error.
@@ -102,13 +101,13 @@ pub(super) fn refusal(cause: &std::io::Error) -> Option<String> {
     };
     Some(match cause.get_ref()?.downcast_ref()? {
         InvalidCertificate(CertificateError::NotValidForNameContext { .. }) => {
-            "it is another member of this cluster".to_owned()
+            say!("peer-other-member")
         }
         InvalidCertificate(_) | AlertReceived(UnknownCA | BadCertificate | DecryptError) => {
-            "it belongs to another cluster".to_owned()
+            say!("peer-other-cluster")
         }
-        NoCertificatesPresented => "it is a stranger, with no certificate".to_owned(),
-        InvalidMessage(_) => "it does not speak TLS".to_owned(),
-        other => format!("TLS failed: {other}"),
+        NoCertificatesPresented => say!("peer-stranger"),
+        InvalidMessage(_) => say!("peer-without-tls"),
+        other => say!("peer-tls-failed", cause = other),
     })
 }

@@ -54,10 +54,8 @@ impl Copy {
         _ = self.output.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
         match line.last() {
             Some(b'\n') => Ok(String::from_utf8_lossy(&line).into_owned()),
-            _ if line.len() as u64 == MAX_LINE_BYTES => {
-                Err("wrote a line past the limit of 1 MiB".to_owned())
-            }
-            _ => Err("ended without an answer".to_owned()),
+            _ if line.len() as u64 == MAX_LINE_BYTES => Err(say!("program-long-line")),
+            _ => Err(say!("program-ended")),
         }
     }
 
@@ -81,12 +79,10 @@ fn listen(errors: ChildStderr, kept: &LastLines, mut bytes_left: usize) {
         let line = text::printable(String::from_utf8_lossy(&bytes).trim_end()).into_owned();
         if bytes_left > 0 {
             bytes_left = bytes_left.saturating_sub(bytes.len());
-            let last = if bytes_left == 0 {
-                "\n(the rest of what the program prints is left out)"
-            } else {
-                ""
-            };
-            _ = writeln!(io::stderr(), "{line}{last}");
+            _ = writeln!(io::stderr(), "{line}");
+            if bytes_left == 0 {
+                _ = writeln!(io::stderr(), "{}", say!("program-output-left-out"));
+            }
         }
         let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
         if kept.len() == KEPT_LINES {

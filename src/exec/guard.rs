@@ -50,7 +50,7 @@ impl Guard {
             use std::os::unix::process::CommandExt;
             use std::process::Stdio;
             let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", "read line; kill -s KILL 0"]).process_group(0);
+            shell.args(["-c", "read -r line; kill -s KILL 0"]).process_group(0);
             guard.watched().leader = Some(
                 shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?,
             );
@@ -105,12 +105,10 @@ fn watch(guard: &Weak<Guard>, limits: &Limits) {
             limits.interrupted.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
         watched.overdue = Some(match watched.asked_at.map(|asked_at| asked_at.elapsed()) {
             Some(waited) if waited > patience => {
-                format!(
-                    "gave no answer within {patience:?}; it must end each line, and flush its output"
-                )
+                say!("program-too-slow", time = format_args!("{patience:?}"))
             }
             Some(waited) if is_interrupted && waited > PATIENCE_IF_INTERRUPTED => {
-                "had given no answer at the interruption".to_owned()
+                say!("program-interrupted")
             }
             _ => continue,
         });

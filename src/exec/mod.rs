@@ -46,7 +46,7 @@ impl Program {
     /// Starts the command that has these `words`. If it `is_heard`, its standard error is passed on.
     pub(crate) fn start(words: &[String], limits: &Limits, is_heard: bool) -> Result<Self> {
         let command = text::command(words.iter().cloned());
-        let cannot_start = |cause| Error::new(format!("cannot start `{command}`: {cause}"));
+        let cannot_start = |cause| Error::new(say!("program-cannot-start", command, cause));
         let guard = Guard::new(limits).map_err(cannot_start)?;
         let start = |is_heard| Copy::start(words, &guard, is_heard).map_err(cannot_start);
         let (copies, known) = ([start(is_heard)?, start(false)?], FxHashMap::default());
@@ -68,7 +68,7 @@ impl Program {
         if let Some(known) = conversation.known.get(question) {
             return Ok(known.clone());
         } else if self.fault().is_some() {
-            return Err("has been stopped".to_owned());
+            return Err(say!("program-stopped-before"));
         }
         let (answer, overdue) = self.guard.timing(|| conversation.exchange(question));
         let (answer, bytes) = overdue.map_or(answer, Err)?;
@@ -81,26 +81,26 @@ impl Program {
 
     /// Stops the program, which `did` something wrong when it was asked `question`, `when` that was.
     pub(crate) fn blame(&self, when: &str, question: &str, did: &str) -> Error {
-        let error =
-            || {
-                self.guard.end();
-                let error = Error::new(format!("{when}, `{}` {did}", self.command));
-                let mut details = format!(
-                    "{}\nIt was asked:\n  {}",
-                    error.message(),
-                    text::printable(&text::cut(question, 500))
-                );
-                let lines = self
-                    .conversation()
-                    .copies
-                    .iter()
-                    .map(Copy::last_errors)
-                    .find(|lines| !lines.is_empty());
-                details.extend(lines.map(|lines| {
-                    format!("\nIts standard error ends with:\n  {}", lines.join("\n  "))
-                }));
-                error.with_details(vec![details])
-            };
+        let error = || {
+            self.guard.end();
+            let error = Error::new(say!("program-misbehaved", when, command = self.command, did));
+            let mut details = format!(
+                "{}\n{}\n  {}",
+                error.message(),
+                say!("program-question"),
+                text::printable(&text::cut(question, 500))
+            );
+            let lines = self
+                .conversation()
+                .copies
+                .iter()
+                .map(Copy::last_errors)
+                .find(|lines| !lines.is_empty());
+            details.extend(lines.map(|lines| {
+                format!("\n{}\n  {}", say!("program-last-errors"), lines.join("\n  "))
+            }));
+            error.with_details(vec![details])
+        };
         self.fault.get_or_init(error).clone()
     }
 }
@@ -121,7 +121,7 @@ impl Conversation {
             let other = second.read()?;
             if other != line && parsed(&other)? != answer {
                 let [one, other] = [&line, &other].map(|line| text::cut(line.trim(), 200));
-                return Err(format!("is not deterministic: it answered {one} and then {other}"));
+                return Err(say!("program-not-deterministic", one, other));
             }
         }
         Ok((answer, line.len()))
@@ -129,10 +129,11 @@ impl Conversation {
 }
 
 fn parsed(line: &str) -> Result<Json, String> {
-    let mut answer = serde_json::from_str::<Json>(line).ok().filter(Json::is_object).ok_or_else(|| {
-        let line = text::cut(line.trim(), 200);
-        format!("answered `{line}`, which is no JSON object; anything else must go to standard error")
-    })?;
+    let mut answer =
+        serde_json::from_str::<Json>(line).ok().filter(Json::is_object).ok_or_else(|| {
+            let line = text::cut(line.trim(), 200);
+            say!("program-not-json", line)
+        })?;
     answer.sort_all_objects();
     // Only the order on each channel matters.
     if let Some(Json::Array(sends)) = answer.get_mut("send") {

@@ -5,18 +5,18 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 
 use super::appearance::{Appearance, Coordinates};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::Pid;
 use crate::model::name::composed;
 use crate::model::network::{Builder, Cleanup, Network, Weight};
-use crate::text;
+use crate::text::{self, Phrase};
 
 /// Attribute names are kept only to suggest one for a misspelt `--weight`, so few are needed.
 const MAX_NAMES_KEPT: usize = 200;
 const LONGEST_NAME_KEPT: usize = 200;
 /// The value of `--weight` that asks for no weights, unless the links have such an attribute.
 const NONE: &str = "none";
-const IGNORE_WEIGHTS: &str = "if the algorithm needs no weights, add --weight none";
+const IGNORE_WEIGHTS: Phrase = phrase!("weights-ignore-help");
 
 pub(super) struct Draft<'a> {
     builder: Builder,
@@ -62,7 +62,7 @@ impl<'a> Draft<'a> {
         let is_new_spelling = !id.is_ascii() && self.spellings.insert(id.to_owned());
         match self.known(id) {
             Some(_) if is_new_spelling => self.respelt += 1,
-            Some(_) => bail!("a second node has the id `{}`", text::excerpt(id)),
+            Some(_) => refuse!("graph-repeated-id", id = text::excerpt(id)),
             None => {}
         }
         self.builder.process(id)
@@ -71,7 +71,7 @@ impl<'a> Draft<'a> {
     /// The process that a link names, which must be in the file's list of nodes.
     pub(super) fn declared(&self, id: &str) -> Result<Pid> {
         let Some(process) = self.known(id) else {
-            bail!("a link ends at `{}`, but no node has that id", text::excerpt(id));
+            refuse!("graph-unknown-end", id = text::excerpt(id));
         };
         Ok(process)
     }
@@ -100,9 +100,8 @@ impl<'a> Draft<'a> {
 
     /// `error`, with other advice if it suggests `--weight none` and that was already given.
     pub(super) fn with_useful_help(&self, error: Error) -> Error {
-        if self.is_unweighted() && error.help() == Some(IGNORE_WEIGHTS) {
-            return error
-                .with_help("the links have an attribute `none`; to ignore it, write --weight=");
+        if self.is_unweighted() && error.help() == Some(&*IGNORE_WEIGHTS.to_string()) {
+            return error.with_help(say!("weights-named-none-help"));
         }
         error
     }
@@ -147,30 +146,31 @@ impl<'a> Draft<'a> {
         self.notes.push(text::printable(phrase.as_ref()).into_owned());
     }
 
-    pub(super) fn note_skipped(&mut self, number: usize, noun: &str) {
+    /// Notes that this `number` of things were skipped, if any were, in the words of `phrase`.
+    pub(super) fn note_skipped(&mut self, number: usize, phrase: Phrase) {
         if number > 0 {
-            self.note(format!("skipped {}", text::count(number, noun)));
+            self.note(phrase.counted(number));
         }
     }
 
     pub(super) fn note_further_graphs(&mut self) {
-        self.note("read only the first graph");
+        self.note(say!("graph-only-first"));
     }
 
     pub(super) fn finish(mut self, title: &str) -> Result<(Network, Cleanup, Vec<String>)> {
         if let Some(asked) = self.asked_weight().filter(|_| !self.weighted) {
             if self.link_attributes.iter().any(|name| same_name(name, asked)) {
-                bail!("no link has a value for `{}`", text::excerpt(asked));
+                refuse!("graph-empty-attribute", name = text::excerpt(asked));
             }
             let known = self.link_attributes.iter().map(|name| text::excerpt(name));
-            return Err(Error::unknown("link attribute", asked, known));
+            let message = say!("graph-unknown-attribute", name = text::excerpt(asked));
+            return Err(Error::new(message).suggesting(asked, known));
         }
         if self.is_unweighted() && self.weighted {
-            self.note("took the attribute `none` as the weights (--weight= ignores it)");
+            self.note(say!("graph-weights-named-none"));
         }
         if self.respelt > 0 {
-            let nodes = text::count(self.respelt, "node");
-            self.note(format!("merged {nodes} listed twice, with accents stored in two ways"));
+            self.note(say!("graph-merged-spellings", n = self.respelt));
         }
         // Positions in degrees and in pixels cannot be mixed, so only the best system is kept.
         let best = self.positions.iter().map(|&(_, system, _)| system).min();
@@ -179,7 +179,7 @@ impl<'a> Draft<'a> {
                 self.builder.position(process, position);
             }
         }
-        self.notes.extend(self.directed.then(|| "ignored link directions".to_owned()));
+        self.notes.extend(self.directed.then(|| say!("graph-ignored-directions")));
         let (network, cleanup) = self.builder.finish(title)?;
         self.notes.extend(look_alikes(&network));
         Ok((network, cleanup, self.notes))
@@ -195,7 +195,7 @@ pub(super) fn parse_weight(written: &str) -> Result<Option<Weight>> {
     if written.trim().is_empty() {
         return Ok(None);
     }
-    written.parse().map(Some).map_err(|error: Error| error.with_help(IGNORE_WEIGHTS))
+    written.parse().map(Some).map_err(|error: Error| error.with_help(IGNORE_WEIGHTS.to_string()))
 }
 
 /// Whether two names are equal, ignoring letter case and how accents are stored.
@@ -219,7 +219,11 @@ fn look_alikes(network: &Network) -> Option<String> {
     names.filter(|name| name.chars().count() > 1 && name.contains(char::is_alphabetic)).find_map(
         |name| {
             let first = seen.insert(name.to_lowercase(), name.clone())?;
-            Some(format!("kept `{}` and `{}` apart", text::excerpt(&first), text::excerpt(&name)))
+            Some(say!(
+                "graph-look-alikes",
+                one = text::excerpt(&first),
+                other = text::excerpt(&name)
+            ))
         },
     )
 }

@@ -8,7 +8,7 @@ use super::appearance::{Appearance, Coordinates, LabelSource};
 use super::draft::{Draft, parse_weight};
 use super::source::Source;
 use super::{kind, xml};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::name::composed;
 use crate::model::network::Weight;
 use crate::text;
@@ -21,12 +21,12 @@ pub(super) fn read(source: Source, draft: &mut Draft) -> Result<()> {
         "graphml" => {}
         "gexf" => return Err(at(root, kind::unsupported("GEXF"))),
         other => {
-            let message = format!("this is not GraphML: it opens with <{}>", text::excerpt(other));
+            let message = say!("graphml-other-root", tag = text::excerpt(other));
             return Err(at(root, Error::new(message)));
         }
     }
     let mut graphs = children(root, "graph");
-    let graph = graphs.next().ok_or_else(|| at(root, Error::new("the file has no <graph>")))?;
+    let graph = graphs.next().ok_or_else(|| at(root, Error::new(say!("graphml-no-graph"))))?;
     if graphs.next().is_some() {
         draft.note_further_graphs();
     }
@@ -46,7 +46,7 @@ pub(super) fn read(source: Source, draft: &mut Draft) -> Result<()> {
         let process = draft.declare(id).map_err(|error| at(node, error))?;
         draft.show(process, &keys.appearance(node));
     }
-    draft.note_skipped(groups, "group node");
+    draft.note_skipped(groups, phrase!("graph-skipped-groups"));
 
     for (edge, [a, b]) in contents.links {
         let weight = match draft.pick_weight(keys.data(edge)) {
@@ -92,10 +92,10 @@ impl<'a> Contents<'a> {
             "hyperedge" => match children(element, "endpoint").collect::<Vec<_>>()[..] {
                 [a, b] => self.links.push((element, [required(a, "node")?, required(b, "node")?])),
                 ref ends => {
-                    bail!("a hyperedge has {}, but a link has 2", text::count(ends.len(), "end"))
+                    refuse!("graphml-hyperedge", n = ends.len())
                 }
             },
-            "locator" => bail!("a <locator> refers to a graph in another file, which is not read"),
+            "locator" => refuse!("graphml-locator"),
             _ => {}
         }
         Ok(())
@@ -179,6 +179,7 @@ fn content(element: Node) -> String {
 }
 
 fn required<'a>(element: Node<'a, 'a>, name: &str) -> Result<&'a str> {
-    let missing = || Error::new(format!("this <{}> has no `{name}`", element.tag_name().name()));
+    let missing =
+        || Error::new(say!("graphml-missing-attribute", tag = element.tag_name().name(), name));
     element.attribute(name).ok_or_else(missing)
 }

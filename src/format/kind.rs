@@ -87,8 +87,11 @@ impl Kind {
 
 /// The refusal of a network format that Jeton does not read.
 pub(super) fn unsupported(format: &str) -> Error {
-    Error::new(format!("{format} files are not supported"))
-        .with_help("export the network as GraphML, GML, DOT, node-link JSON, an edge list or CSV")
+    asking_for_export(say!("format-unsupported", format))
+}
+
+fn asking_for_export(message: String) -> Error {
+    Error::new(message).with_help(say!("format-unsupported-help"))
 }
 
 fn extension(path: &Path) -> String {
@@ -98,13 +101,13 @@ fn extension(path: &Path) -> String {
 fn refuse_by_name(extension: &str) -> Result<()> {
     Err(match extension {
         "xlsx" | "xlsm" | "xls" | "ods" | "numbers" => {
-            Error::new("spreadsheet workbooks are not supported").with_help("save the sheet as CSV")
+            Error::new(say!("format-workbook")).with_help(say!("format-workbook-help"))
         }
         "gexf" => unsupported("GEXF"),
-        "gephi" => unsupported("Gephi project"),
+        "gephi" => asking_for_export(say!("format-gephi-project")),
         "paj" => unsupported("Pajek"),
         "tgf" | "sif" | "lgl" | "vna" | "dl" => unsupported(&extension.to_uppercase()),
-        "adjlist" => unsupported("adjacency list"),
+        "adjlist" => asking_for_export(say!("format-adjacency-list")),
         _ => return Ok(()),
     })
 }
@@ -113,12 +116,12 @@ fn refuse_binary(bytes: &[u8], start: &str) -> Result<()> {
     let archives: [&[u8]; 5] =
         [b"\x1f\x8b", b"PK\x03\x04", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"];
     if archives.iter().any(|magic| bytes.starts_with(magic)) {
-        let help = "unpack it first or, if it is a workbook, save the sheet as CSV";
-        return Err(Error::new("the file is compressed").with_help(help));
+        let help = say!("format-compressed-help");
+        return Err(Error::new(say!("format-compressed")).with_help(help));
     }
     if start.contains('\0') {
-        let error = Error::new("the file holds binary data, not text");
-        return Err(error.with_help("if it is a network file, save it as UTF-8"));
+        let error = Error::new(say!("format-binary"));
+        return Err(error.with_help(say!("format-binary-help")));
     }
     Ok(())
 }

@@ -8,5 +8,5 @@ pub(super) const MAX_FILE_MIB: u64 = 256;
 pub(super) const MAX_DEPTH: usize = 128;
 
 pub(super) fn too_deep() -> Error {
-    Error::new(format!("the nesting is deeper than the limit of {MAX_DEPTH} levels"))
+    Error::new(say!("file-too-deep", limit = MAX_DEPTH))
 }

@@ -98,11 +98,8 @@ impl NetworkFile {
         let Some(columns) = columns else { return Ok(file) };
         match columns.split(',').map(str::trim).collect::<Vec<_>>()[..] {
             [one, other] if !one.is_empty() && !other.is_empty() => Ok(file.columns(one, other)),
-            _ => Err(Error::new(format!(
-                "--columns: `{}` is not two columns",
-                text::excerpt(columns)
-            ))
-            .with_help("write it like `--columns origin,destination`")),
+            _ => Err(Error::new(say!("columns-not-two", columns = text::excerpt(columns)))
+                .with_help(say!("write-it-like", code = "--columns origin,destination"))),
         }
     }
 
@@ -118,16 +115,14 @@ impl NetworkFile {
         let text = file::decode(path, bytes, declared.unwrap_or(UTF_8))?;
         let source = Source { path, text: &text };
         if text.trim().is_empty() {
-            return Err(in_file(Error::new("the file is empty")));
+            return Err(in_file(Error::new(say!("network-file-empty"))));
         }
         let for_tables = self.columns.as_ref().map(|_| "--columns");
         if let Some(flag) = for_tables.or(self.separator.map(|_| "--separator"))
             && !matches!(kind, Kind::Table(_))
         {
-            let error = Error::new(format!("{} has no columns", kind.name()));
-            return Err(in_file(
-                error.with_help(format!("{flag} is for CSV files and edge lists")),
-            ));
+            let error = Error::new(say!("format-without-columns", format = kind.name()));
+            return Err(in_file(error.with_help(say!("format-without-columns-help", flag))));
         }
 
         let mut draft = Draft::new(self.weight.as_deref());
@@ -168,9 +163,8 @@ impl Loaded {
         if keeps_largest_component && network.component_sizes().len() > 1 {
             let (size, components) = (network.size(), network.component_sizes().len());
             network = network.largest_component();
-            let dropped = text::count(size - network.size(), "process");
-            phrases
-                .push(format!("dropped {dropped} outside the largest of {components} components"));
+            let n = size - network.size();
+            phrases.push(say!("network-dropped-processes", n, components));
         }
         let note = format!("{}: {}", text::excerpt(network.title()), phrases.join(", "));
         Self { network, cleanup, note: (!phrases.is_empty()).then_some(note) }
@@ -190,8 +184,6 @@ pub(crate) fn separator(written: &str) -> Result<char> {
         "comma" => Ok(','),
         "semicolon" => Ok(';'),
         "pipe" => Ok('|'),
-        _ => written.parse().map_err(|_| {
-            Error::new("write one character, or space, tab, comma, semicolon or pipe")
-        }),
+        _ => written.parse().map_err(|_| Error::new(say!("separator-misspelt"))),
     }
 }

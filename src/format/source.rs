@@ -1,5 +1,6 @@
 //! A file's text, and errors that name a line of it.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use crate::error::Error;
@@ -31,8 +32,8 @@ impl Source<'_> {
     }
 
     /// The error for a file that ends inside `what`, which starts at `offset`.
-    pub(super) fn truncated(self, offset: usize, what: &str) -> Error {
-        let error = Error::new(format!("the file ends inside {what}"));
-        self.place(offset, error.with_help("it may have been cut short"))
+    pub(super) fn truncated(self, offset: usize, what: impl Display) -> Error {
+        let error = Error::new(say!("file-ends-inside", what));
+        self.place(offset, error.with_help(say!("file-cut-short")))
     }
 }

@@ -19,8 +19,8 @@ pub(super) fn declared_encoding(bytes: &[u8]) -> Result<Option<&'static Encoding
     match Encoding::for_label_no_replacement(label.as_bytes()) {
         // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
         Some(encoding) => Ok(Some(encoding.output_encoding())),
-        None => Err(Error::new(format!("unknown encoding `{}`", text::excerpt(label)))
-            .with_help("save the file as UTF-8, and declare that")),
+        None => Err(Error::new(say!("xml-unknown-encoding", name = text::excerpt(label)))
+            .with_help(say!("xml-unknown-encoding-help"))),
     }
 }
 
@@ -31,10 +31,10 @@ pub(super) fn parse(source: Source<'_>) -> Result<Document<'_>> {
     let document =
         Document::parse_with_options(source.text, options).map_err(|error| match error {
             XmlError::UnexpectedEndOfStream | XmlError::UnclosedRootNode | XmlError::NoRootNode => {
-                source.truncated(source.text.len(), "the XML document")
+                source.truncated(source.text.len(), say!("xml-inside-document"))
             }
             _ => {
-                let message = format!("malformed XML: {}", text::excerpt(&error.to_string()));
+                let message = say!("xml-malformed", cause = text::excerpt(&error.to_string()));
                 source.place_line(error.pos().row as usize, Error::new(message))
             }
         })?;
@@ -75,7 +75,7 @@ fn check_entities(source: Source) -> Result<()> {
     let references = source.text.matches('&').count() as u64;
     let per_reference = declared_bytes * if nested { MAX_NESTED } else { 1 };
     if references.saturating_mul(per_reference) > MAX_FILE_MIB << 20 {
-        let message = format!("the entities could expand past the limit of {MAX_FILE_MIB} MiB");
+        let message = say!("xml-large-entities", limit = MAX_FILE_MIB);
         return Err(source.error(first, message));
     }
     Ok(())

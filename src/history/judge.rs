@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::attempt::{Attempt, Part};
 use super::excerpt::{self, Excerpt};
+use super::keys;
 use super::objects::Object;
 use super::operations::Recorded;
 use crate::error::Result;
@@ -24,12 +25,7 @@ pub(crate) fn judge(
     history: &[Recorded],
     watch: &mut Watch,
 ) -> Result<Judgement> {
-    let takes_key = history.iter().all(|own| !own.key.is_null())
-        && history
-            .iter()
-            .any(|own| own.value.is_null() && own.reply.is_some() && object.takes_key(own))
-        || !history.is_empty()
-            && history.iter().all(|own| !own.key.is_null() && object.takes_key(own));
+    let takes_key = keys::takes_key(object, history);
     let mut parts = IndexMap::<_, Part>::new();
     for recorded in history {
         let part = parts.entry((!takes_key).then_some(&recorded.key)).or_insert(Part {

@@ -1,4 +1,4 @@
-//! Finds the keys of a history in which each value is a pair `[key value]`, as in Jepsen's tests of independent keys.
+//! The keys of a history: where they are written, and whether the object takes them.
 
 use serde_json::Value as Json;
 
@@ -10,7 +10,8 @@ fn pair(value: &Json) -> Option<&[Json; 2]> {
     value.as_array()?.as_slice().try_into().ok()
 }
 
-/// Gives each operation its key, if the values are such pairs. `file` is where the `history` has been read.
+/// Gives each operation its key, if each value is a pair `[key value]`, as in Jepsen's tests of independent keys.
+/// `file` is where the `history` has been read.
 pub(crate) fn separate_keys(object: &Object, file: &str, history: &mut [Recorded]) -> Result<()> {
     let at = |line: usize| move |error: Error| error.at(format_args!("{file}:{line}"));
     // A pair may also be a value of the object, or the two arguments of an operation.
@@ -30,8 +31,8 @@ pub(crate) fn separate_keys(object: &Object, file: &str, history: &mut [Recorded
         }
     }
     if !is_sure {
-        let unclear = Error::new("this pair may be a value, or a key with its value")
-            .with_help("invoke it with `nil`, or with `[key nil]`");
+        let unclear =
+            Error::new(say!("history-unclear-pair")).with_help(say!("history-unclear-pair-help"));
         return doubt.map_or(Ok(()), |line| Err(at(line)(unclear)));
     }
     for own in history {
@@ -42,13 +43,21 @@ pub(crate) fn separate_keys(object: &Object, file: &str, history: &mut [Recorded
             Some([key, value]) if *key == own.key => *reply = value.clone(),
             None if !signature.has_result || signature.is_test => {}
             _ => {
-                let error = Error::new(format!(
-                    "this reply is not a pair with the key {}",
-                    written(&own.key)
-                ));
+                let error = Error::new(say!("history-reply-without-key", key = written(&own.key)));
                 return Err(at(own.reply_line.unwrap_or(own.line))(error));
             }
         }
     }
     Ok(())
+}
+
+/// Whether the one `object` takes each key as its first argument. If not, each key has an object of its own.
+pub(super) fn takes_key(object: &Object, history: &[Recorded]) -> bool {
+    if history.is_empty() || history.iter().any(|own| own.key.is_null()) {
+        return false;
+    }
+    // One answered operation that has only its key for an argument is enough. Otherwise all must agree.
+    let has_only_key = |own: &&Recorded| own.value.is_null() && own.reply.is_some();
+    let fits = |own| object.takes_key(own);
+    history.iter().filter(has_only_key).any(fits) || history.iter().all(fits)
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::operations::{Recorded, written};
 use super::store::Store;
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::listing::{Sequential, Signature};
 use crate::problem::linearizability::{Nature, Operation};
 use crate::text;
@@ -78,7 +78,10 @@ impl Object {
         let position = exact.or_else(|| {
             all.iter().position(|own| own.name.eq_ignore_ascii_case(&recorded.f.replace('-', "_")))
         });
-        let unknown = || Error::unknown("operation", &recorded.f, all.iter().map(|own| &own.name));
+        let unknown = || {
+            let message = say!("history-unknown-operation", name = text::excerpt(&recorded.f));
+            Error::new(message).suggesting(&recorded.f, all.iter().map(|own| &own.name))
+        };
         position.map(|position| (position, &all[position])).ok_or_else(unknown)
     }
 
@@ -106,11 +109,11 @@ impl Object {
             (0, _) => all.truncate(arity),
             (1, value) => all.push(value),
             (count, Json::Array(parts)) if parts.len() == count => all.extend(parts),
-            (count, other) => bail!(
-                "`{}` takes a list of {}, and this is {}",
-                recorded.f,
-                text::count(count, "value"),
-                text::excerpt(&written(other))
+            (count, other) => refuse!(
+                "history-other-arguments",
+                operation = recorded.f,
+                n = count,
+                found = text::excerpt(&written(other))
             ),
         }
         Ok(all)

@@ -6,8 +6,10 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::read::{self, Event};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::text;
+
+const TYPES: [&str; 4] = ["invoke", "ok", "fail", "info"];
 
 /// An operation that may have happened.
 #[derive(Clone, Debug, Serialize)]
@@ -73,23 +75,22 @@ impl Pairing {
             if word(&process) == Some("nemesis") {
                 return Ok(());
             }
-            bail!("an event needs a `process`, a `type` and an `f`");
+            refuse!("history-incomplete-event");
         };
-        let Some(&kind) =
-            ["invoke", "ok", "fail", "info"].iter().find(|known| known.eq_ignore_ascii_case(kind))
-        else {
-            return Err(Error::unknown("type", kind, ["invoke", "ok", "fail", "info"]));
+        let Some(&kind) = TYPES.iter().find(|known| known.eq_ignore_ascii_case(kind)) else {
+            let error = Error::new(say!("history-unknown-type", name = text::excerpt(kind)));
+            return Err(error.suggesting(kind, TYPES));
         };
         let name = || text::excerpt(&process.to_string()).into_owned();
         let open = self.open.remove(&process).map(|position| &mut self.operations[position]);
         match (kind, open) {
             _ if word(&process) == Some("nemesis") => {}
             ("invoke", Some(Some(earlier))) => {
-                bail!(
-                    "process {} invokes an operation while its {} of line {} is open",
-                    name(),
-                    earlier.f,
-                    earlier.line
+                refuse!(
+                    "history-still-open",
+                    process = name(),
+                    operation = earlier.f,
+                    line = earlier.line
                 )
             }
             ("invoke", _) => {
@@ -108,11 +109,11 @@ impl Pairing {
                 }));
             }
             (_, Some(Some(own))) if own.f != f || !key.is_null() && own.key != key => {
-                bail!(
-                    "this completes another operation than the {} that process {} invoked on line {}",
-                    own.f,
-                    name(),
-                    own.line
+                refuse!(
+                    "history-completes-another",
+                    operation = own.f,
+                    process = name(),
+                    line = own.line
                 )
             }
             ("ok", Some(Some(own))) => {
@@ -120,7 +121,7 @@ impl Pairing {
             }
             ("fail", Some(own)) => *own = None,
             ("info", _) => {}
-            _ => bail!("process {} has no operation open, which this could complete", name()),
+            _ => refuse!("history-nothing-open", process = name()),
         }
         Ok(())
     }

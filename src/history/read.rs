@@ -55,12 +55,12 @@ pub(super) fn events(
         {
             return Ok(());
         } else if line.contains('{') && line.contains("invoke") && !is_comment(line) {
-            return Err((Error::new("there is something before the event on this line"), number));
+            return Err((Error::new(say!("history-text-before-event")), number));
         }
         start += line.len();
     }
-    let help = "a history has events such as `{:process 0, :type :invoke, :f :read, :value nil}`";
-    Err((Error::new("there is no event in this file").with_help(help), 1))
+    let help = say!("history-no-event-help");
+    Err((Error::new(say!("history-no-event")).with_help(help), 1))
 }
 
 fn is_comment(line: &str) -> bool {
@@ -92,12 +92,11 @@ fn maps(
         match rest.strip_prefix([']', ')']).filter(|_| is_listed).map(skipped) {
             Some("") => return Ok(()),
             Some(_) => {
-                return Err((Error::new("there is more after the end of the history"), line));
+                return Err((Error::new(say!("history-text-after-end")), line));
             }
             None if rest.is_empty() && is_listed => {
                 return Err((
-                    Error::new("the file ends before the bracket that closes the history")
-                        .with_help("it may have been cut short"),
+                    Error::new(say!("history-unclosed")).with_help(say!("file-cut-short")),
                     line,
                 ));
             }
@@ -115,9 +114,9 @@ fn json_event(text: &str) -> Result<(Event, &str)> {
     let mut events = serde_json::Deserializer::from_str(text).into_iter();
     let event = events.next().expect("the text is not blank").map_err(|cause| {
         let cause = cause.to_string();
-        Error::new(format!(
-            "this event is not valid JSON: {}",
-            cause.split(" at line ").next().unwrap_or_default()
+        Error::new(say!(
+            "history-invalid-json",
+            cause = cause.split(" at line ").next().unwrap_or_default()
         ))
     })?;
     Ok((event, &text[events.byte_offset()..]))
@@ -127,12 +126,12 @@ fn form(text: &str) -> Result<(Edn<'_>, &str)> {
     edn::read(text).map_err(|cause| {
         use clojure_reader::error::Code;
         Error::new(match cause.code {
-            Code::UnexpectedEOF => "a bracket or a quote is never closed".to_owned(),
+            Code::UnexpectedEOF => say!("history-edn-unclosed"),
             Code::UnmatchedDelimiter(mark) => {
-                format!("the `{mark}` closes nothing here, or a key has no value")
+                say!("history-edn-unmatched", mark)
             }
-            Code::HashMapDuplicateKey => "a map has the same key twice".to_owned(),
-            other => format!("this is not valid EDN ({other:?})"),
+            Code::HashMapDuplicateKey => say!("history-edn-repeated-key"),
+            other => say!("history-invalid-edn", cause = format_args!("{other:?}")),
         })
     })
 }
@@ -141,9 +140,9 @@ fn edn_event(text: &str) -> Result<(Event, &str)> {
     let (found, rest) = form(text)?;
     let Edn::Map(entries) = (if let Edn::Tagged(_, inner) = &found { inner } else { &found })
     else {
-        return Err(Error::new(format!(
-            "an event is a map, and this is `{}`",
-            text::excerpt(text.lines().next().unwrap_or_default())
+        return Err(Error::new(say!(
+            "history-event-not-a-map",
+            found = text::excerpt(text.lines().next().unwrap_or_default())
         )));
     };
     let mut event = Event::default();
@@ -163,7 +162,7 @@ fn edn_event(text: &str) -> Result<(Event, &str)> {
 
 fn converted(value: &Edn, depth: usize) -> Result<Json> {
     if depth > MAX_DEPTH {
-        return Err(Error::new(format!("a value nests deeper than the limit of {MAX_DEPTH}")));
+        return Err(Error::new(say!("history-too-deep", limit = MAX_DEPTH)));
     }
     let all = |parts: &mut dyn Iterator<Item = &Edn>| {
         parts.map(|part| converted(part, depth + 1)).collect::<Result<Json>>()
@@ -184,6 +183,15 @@ fn converted(value: &Edn, depth: usize) -> Result<Json> {
     })
 }
 
+/// Whether `word` may name a process in a log: a number, a plain name, or a keyword such as `:nemesis`.
+fn is_process(word: &str) -> bool {
+    if word.starts_with(':') {
+        !TYPES.contains(&word)
+    } else {
+        word.chars().all(char::is_alphanumeric)
+    }
+}
+
 /// Reads lines such as `INFO jepsen.util - 3 :invoke :cas [1 2]`. The log's other lines are passed over.
 fn log<'t>(
     lines: impl Iterator<Item = (&'t str, usize)>,
@@ -193,10 +201,6 @@ fn log<'t>(
         let words = Vec::from_iter(line.split_whitespace());
         let is_level = |word: &&str| ["INFO", "WARN", "DEBUG", "ERROR"].contains(word);
         let is_other = words.iter().take(4).any(is_level) && !line.contains("jepsen.util");
-        let is_process = |word: &str| {
-            word.starts_with(':') && !TYPES.contains(&word)
-                || word.chars().all(char::is_alphanumeric)
-        };
         let mut kinds =
             (1..words.len()).filter(|&at| TYPES.contains(&words[at]) && is_process(words[at - 1]));
         let event = match kinds.next() {
@@ -224,9 +228,8 @@ fn log<'t>(
                     value,
                 })
             }
-            _ => Err(Error::new("this line is not one event").with_help(
-                "one has a process, a type, an operation and a value, as in `3 :invoke :read nil`",
-            )),
+            _ => Err(Error::new(say!("history-malformed-line"))
+                .with_help(say!("history-malformed-line-help"))),
         };
         event.and_then(|event| take(event, number)).map_err(|error| (error, number))?;
     }

@@ -31,29 +31,28 @@ fn process(recorded: &Recorded) -> String {
 
 fn sentence(Excerpt { operations, failing, possible }: &Excerpt) -> String {
     let (recorded, call, result) = &operations[*failing];
-    let did = result.as_ref().map_or("ended".to_owned(), |result| format!("returned {result}"));
+    let (call, process) = (text::cut(call, 120), process(recorded));
+    let line = recorded.reply_line.unwrap_or(recorded.line);
+    let fact = match result {
+        Some(result) => say!("history-returned", line, call, process, result),
+        None => say!("history-ended", line, call, process),
+    };
     // A long text is cut short, so that several would look alike.
     let is_long = possible.iter().flatten().any(|value| written(value).len() > 30);
     let most = if is_long { 2 } else { 8 };
-    let instead = match possible.as_deref() {
-        None | Some([]) => ", which no order of these operations allows".to_owned(),
+    let sentence = match possible.as_deref() {
+        None | Some([]) => say!("history-no-reply-possible", fact),
+        Some([only]) => say!("history-one-reply-possible", fact, reply = written(only)),
         Some([few @ .., last]) if few.len() < most => {
-            let few = few.iter().map(|value| format!("{}, ", written(value))).join("");
-            let few = few.strip_suffix(", ").map_or(String::new(), |few| format!("{few} or "));
-            format!(", and could only have returned {few}{}", written(last))
+            let (others, last) = (few.iter().map(written).join(", "), written(last));
+            say!("history-few-replies-possible", fact, others, last)
         }
-        Some(many) => format!(
-            ", and could only have returned one of {}",
-            text::list(many.iter().map(written), most)
-        ),
+        Some(many) => {
+            let replies = text::list(many.iter().map(written), most);
+            say!("history-many-replies-possible", fact, replies)
+        }
     };
-    let line = recorded.reply_line.unwrap_or(recorded.line);
-    text::printable(&format!(
-        "On line {line}, {} by process {} {did}{instead}.",
-        text::cut(call, 120),
-        process(recorded)
-    ))
-    .into_owned()
+    text::printable(&sentence).into_owned()
 }
 
 /// The rows to draw, the position of the one that fails, and the sentences that go with them.
@@ -68,9 +67,10 @@ pub(crate) fn timeline(excerpt: &Excerpt) -> (Vec<Interval>, usize, Vec<String>)
         text: clipped(&text::printable(&[call].into_iter().chain(result).join(" → ")), 70),
         begins: recorded.begins,
         ends: recorded.ends,
-        remark: recorded.reply_line.map_or(format!("line {}, no reply", recorded.line), |last| {
-            format!("lines {} to {last}", recorded.line)
-        }),
+        remark: match recorded.reply_line {
+            Some(last) => say!("history-lines", first = recorded.line, last),
+            None => say!("history-line-unanswered", line = recorded.line),
+        },
     };
     let calls = text::list(
         all[..early]
@@ -81,14 +81,8 @@ pub(crate) fn timeline(excerpt: &Excerpt) -> (Vec<Interval>, usize, Vec<String>)
     );
     let sentences = [
         Some(sentence(excerpt)),
-        (early > 0)
-            .then(|| format!("Earlier calls with no reply may also have taken effect: {calls}.")),
-        (shown > early).then(|| {
-            format!(
-                "Before these come {}, which --json lists.",
-                text::count(shown - early, "further operation")
-            )
-        }),
+        (early > 0).then(|| say!("history-earlier-calls", calls)),
+        (shown > early).then(|| say!("history-further-operations", n = shown - early)),
     ];
     (
         all[shown..].iter().take(3 * MAX_ROWS).map(interval).collect(),
@@ -106,34 +100,26 @@ pub(crate) fn report(
     let unanswered = history.iter().filter(|own| own.ends.is_none()).count();
     let keys = history.iter().map(|own| &own.key).filter(|key| !key.is_null()).unique().count();
     let facts = [
-        Some(text::count(history.len(), "operation")),
-        (keys > 0).then(|| format!("on {}", text::count(keys, "key"))),
-        (unanswered > 0).then(|| format!("{} with no reply", text::grouped(unanswered))),
+        Some(say!("n-operations", n = history.len())),
+        (keys > 0).then(|| say!("history-keys", n = keys)),
+        (unanswered > 0).then(|| say!("history-unanswered", n = unanswered)),
     ];
-    let title =
-        text::printable(&format!("{file} as {object}: {}", facts.into_iter().flatten().join(", ")))
-            .into_owned();
-    let word = |word: &str| format!("Verdict: {}", paint(style(verdict(judgement)), word));
-    match judgement {
-        Judgement::Linearizable if history.is_empty() => {
-            format!(
-                "{title}\n\n{}, but only because no operation can have happened.\n",
-                word("holds")
-            )
-        }
-        Judgement::Linearizable => format!(
-            "{title}\n\n{}. This history is linearizable. Nothing is claimed of any other.\n",
-            word("holds")
-        ),
+    let facts = facts.into_iter().flatten().join(", ");
+    let title = say!("history-title", file, object, facts);
+    let verdict = paint(style(verdict(judgement)), verdict(judgement).word());
+    let body = match judgement {
+        Judgement::Linearizable if history.is_empty() => say!("history-verdict-empty", verdict),
+        Judgement::Linearizable => say!("history-verdict-holds", verdict),
         Judgement::Unknown(limit) => {
-            format!("{title}\n\n{}. {}\n", word("incomplete"), stopped("search", *limit))
+            format!("{}. {}", say!("history-verdict", verdict), stopped("search", *limit))
         }
         Judgement::Violated(excerpt) => {
             let (intervals, _, sentences) = timeline(excerpt);
-            let bars = bars("A part that is already not linearizable", &intervals);
-            format!("{title}\n\n{bars}\n{}\n{}\n", word("violated"), sentences.join("\n"))
+            let bars = bars(&say!("history-excerpt-title"), &intervals);
+            format!("{bars}\n{}\n{}", say!("history-verdict", verdict), sentences.join("\n"))
         }
-    }
+    };
+    format!("{}\n\n{body}\n", text::printable(&title))
 }
 
 pub(crate) fn json(object: &str, history: &[Recorded], judgement: &Judgement) -> Json {

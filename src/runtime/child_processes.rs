@@ -9,9 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Deadline, RefereeServer, TcpMember, Unstarted};
 use crate::cluster::{Config, Member, Purpose, open_files};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::System;
-use crate::text;
 
 const MAX_PROCESSES: usize = 256;
 const MAX_LINKS: usize = 10_000;
@@ -26,6 +25,8 @@ pub(crate) struct ChildSetup {
     /// The header of the run's schedule, and the text of its listing if it has one.
     pub(crate) header: String,
     pub(crate) listing: Option<String>,
+    /// The code of the language that the parent speaks, since the parent shows a child's failures.
+    pub(crate) language: String,
 }
 
 impl ChildSetup {
@@ -33,8 +34,7 @@ impl ChildSetup {
     /// closes, which happens however the parent ends.
     pub(crate) fn receive() -> Result<Self> {
         let line = io::stdin().lock().lines().next().and_then(Result::ok).unwrap_or_default();
-        let setup = serde_json::from_str(&line)
-            .map_err(|_| Error::new("only `run --over tcp` starts this command"))?;
+        let setup = serde_json::from_str(&line).map_err(|_| Error::new(say!("tcp-child-only")))?;
         std::thread::spawn(|| {
             let _ = io::copy(&mut io::stdin(), &mut io::sink());
             std::process::exit(0)
@@ -56,12 +56,10 @@ impl ChildProcesses {
     ) -> Result<(Self, RefereeServer<'a>)> {
         let network = &system.network;
         if network.size() > MAX_PROCESSES || network.link_count() > MAX_LINKS {
-            let (processes, links) =
-                (text::count(MAX_PROCESSES, "process"), text::count(MAX_LINKS, "link"));
-            bail!("a run over TCP is limited to {processes} and {links}");
+            refuse!("tcp-run-too-large", processes = MAX_PROCESSES, links = MAX_LINKS);
         }
         // This process has a pipe and a link to each child. A child needs fewer descriptors.
-        let run = format!("a run of {} over TCP", text::count(network.size(), "process"));
+        let run = say!("tcp-run-of", n = network.size());
         open_files::reserve(2 * network.size(), &run)?;
         let names = network
             .processes()
@@ -83,17 +81,17 @@ impl ChildProcesses {
             setup.config = config.text();
             children
                 .spawn(command, &setup)
-                .map_err(|cause| Error::new(format!("cannot start a process: {cause}")))?;
+                .map_err(|cause| Error::new(say!("tcp-cannot-spawn", cause)))?;
         }
         let (mut server, started) = (tcp_member.referee_server(system), Instant::now());
         let waited = server.wait_for_members(|| {
             for (process, child) in network.processes().zip(&mut children.0) {
                 if let Ok(Some(status)) = child.try_wait() {
-                    bail!("process {} is dead: it ended with {status}", system.shown(process));
+                    refuse!("tcp-child-dead", process = system.shown(process), status);
                 }
             }
             if started.elapsed() > START_TIMEOUT {
-                bail!("the processes have not all started after {START_TIMEOUT:?}");
+                refuse!("tcp-children-late", time = format_args!("{START_TIMEOUT:?}"));
             }
             Ok(())
         });

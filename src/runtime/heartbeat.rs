@@ -46,7 +46,7 @@ impl<R: AsyncRead + Unpin> AsyncRead for Impatient<R> {
             ready!(self.seconds.poll_tick(context));
             self.silent_seconds += 1;
         }
-        let cause = format!("nothing came for {MAX_SILENT_SECONDS} seconds");
+        let cause = say!("link-silent", seconds = MAX_SILENT_SECONDS);
         Poll::Ready(Err(io::Error::new(io::ErrorKind::TimedOut, cause)))
     }
 }

@@ -17,7 +17,7 @@ use super::wire::{
     self, IncomingLinks, Instruction, NEIGHBOUR_LINK, Notify, QUEUE_FRAMES, REFEREE_LINK, Report,
 };
 use crate::cluster::{Config, ConnectError, Endpoint, Incoming, Link, Purpose, frame};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::{Pid, System};
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(200);
@@ -58,7 +58,7 @@ impl TcpMember {
     ) -> Result<Self> {
         let runtime =
             tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
-        let runtime = runtime.map_err(|cause| Error::new(format!("cannot start: {cause}")))?;
+        let runtime = runtime.map_err(|cause| Error::new(say!("member-cannot-start", cause)))?;
         let (size, endpoint) = (config.members.len(), Endpoint::new(config, purpose)?);
         let (mut incoming, port) = runtime.block_on(endpoint.listen())?;
         let [(to_member, neighbours), (to_referee, referee_links)] =
@@ -153,18 +153,18 @@ async fn connect_to_referee(
         .as_ref()
         .filter(|_| referee == endpoint.config.me())
         .unwrap_or(&member.address);
-    let waiting = |cause: &str| format!("waiting for {} at {address}: {cause}", member.name);
+    let name = &member.name;
     let mut last_cause = None;
     let attempts = async {
         loop {
             match endpoint.dial(referee, address, REFEREE_LINK).await {
                 Ok(link) => return Ok(link),
                 Err(ConnectError::Refused(cause)) => {
-                    bail!("cannot join {} at {address}: {cause}", member.name)
+                    refuse!("member-cannot-join", name, address, cause)
                 }
                 Err(ConnectError::Unreachable(cause)) => {
                     if last_cause.is_none() {
-                        notify(&waiting(&cause));
+                        notify(&say!("member-waiting", name, address, cause));
                     }
                     last_cause = Some(cause);
                     sleep(RETRY_INTERVAL).await;
@@ -173,8 +173,8 @@ async fn connect_to_referee(
         }
     };
     let joined = timeout(deadline.left(), attempts).await.map_err(|_| {
-        let waiting = waiting(last_cause.as_deref().unwrap_or("it does not answer"));
-        Ok(Departure::Unjoined(format!("{} came while {waiting}", deadline.limit())))
+        let (limit, cause) = (deadline.limit(), last_cause.unwrap_or_else(|| say!("peer-silent")));
+        Ok(Departure::Unjoined(say!("member-waited-too-long", limit, name, address, cause)))
     })?;
     joined.map_err(Err)
 }
@@ -259,8 +259,10 @@ impl EventLoop<'_> {
                     Err(cause) => {
                         let (name, cause) =
                             (&self.endpoint.config.member(self.referee).name, wire::cause(&cause));
-                        return Err(Err(Error::new(format!(
-                            "{name} is dead or cut off: the link to it {cause}"
+                        return Err(Err(Error::new(say!(
+                            "link-to-referee-lost",
+                            name,
+                            ended = cause
                         ))));
                     }
                 }
@@ -271,9 +273,11 @@ impl EventLoop<'_> {
             }
             Event::Neighbour(from, Err(cause)) => {
                 let [from, me] = [from, self.endpoint.config.me()].map(|p| self.system.shown(p));
-                self.report_failure(format!(
-                    "process {from} is dead or cut off: its link to {me} {}",
-                    wire::cause(&cause)
+                self.report_failure(say!(
+                    "link-to-neighbour-lost",
+                    process = from,
+                    me,
+                    ended = wire::cause(&cause)
                 ));
             }
             Event::Linked(other, link)
@@ -309,9 +313,12 @@ impl EventLoop<'_> {
                 let event = match endpoint.dial(other, &address, NEIGHBOUR_LINK).await {
                     Ok(link) => Event::Linked(other, link.into()),
                     Err(ConnectError::Refused(cause) | ConnectError::Unreachable(cause)) => {
-                        Event::Failure(format!(
-                            "process {} is dead or cut off: {} cannot reach it at {address}: {cause}",
-                            member.name, endpoint.config.name
+                        Event::Failure(say!(
+                            "link-unreachable",
+                            process = member.name,
+                            me = endpoint.config.name,
+                            address,
+                            cause
                         ))
                     }
                 };
@@ -330,9 +337,10 @@ impl EventLoop<'_> {
     }
 
     fn fail(&mut self, error: &Error) {
-        self.report_failure(format!(
-            "process {} {error}",
-            self.system.shown(self.endpoint.config.me())
+        self.report_failure(say!(
+            "node-failed",
+            process = self.system.shown(self.endpoint.config.me()),
+            did = error
         ));
     }
 

@@ -80,7 +80,11 @@ impl<'a> MpiRun<'a> {
     fn fail(&mut self, process: Pid, error: &Error) {
         self.send(
             Pid::FIRST,
-            Envelope::Failure(format!("process {} {error}", self.system.shown(process))),
+            Envelope::Failure(say!(
+                "node-failed",
+                process = self.system.shown(process),
+                did = error
+            )),
         );
     }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rand::RngExt;
 
 use super::record::{self, Decode, Permit, Record, StepKind};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::automaton::{Automaton, Factory};
 use crate::model::choice::Counting;
 use crate::model::context::Effects;
@@ -21,7 +21,6 @@ use crate::model::timing::Timing;
 use crate::model::{Announcement, Channels, Input, Load, Pid, Site, System};
 use crate::problem::{Judge, Observed};
 use crate::simulate::Job;
-use crate::text;
 
 pub(super) const MAX_MESSAGE_BYTES: usize = 16 << 20;
 /// The limit on the total size of the messages that wait at one process.
@@ -235,7 +234,7 @@ impl<'a, P: Automaton> LocalNode<'a, P> {
         let old = self.inbox.post(self.system().channel(from, self.me), (message, bytes), false);
         self.waiting_bytes -= old.map_or(0, |(_, bytes)| accounted_bytes(&bytes));
         if self.waiting_bytes > MAX_WAITING_BYTES {
-            bail!("has more than {} MiB of messages waiting", MAX_WAITING_BYTES >> 20);
+            refuse!("node-full-inbox", limit = MAX_WAITING_BYTES >> 20);
         }
         Ok(())
     }
@@ -244,12 +243,10 @@ impl<'a, P: Automaton> LocalNode<'a, P> {
 fn encode(message: &impl serde::Serialize) -> Result<Vec<u8>> {
     match postcard::to_stdvec(message) {
         Ok(bytes) if bytes.len() <= MAX_MESSAGE_BYTES => Ok(bytes),
-        Ok(bytes) => bail!(
-            "sent a message of {}, past the limit of {} MiB",
-            text::count(bytes.len(), "byte"),
-            MAX_MESSAGE_BYTES >> 20
-        ),
-        Err(cause) => bail!("sent a message that cannot be serialised: {cause}"),
+        Ok(bytes) => {
+            refuse!("node-large-message", bytes = bytes.len(), limit = MAX_MESSAGE_BYTES >> 20)
+        }
+        Err(cause) => refuse!("node-unserialisable", cause),
     }
 }
 
@@ -257,12 +254,10 @@ impl<P: Automaton> Node for LocalNode<'_, P> {
     fn arrive(&mut self, from: Pid, bytes: Vec<u8>) -> Result<()> {
         let message = (self.decode)(&bytes).map_err(|cause| {
             let cause = match cause {
-                postcard::Error::WontImplement => "its type needs a format with field names; \
-                     remove serde's `tag`, `untagged` or `flatten`"
-                    .to_owned(),
+                postcard::Error::WontImplement => say!("node-unreadable-type"),
                 cause => cause.to_string(),
             };
-            Error::new(format!("cannot read a message from {}: {cause}", self.system().shown(from)))
+            Error::new(say!("node-unreadable", sender = self.system().shown(from), cause))
         })?;
         self.arrivals += 1;
         self.enqueue(from, message, bytes)

@@ -28,10 +28,7 @@ impl Ranks {
         let link = super::mpi::initialise();
         #[cfg(not(feature = "mpi"))]
         let link: Option<Box<dyn Exchange>> = None;
-        let lacking = || {
-            Error::new("this Jeton was built without MPI")
-                .with_help("install it again, with `--features mpi`")
-        };
+        let lacking = || Error::new(say!("mpi-lacking")).with_help(say!("mpi-lacking-help"));
         let ranks =
             |link: Box<dyn Exchange>| Self { own: link.place().0, count: link.place().1, link };
         link.map(ranks).ok_or_else(lacking)
@@ -63,7 +60,7 @@ impl Ranks {
         let errors = self.gather(&own.as_ref().err().map(Error::to_string));
         match errors.iter().enumerate().find_map(|(rank, error)| Some((rank, error.as_ref()?))) {
             Some(_) if !self.is_first() => Ok(None),
-            Some((rank @ 1.., error)) => Err(Error::new(format!("on rank {rank}: {error}"))),
+            Some((rank @ 1.., error)) => Err(Error::new(say!("mpi-on-rank", rank, error))),
             _ => own.map(Some),
         }
     }

@@ -183,10 +183,7 @@ impl<P: Automaton> Referee<'_, '_, P> {
         self.pending[process.index()].push_back(record);
         self.backlog += 1;
         if self.backlog > MAX_PENDING {
-            return Err(Error::new(
-                "some process has fallen millions of steps behind in its reports",
-            )
-            .into());
+            return Err(Error::new(say!("referee-backlog")).into());
         }
         Ok(Some(process))
     }
@@ -226,9 +223,7 @@ impl<P: Automaton> Referee<'_, '_, P> {
 
     fn impossible(&self, process: Pid) -> Stop {
         let process = self.world.execution.run.system.shown(process);
-        let evidence = format!(
-            "process {process} did what it cannot do in the simulator, or a message to it was lost, doubled or reordered"
-        );
+        let evidence = say!("referee-impossible-step", process);
         not_deterministic(&evidence).into()
     }
 

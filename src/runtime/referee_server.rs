@@ -125,13 +125,16 @@ impl<'a> RefereeServer<'a> {
                 return Ok(());
             }
             let missing: Vec<Pid> = members.filter(|&member| port(member).is_none()).collect();
-            let waiting =
-                || format!("waiting for {}", self.system.shown_all(missing.iter().copied()));
+            let members = || self.system.shown_all(missing.iter().copied());
             if let Some(limit) = earliest.passed() {
-                return Err(Unstarted::OutOfTime(format!("{limit} came while {}", waiting())));
+                return Err(Unstarted::OutOfTime(say!(
+                    "referee-waited-too-long",
+                    limit,
+                    members = members()
+                )));
             }
             if started.elapsed() > Duration::from_secs(1) && missing != last_missing {
-                (self.notify)(&waiting());
+                (self.notify)(&say!("referee-waiting", members = members()));
                 last_missing = missing;
             }
         }
@@ -184,7 +187,7 @@ impl Reports for RefereeServer<'_> {
             Some((member, Err(cause))) => {
                 self.connections[member.index()] = None;
                 let (name, cause) = (self.system.shown(member), wire::cause(&cause));
-                Err(Error::new(format!("process {name} is dead or cut off: its link {cause}")))
+                Err(Error::new(say!("link-to-member-lost", process = name, ended = cause)))
             }
             _ => Ok(None),
         }

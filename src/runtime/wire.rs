@@ -107,7 +107,7 @@ pub(super) fn attach<T: Send + 'static>(
 /// How a link ended, as words that follow "the link" in an error message.
 pub(super) fn cause(error: &io::Error) -> String {
     match error.kind() {
-        io::ErrorKind::UnexpectedEof | io::ErrorKind::ConnectionReset => "closed".to_owned(),
-        _ => format!("broke ({error})"),
+        io::ErrorKind::UnexpectedEof | io::ErrorKind::ConnectionReset => say!("link-closed"),
+        _ => say!("link-broke", cause = error),
     }
 }

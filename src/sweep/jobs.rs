@@ -51,6 +51,8 @@ pub(crate) struct Costs {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Declared {
     pub(crate) formula: String,
+    /// The formula in words for a person.
+    pub(crate) described: String,
     pub(crate) min: u64,
     pub(crate) max: Option<u64>,
     /// The number of critical sections in such a run, or 1 for any other problem.
@@ -75,7 +77,7 @@ pub(crate) fn measure_all(
         .num_threads(threads.map_or(0, usize::from))
         .stack_size(STACK_BYTES)
         .build()
-        .map_err(|cause| Error::new(format!("cannot start the threads: {cause}")))?;
+        .map_err(|cause| Error::new(say!("sweep-no-threads", cause)))?;
     let (done, first_error) = (AtomicU64::new(0), AtomicUsize::new(usize::MAX));
     let attempt = |(place, &job): (usize, &Job)| {
         (place < first_error.load(Relaxed)).then(|| {
@@ -131,9 +133,12 @@ fn costs(run: &Run) -> Costs {
 }
 
 impl Declared {
-    pub(crate) fn new(Bounds { formula, min, max, .. }: Bounds, system: &System) -> Self {
+    pub(crate) fn new(
+        Bounds { formula, described, min, max, .. }: Bounds,
+        system: &System,
+    ) -> Self {
         let entries = system.requesters.len() as u64 * u64::from(system.requests.unwrap_or(0));
-        Self { formula, min, max, entries: entries.max(1) }
+        Self { formula, described, min, max, entries: entries.max(1) }
     }
 
     /// The lower and the upper bound, divided by the entries if the problem has entries.

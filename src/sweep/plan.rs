@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::sizes::Size;
 use crate::api::Algorithm;
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::limits::Limit;
 use crate::model::{Ids, Scenario};
-use crate::text::{self, count};
+use crate::text;
 
 const MAX_RUNS: u128 = 1_000_000;
 /// The most processes and links, summed over all runs.
@@ -27,7 +27,7 @@ impl Series {
     pub(crate) fn label(&self) -> String {
         let name = text::printable(&self.name);
         match &self.ids {
-            Some(order) => format!("{name}, {order} ids"),
+            Some(order) => say!("sweep-series-with-ids", name, order),
             None => name.into_owned(),
         }
     }
@@ -48,9 +48,9 @@ pub(crate) struct Seeds {
 
 impl Seeds {
     pub(crate) fn new(first: u64, count: u64) -> Result<Self> {
-        let Some(further) = count.checked_sub(1) else { bail!("--seeds must be at least 1") };
+        let Some(further) = count.checked_sub(1) else { refuse!("sweep-no-seeds") };
         let Some(last) = first.checked_add(further) else {
-            bail!("--seed: the last seed would be past {}", text::grouped(u64::MAX))
+            refuse!("sweep-last-seed", limit = text::grouped(u64::MAX))
         };
         Ok(Self { first, last, count })
     }
@@ -90,14 +90,13 @@ impl Plan<'_> {
         let runs = at_each_size * self.sizes.len() as u128;
         let parts = self.sizes.iter().map(|size| u128::from(size.processes + size.links));
         let cause = if runs > MAX_RUNS {
-            format!("{} are more than the limit of {}", count(runs, "run"), text::grouped(MAX_RUNS))
+            say!("sweep-too-many-runs", count = text::grouped(runs), limit = MAX_RUNS)
         } else if parts.sum::<u128>() * at_each_size > MAX_PARTS {
-            let limit = text::grouped(MAX_PARTS);
-            format!("these runs together have more than the limit of {limit} processes and links")
+            say!("sweep-too-many-parts", limit = MAX_PARTS)
         } else {
             return Ok(());
         };
-        Err(Error::new(cause).with_help("take fewer seeds, or fewer or smaller networks"))
+        Err(Error::new(cause).with_help(say!("sweep-too-large-help")))
     }
 
     /// The jobs, seed by seed, so that a refused network is met early and progress is even.

@@ -7,7 +7,7 @@ use super::plan::{Plan, Series};
 use super::sizes;
 use super::tally::{Row, Table, Tally};
 use crate::draw::figure::plot::{self, Curve, Measured, Plot, Scale};
-use crate::text::{count, excerpt};
+use crate::text::excerpt;
 
 /// The cost that a plot shows. The variants are in the order of [`Row::spreads`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,25 +35,26 @@ pub(crate) fn of(
             let spread = row.spreads()[quantity as usize]?;
             Some(Measured { x: x(row), least: spread.min, mean: spread.mean, most: spread.max })
         };
-        let unit = if series.is_per_entry() && !per_entry { ", per entry" } else { "" };
+        let name = match series.is_per_entry() && !per_entry {
+            true => say!("sweep-series-per-entry", series = series.label()),
+            false => series.label(),
+        };
         plot::Series {
-            name: series.label() + unit,
+            name,
             points: table.rows.iter().filter_map(point).collect(),
             curve: (quantity == Quantity::Messages)
                 .then(|| curve(plan, series, table, x, scales))
                 .flatten(),
         }
     };
-    let time =
-        format!("Time, in {}", tally.tables.iter().map(|table| &table.unit).unique().join(" or "));
-    let name = ["Messages", "Bits", "Depth", &time][quantity as usize];
-    let name = format!("{name}{}", if per_entry { " per entry" } else { "" });
+    let name = name(quantity, tally);
+    let name = if per_entry { say!("plot-cost-per-entry", cost = name) } else { name };
     let mut series = plan.series.iter().zip(&tally.tables).map(line).collect_vec();
     let is_hidden =
         |point: &mut Measured| !scales[0].shows(point.x) || !scales[1].shows(point.mean);
     let hidden = series.iter_mut().map(|one| one.points.extract_if(.., is_hidden).count()).sum();
     Some(Plot {
-        title: format!("{name} on {}", excerpt(plan.on)),
+        title: say!("plot-title", cost = name, on = excerpt(plan.on)),
         caption: caption(
             plan,
             tally,
@@ -62,12 +63,26 @@ pub(crate) fn of(
             options,
         ),
         axis_names: [
-            if by_links { "links, m" } else { "processes, n" }.into(),
+            if by_links { say!("plot-axis-links") } else { say!("plot-axis-processes") },
             name.to_lowercase(),
         ],
         scales,
         series,
     })
+}
+
+fn name(quantity: Quantity, tally: &Tally) -> String {
+    match quantity {
+        Quantity::Messages => say!("plot-messages"),
+        Quantity::Bits => say!("plot-bits"),
+        Quantity::Depth => say!("plot-depth"),
+        Quantity::Time => {
+            let units = tally.tables.iter().map(|table| &table.unit).unique();
+            let units = units.map(|unit| say!("sweep-time-unit", unit));
+            let units = units.reduce(|one, other| say!("plot-either-unit", one, other));
+            say!("plot-time", units = units.unwrap_or_default())
+        }
+    }
 }
 
 fn caption(
@@ -78,19 +93,16 @@ fn caption(
     options: &[String],
 ) -> Vec<String> {
     let mut key = match plan.seeds.count {
-        1 => "Points: one run each.".to_owned(),
-        seeds => {
-            format!("Points: the mean of {}, with a bar from least to most.", count(seeds, "run"))
-        }
+        1 => say!("plot-single-points"),
+        n => say!("plot-mean-points", n),
     };
-    key.extend(has_curves.then_some(" Lines: the textbook."));
+    key.extend(has_curves.then(|| format!(" {}", say!("plot-lines"))));
     let left_out = match tally.rows().map(Row::left_out).sum::<u64>() {
         0 => None,
-        runs => Some(format!("Left out: {} that failed or had no entry.", count(runs, "run"))),
+        n => Some(say!("plot-left-out", n)),
     };
-    let options = (!options.is_empty()).then(|| format!("With {}", options.join(" ")));
-    let hidden =
-        (hidden > 0).then(|| format!("Not on the log scale: {} at 0.", count(hidden, "point")));
+    let options = (!options.is_empty()).then(|| say!("plot-options", options = options.join(" ")));
+    let hidden = (hidden > 0).then(|| say!("plot-hidden", n = hidden));
     vec![key, left_out.into_iter().chain(hidden).chain(options).join(" ")]
 }
 
@@ -112,7 +124,7 @@ fn curve(
         Some(average) => {
             let at = |n: f64| (average.at)(n as u64);
             let bounds = bounds.map(|(n, _)| (n, at(n), Some(at(n)))).collect();
-            Curve { formula: format!("on average {}", average.formula), bounds }
+            Curve { formula: say!("sweep-on-average", formula = average.formula), bounds }
         }
         None => Curve { formula, bounds: bounds.map(|(x, (min, max))| (x, min, max)).collect() },
     };

@@ -7,11 +7,10 @@ use itertools::Itertools;
 use crate::algorithm::Assumption;
 use crate::api::Algorithm;
 use crate::draw::figure::plot::Scale;
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::Network;
 use crate::model::network::{MAX_LINKS, MAX_PROCESSES};
 use crate::model::options::whole;
-use crate::text;
 
 const MAX_SIZES: usize = 1000;
 /// A plot's curve is worked out at about this many sizes.
@@ -48,30 +47,30 @@ pub(crate) fn family(written: &str) -> Result<Option<Vec<Size>>> {
         .split(',')
         .map(|item| item.split([':', 'x', 'X', '×']).map(range).collect())
         .collect::<Result<_>>()?;
-    let misspelt = |cause: &str| {
+    let misspelt = |cause: String| {
         let examples = match name.as_str() {
             "grid" | "torus" => ["2..8", "4x2..9", "2x3,4x6"],
             "random" => ["8..64", "20:19..60", "10:15,20:30"],
             _ => ["4", "3..8", "3,6,9"],
         };
         let [a, b, c] = examples.map(|sizes| format!("`{name}:{sizes}`"));
-        Error::new(cause).with_help(format!("write it like {a}, {b} or {c}"))
+        Error::new(cause).with_help(say!("sweep-sizes-help", a, b, c))
     };
     if !items.iter().map(Vec::len).all_equal() {
-        return Err(misspelt("the sizes are not all of one form"));
+        return Err(misspelt(say!("sweep-mixed-sizes")));
     }
     let mut sizes = Vec::new();
     for item in items {
         if item.iter().filter(|range| range.start() < range.end()).count() > 1 {
-            return Err(misspelt("only one number of a size may be a range"));
+            return Err(misspelt(say!("sweep-several-ranges")));
         }
         for numbers in item.into_iter().multi_cartesian_product() {
             if sizes.len() == MAX_SIZES {
-                let limit = text::count(MAX_SIZES, "size");
-                return Err(Error::new(format!("a sweep takes at most {limit}"))
-                    .with_help("list a few, as in `ring:10,100,1000`"));
+                return Err(Error::new(say!("sweep-too-many-sizes", limit = MAX_SIZES))
+                    .with_help(say!("sweep-too-many-sizes-help")));
             }
-            let size = size(&name, &numbers).ok_or_else(|| misspelt("too many numbers"))?;
+            let size =
+                size(&name, &numbers).ok_or_else(|| misspelt(say!("sweep-too-many-numbers")))?;
             if size.processes > MAX_PROCESSES || size.links > MAX_LINKS {
                 // For a network past the limits, this fails at once with the generator's usual
                 // error.
@@ -108,7 +107,7 @@ fn range(written: &str) -> Result<RangeInclusive<u64>> {
     let (first, last) = written.split_once("..").unwrap_or((written, written));
     let (first, last) = (whole(first, u32::MAX.into())?, whole(last, u32::MAX.into())?);
     if first > last {
-        bail!("the range {first}..{last} is empty");
+        refuse!("sweep-empty-range", first, last);
     }
     Ok(first..=last)
 }

@@ -8,7 +8,6 @@ use super::plan::{Job, Plan, Series};
 use crate::algorithm::Average;
 use crate::model::Ids;
 use crate::problem::Verdict;
-use crate::text::count;
 
 pub(crate) struct Tally {
     /// In the order of the plan's series.
@@ -21,6 +20,8 @@ pub(crate) struct Table {
     pub(crate) rows: Vec<Row>,
     /// The formula of a declared cost that covers all the runs of the series.
     pub(crate) formula: Option<String>,
+    /// That formula in words for a person.
+    described: String,
     pub(crate) average: Option<Average>,
     /// What the time is counted in.
     pub(crate) unit: String,
@@ -63,6 +64,7 @@ pub(crate) fn fold(plan: &Plan, measures: impl Iterator<Item = (Job, Measure)>) 
     let table = |series| Table {
         rows: plan.sizes.iter().map(|_| Row::default()).collect(),
         formula: None,
+        described: String::new(),
         average: average(plan, series),
         unit: String::new(),
     };
@@ -82,17 +84,19 @@ pub(crate) fn fold(plan: &Plan, measures: impl Iterator<Item = (Job, Measure)>) 
                 row.add(&costs);
                 faulty += u64::from(costs.has_faults);
                 let Some(declared) = costs.declared else { continue };
-                if *table.formula.get_or_insert(declared.formula.clone()) != declared.formula {
-                    // Some runs had a special case's formula. The general one covers them all.
-                    let general = plan.series[job.series].algorithm.cost();
-                    table.formula = Some(general.map_or(declared.formula, ToString::to_string));
-                }
+                // If some runs had a special case's formula, the general one covers them all.
+                let differs =
+                    table.formula.as_ref().is_some_and(|known| *known != declared.formula);
+                let general = plan.series[job.series].algorithm.cost().filter(|_| differs);
+                (table.formula, table.described) = match general {
+                    Some(general) => (Some(general.to_string()), general.described()),
+                    None => (Some(declared.formula), declared.described),
+                };
             }
         }
     }
     if faulty > 0 {
-        let runs = count(faulty, "counted run");
-        notes.push(format!("{runs} had faults; the textbook's cost is for runs without"));
+        notes.push(say!("sweep-faulty-runs", n = faulty));
     }
     Tally { tables, notes: notes.into_iter().unique().collect() }
 }
@@ -119,12 +123,25 @@ impl Tally {
 }
 
 impl Table {
-    /// The formula to show beside the costs. `÷ entries` is added if it is a total and they are
-    /// not.
+    /// Whether the formula is for a whole run, while the costs are for one entry.
+    fn is_total(&self, series: &Series) -> Option<bool> {
+        Some(series.is_per_entry() && !self.formula.as_ref()?.ends_with(" an entry"))
+    }
+
+    /// The formula to show beside the costs, divided by the entries if it is a total and they are not.
     pub(crate) fn textbook(&self, series: &Series) -> Option<String> {
-        let formula = self.formula.as_ref()?;
-        let is_total = series.is_per_entry() && !formula.ends_with(" an entry");
-        Some(if is_total { format!("{formula} ÷ entries") } else { formula.clone() })
+        let formula = self.described.clone();
+        Some(if self.is_total(series)? {
+            say!("sweep-divided-by-entries", formula)
+        } else {
+            formula
+        })
+    }
+
+    /// The same for a program, so always in English.
+    pub(crate) fn fixed_textbook(&self, series: &Series) -> Option<String> {
+        let divisor = if self.is_total(series)? { " ÷ entries" } else { "" };
+        Some(self.formula.clone()? + divisor)
     }
 }
 

@@ -13,7 +13,7 @@ use super::arguments::{Sharing, agreed};
 use super::output::{self, Spinner};
 use crate::api::Algorithm;
 use crate::draw::figure::plot::{MAX_SERIES, Scale};
-use crate::error::{Result, bail};
+use crate::error::{Result, refuse};
 use crate::sweep::plot::{self, Quantity};
 use crate::sweep::{self, Plan};
 use runs::Runs;
@@ -122,7 +122,7 @@ impl Sweep {
             let figure =
                 plot::of(&plan, &tally, self.measure, self.scales(), &self.runs.shared_words());
             if figure.is_none() {
-                tally.notes.push(format!("{} is not written: no run counts", path.display()));
+                tally.notes.push(say!("sweep-nothing-to-plot", file = path.display()));
             }
             Some(path).zip(figure)
         });
@@ -146,10 +146,10 @@ impl Sweep {
 /// Refuses, before the runs, a plot that could not be made after them.
 fn check_plot(path: &Path, plan: &Plan) -> Result<()> {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
-        bail!("--plot: the name of a plot ends in .svg, and `{}` does not", path.display());
+        refuse!("sweep-plot-format", file = path.display());
     }
     if plan.series.len() > MAX_SERIES {
-        bail!("--plot: {} series are more than the limit of {MAX_SERIES}", plan.series.len());
+        refuse!("sweep-too-many-series", count = plan.series.len(), limit = MAX_SERIES);
     }
     Ok(())
 }

@@ -6,13 +6,13 @@ use serde_json::{Value as Json, json};
 use super::runs::Runs;
 use crate::algorithm::Assumption;
 use crate::cli::output;
-use crate::draw::style::{BAD, FAINT, STRONG, UNSURE, paint};
+use crate::draw::style::{BAD, FAINT, STRONG, UNSURE, paint, width};
 use crate::draw::table::aligned;
 use crate::error::Result;
 use crate::problem::Verdict;
 use crate::report;
 use crate::sweep::{Failures, Plan, Row, Series, Spread, Table, Tally};
-use crate::text::{count, excerpt, grouped, printable};
+use crate::text::{excerpt, grouped, printable};
 use crate::trace::FORMAT;
 
 #[rustfmt::skip]
@@ -27,13 +27,13 @@ const COLUMNS: [&str; 26] = [
 
 pub(super) fn text(options: &Runs, plan: &Plan, tally: &Tally) -> String {
     let seeds = match (plan.seeds.first, plan.seeds.last) {
-        (first, last) if first == last => format!("seed {first}"),
-        (first, last) => format!("seeds {first} to {last}"),
+        (first, last) if first == last => say!("sweep-seed", seed = first),
+        (first, last) => say!("sweep-seeds", first, last),
     };
     let on = printable(&excerpt(plan.on)).into_owned();
     let heading = format!(
         "{}, {seeds}\n{}",
-        paint(STRONG, format!("Sweep on {on}")),
+        paint(STRONG, say!("sweep-title", on)),
         crate::report::notes(&tally.notes)
     );
     let tables =
@@ -45,27 +45,33 @@ pub(super) fn text(options: &Runs, plan: &Plan, tally: &Tally) -> String {
 
 fn verdict(tally: &Tally) -> String {
     let sum = |of: fn(&Row) -> u64| tally.rows().map(of).sum::<u64>();
-    let runs = count(sum(|row| row.counted + row.left_out()), "run");
-    let (violated, incomplete) = (sum(|row| row.violated.count), sum(|row| row.incomplete.count));
-    let scope = match tally.verdict() {
-        Verdict::Holds => runs,
-        Verdict::Violated => format!("{} of {runs}", grouped(violated)),
-        Verdict::Incomplete | Verdict::Waived => format!("{} of {runs}", grouped(incomplete)),
+    let n = sum(|row| row.counted + row.left_out());
+    let failed = match tally.verdict() {
+        Verdict::Holds => None,
+        Verdict::Violated => Some(sum(|row| row.violated.count)),
+        Verdict::Incomplete | Verdict::Waived => Some(sum(|row| row.incomplete.count)),
+    };
+    let verdict = paint(report::style(tally.verdict()), tally.verdict().word());
+    let scope = match failed {
+        None => say!("sweep-verdict-in-all", verdict, n),
+        Some(failed) => say!("sweep-verdict-in-some", verdict, failed, n),
     };
     let left_out = match sum(Row::left_out) {
         0 => String::new(),
-        runs => format!(". The figures leave out {}.", count(runs, "run")),
+        n => format!(". {}", say!("sweep-figures-leave-out", n)),
     };
-    let verdict = paint(report::style(tally.verdict()), tally.verdict());
-    format!("{} {verdict} in {scope}{left_out}\n", paint(STRONG, "Verdict:"))
+    format!("{} {scope}{left_out}\n", paint(STRONG, say!("sweep-verdict")))
 }
 
 fn table(plan: &Plan, series: &Series, table: &Table) -> String {
     let rows = &table.rows;
+    let titles = [say!("sweep-least"), say!("sweep-mean"), say!("sweep-most")];
     let spreads = |place: usize| {
-        let parts = [("least", 0), ("mean", 1), ("most", 2)];
-        parts.map(|(title, part)| {
-            column(title, rows.iter().map(|row| figures(row.spreads()[place])[part]).collect())
+        [0, 1, 2].map(|part| {
+            column(
+                &titles[part],
+                rows.iter().map(|row| figures(row.spreads()[place])[part]).collect(),
+            )
         })
     };
     // Rounds and steps take the place of depth, and shared state has no messages.
@@ -78,7 +84,7 @@ fn table(plan: &Plan, series: &Series, table: &Table) -> String {
     let mean: Vec<_> = rows.iter().map(|row| expected(table, row)).collect();
     let textbook: Vec<_> = match least == most {
         true => vec![("", least)],
-        false => vec![("least", least), ("mean", mean), ("most", most)],
+        false => titles.iter().map(String::as_str).zip([least, mean, most]).collect(),
     };
     let textbook = textbook.into_iter().filter(|(_, values)| values.iter().any(Option::is_some));
     let textbook: Vec<_> = textbook.map(|(title, values)| column(title, values)).collect();
@@ -87,22 +93,23 @@ fn table(plan: &Plan, series: &Series, table: &Table) -> String {
     let headed = |cells: Vec<String>| [String::new(), String::new()].into_iter().chain(cells);
     let lines = izip!(
         headed(names.collect()),
-        group("messages", &messages, rows.len()),
-        group("textbook", &textbook, rows.len()),
-        group("bits", &bits, rows.len()),
-        group(&table.unit, &time, rows.len()),
+        group(&say!("sweep-column-messages"), &messages, rows.len()),
+        group(&say!("sweep-column-textbook"), &textbook, rows.len()),
+        group(&say!("sweep-column-bits"), &bits, rows.len()),
+        group(&say!("sweep-time-unit", unit = table.unit), &time, rows.len()),
         headed(rows.iter().map(remarks).collect()),
     );
-    let per = if series.is_per_entry() { ", per entry" } else { "" };
-    let formula =
-        table.textbook(series).map(|formula| format!("; textbook: {}", printable(&formula)));
-    let average = table.average.map(|average| format!(", on average {}", average.formula));
-    let formula: String = formula.into_iter().chain(average).collect();
-    format!(
-        "{}{per}{formula}\n{}",
-        paint(STRONG, series.label()),
-        aligned(lines.map(<[String; 6]>::from))
-    )
+    let mut title = paint(STRONG, series.label());
+    if series.is_per_entry() {
+        title = say!("sweep-series-per-entry", series = title);
+    }
+    if let Some(formula) = table.textbook(series) {
+        title = say!("sweep-series-with-textbook", series = title, formula = printable(&formula));
+    }
+    if let Some(average) = table.average {
+        title = format!("{title}, {}", say!("sweep-on-average", formula = average.formula));
+    }
+    format!("{title}\n{}", aligned(lines.map(<[String; 6]>::from)))
 }
 
 fn figures(spread: Option<Spread>) -> [Option<f64>; 3] {
@@ -125,7 +132,7 @@ fn column(title: &str, values: Vec<Option<f64>>) -> Vec<String> {
     };
     let cells: Vec<String> =
         [title.to_owned()].into_iter().chain(values.iter().map(figure)).collect();
-    let width = cells.iter().map(String::len).max().unwrap_or(0);
+    let width = cells.iter().map(|cell| width(cell)).max().unwrap_or(0);
     cells.iter().map(|cell| format!("{cell:>width$}")).collect()
 }
 
@@ -135,7 +142,7 @@ fn group(title: &str, columns: &[Vec<String>], rows: usize) -> Vec<String> {
         return vec![String::new(); rows + 2];
     }
     let line = |row: usize| columns.iter().map(|column| &column[row]).join("  ");
-    let width = line(0).len().max(title.len());
+    let width = width(&line(0)).max(width(title));
     let line = |row| format!(" {:>width$}", line(row));
     let centred = format!(" {title:^width$}");
     let titles = [paint(STRONG, centred.trim_end()), paint(FAINT, line(0))];
@@ -144,13 +151,13 @@ fn group(title: &str, columns: &[Vec<String>], rows: usize) -> Vec<String> {
 
 fn remarks(row: &Row) -> String {
     let remarks = [
-        (row.violated.count, BAD, "violated"),
-        (row.incomplete.count, UNSURE, "incomplete"),
-        (row.without_entry, UNSURE, "without an entry"),
-        (row.differing, UNSURE, "unlike the textbook"),
+        (row.violated.count, BAD, phrase!("sweep-remark-violated")),
+        (row.incomplete.count, UNSURE, phrase!("sweep-remark-incomplete")),
+        (row.without_entry, UNSURE, phrase!("sweep-remark-without-entry")),
+        (row.differing, UNSURE, phrase!("sweep-remark-differing")),
     ];
     let remarks = remarks.into_iter().filter(|remark| remark.0 > 0);
-    remarks.map(|(runs, style, what)| paint(style, format!("{} {what}", grouped(runs)))).join(", ")
+    remarks.map(|(runs, style, what)| paint(style, what.counted(runs))).join(", ")
 }
 
 /// For each series, the smallest violated run and the smallest incomplete one.
@@ -161,14 +168,17 @@ pub(super) fn failures(options: &Runs, plan: &Plan, tally: &Tally) -> String {
     let found = plan.series.iter().zip(&tally.tables).cartesian_product(kinds);
     let paragraphs = found.filter_map(|((series, table), (verdict, of))| {
         let (job, failure) = table.rows.iter().find_map(|row| of(row).first.as_ref())?;
-        let runs = count(table.rows.iter().map(|row| of(row).count).sum::<u64>(), "run");
-        let (name, word) = (paint(STRONG, series.label()), paint(report::style(verdict), verdict));
+        let n: u64 = table.rows.iter().map(|row| of(row).count).sum();
+        let (name, word) =
+            (paint(STRONG, series.label()), paint(report::style(verdict), verdict.word()));
         let why = match verdict {
-            Verdict::Violated => format!("breaks {}. {}", failure.cause, failure.message),
-            _ => format!("did not end. {}", failure.message),
+            Verdict::Violated => say!("sweep-first-violated", property = failure.cause),
+            _ => say!("sweep-first-incomplete"),
         };
+        let why = format!("{why} {}", failure.message);
+        let failed = say!("sweep-failed-runs", series = name, verdict = word, n);
         let repeat = report::repeat(&options.command(plan, *job));
-        Some(format!("{name}: {word} in {runs}. The first {}\n{repeat}", printable(&why)))
+        Some(format!("{failed} {}\n{repeat}", printable(&why)))
     });
     paragraphs.collect::<Vec<_>>().join("\n")
 }
@@ -194,7 +204,7 @@ pub(super) fn csv(options: &Runs, plan: &Plan, tally: &Tally) -> Result<()> {
                         .map(|runs| runs.to_string()),
                 )
                 .chain(figures.map(figure))
-                .chain([table.textbook(series).unwrap_or_default()])
+                .chain([table.fixed_textbook(series).unwrap_or_default()])
                 .chain(time.map(figure))
                 .chain([table.unit.clone()]);
             cells.collect_array().expect("there is a cell for each column")

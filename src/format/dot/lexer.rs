@@ -29,7 +29,7 @@ impl fmt::Display for Token<'_> {
         match self {
             Token::Id(id) => write!(f, "`{}`", text::excerpt(&id.text)),
             Token::Fixed(fixed) => write!(f, "`{fixed}`"),
-            Token::End => f.write_str("the end of the file"),
+            Token::End => f.write_str(&say!("dot-end-of-file")),
         }
     }
 }
@@ -63,7 +63,7 @@ impl<'a> Lexer<'a> {
                 let keyword = KEYWORDS.into_iter().find(|known| word.eq_ignore_ascii_case(known));
                 keyword.map_or(plain(word.into()), Token::Fixed)
             }
-            Some(other) => return Err(self.needs_quotes(format!("unexpected `{other}`"))),
+            Some(other) => return Err(self.needs_quotes(say!("dot-unexpected", character = other))),
         };
         Ok((token, offset))
     }
@@ -79,7 +79,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn needs_quotes(&self, message: String) -> Error {
-        let help = "a name with punctuation, or that starts with a digit, needs double quotes";
+        let help = say!("dot-needs-quotes");
         self.source.place(self.offset(), Error::new(message).with_help(help))
     }
 
@@ -89,8 +89,7 @@ impl<'a> Lexer<'a> {
             if self.rest.starts_with('#') || self.rest.starts_with("//") {
                 self.take(self.rest.find(['\n', '\r']).unwrap_or(self.rest.len()));
             } else if let Some(comment) = self.rest.strip_prefix("/*") {
-                let truncated =
-                    || self.source.truncated(self.offset(), "the comment that starts here");
+                let truncated = || self.source.truncated(self.offset(), say!("dot-inside-comment"));
                 self.rest = comment.split_once("*/").ok_or_else(truncated)?.1;
             } else {
                 return Ok(());
@@ -107,7 +106,9 @@ impl<'a> Lexer<'a> {
         let end = later.find(|&(at, c)| !(in_word(c) || c == '.' || signs_exponent(at)));
         let numeral = &self.rest[..end.map_or(self.rest.len(), |(at, _)| at)];
         if numeral.parse::<f64>().is_err() {
-            return Err(self.needs_quotes(format!("`{}` is not a number", text::excerpt(numeral))));
+            return Err(
+                self.needs_quotes(say!("dot-not-a-number", numeral = text::excerpt(numeral)))
+            );
         }
         Ok(self.take(numeral.len()))
     }
@@ -121,7 +122,7 @@ impl<'a> Lexer<'a> {
             self.rest = rest;
             self.skip_blanks()?;
             if !self.rest.starts_with('"') {
-                return Err(self.source.error(self.offset(), "expected a quoted string after `+`"));
+                return Err(self.source.error(self.offset(), say!("dot-expected-string")));
             }
             joined.to_mut().push_str(&self.string()?);
         }
@@ -133,7 +134,7 @@ impl<'a> Lexer<'a> {
         self.take(1);
         let mut string = Cow::Borrowed("");
         loop {
-            let truncated = || self.source.truncated(start, "the string that starts here");
+            let truncated = || self.source.truncated(start, say!("graph-inside-string"));
             let length = self.rest.find(['"', '\\']).ok_or_else(truncated)?;
             string += self.take(length);
             let (length, meaning) = match self.rest.as_bytes() {
@@ -160,7 +161,7 @@ impl<'a> Lexer<'a> {
                 return Ok(&self.take(at + 1)[1..at]);
             }
         }
-        Err(self.source.truncated(self.offset(), "the HTML string that starts here"))
+        Err(self.source.truncated(self.offset(), say!("dot-inside-html")))
     }
 }
 

@@ -1,6 +1,7 @@
 //! DOT's statements, each carried out as soon as it is read.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
@@ -14,8 +15,8 @@ use crate::format::draft::{Draft, parse_weight};
 use crate::format::limits::{MAX_DEPTH, too_deep};
 use crate::format::source::Source;
 use crate::model::Pid;
-use crate::model::network::{MAX_LINKS, Weight};
-use crate::text;
+use crate::model::network::{Weight, check_limits};
+use crate::text::Phrase;
 
 pub(in crate::format) fn read(source: Source, draft: &mut Draft) -> Result<()> {
     let mut lexer = Lexer::new(source);
@@ -62,7 +63,7 @@ impl<'a> Parser<'a, '_, '_> {
         self.eat("strict")?;
         self.directed = self.eat("digraph")?;
         if !self.directed && !self.eat("graph")? {
-            return Err(self.expected("`graph` or `digraph`"));
+            return Err(self.expected(phrase!("dot-a-graph")));
         }
         let graph = self.optional_id()?.map(|id| id.text).unwrap_or_default();
         self.block()?;
@@ -70,7 +71,7 @@ impl<'a> Parser<'a, '_, '_> {
         match self.token {
             Token::End => {}
             Token::Fixed("strict" | "graph" | "digraph") => self.draft.note_further_graphs(),
-            _ => return Err(self.expected("the end of the file after the graph's `}`")),
+            _ => return Err(self.expected(phrase!("dot-the-end"))),
         }
         self.draft.direct(self.directed && self.links > 0);
         for (index, node) in self.nodes.into_iter().enumerate() {
@@ -100,13 +101,13 @@ impl<'a> Parser<'a, '_, '_> {
             return self.defaults(kind);
         }
         let first = match self.optional_id()? {
-            Some(_) if self.eat("=")? => return self.id("a value").map(drop),
+            Some(_) if self.eat("=")? => return self.id(phrase!("dot-a-value")).map(drop),
             Some(name) => self.nodes(name, start)?,
-            None => self.end("a statement or `}`")?,
+            None => self.end(phrase!("dot-a-statement"))?,
         };
         let mut ends = vec![first];
         while self.edge_operator()? {
-            ends.push(self.end("a node or a subgraph")?);
+            ends.push(self.end(phrase!("dot-an-end"))?);
         }
         let attributes = self.attributes()?;
         match &ends[..] {
@@ -127,8 +128,8 @@ impl<'a> Parser<'a, '_, '_> {
     fn defaults(&mut self, kind: &str) -> Result<()> {
         self.advance()?;
         if self.token != Token::Fixed("[") {
-            let help = format!("a process named `{kind}` needs double quotes");
-            return Err(self.expected(&format!("`[` after `{kind}`")).with_help(help));
+            let help = say!("dot-a-bracket-help", kind);
+            return Err(self.expected(say!("dot-a-bracket", kind)).with_help(help));
         }
         let attributes = self.attributes()?;
         match kind {
@@ -147,13 +148,13 @@ impl<'a> Parser<'a, '_, '_> {
         let (kind, right, wrong) =
             if self.directed { ("digraph", "->", "--") } else { ("graph", "--", "->") };
         if self.token == Token::Fixed(wrong) {
-            let message = format!("a `{kind}` writes its links with `{right}`, not `{wrong}`");
+            let message = say!("dot-other-operator", kind, right, wrong);
             return Err(self.source.error(self.offset, message));
         }
         self.eat(right)
     }
 
-    fn end(&mut self, expected: &str) -> Result<End> {
+    fn end(&mut self, expected: Phrase) -> Result<End> {
         let start = self.offset;
         if !matches!(self.token, Token::Fixed("subgraph" | "{")) {
             let name = self.id(expected)?;
@@ -185,12 +186,12 @@ impl<'a> Parser<'a, '_, '_> {
             self.scopes.add(process);
             processes.push(process);
             while self.eat(":")? {
-                self.id("a port")?;
+                self.id(phrase!("dot-a-port"))?;
             }
             if !self.eat(",")? {
                 return Ok(End::Nodes(processes));
             }
-            name = self.id("a node after `,`")?;
+            name = self.id(phrase!("dot-a-further-node"))?;
         }
     }
 
@@ -199,10 +200,14 @@ impl<'a> Parser<'a, '_, '_> {
         while self.eat("[")? {
             while !self.eat("]")? {
                 let offset = self.offset;
-                let name = self.id("an attribute or `]`")?.text;
+                let name = self.id(phrase!("dot-an-attribute"))?.text;
                 // Older files, and pydot, write a flag without a value.
                 if self.eat("=")? {
-                    attributes.push(Attribute { name, value: self.id("a value")?, offset });
+                    attributes.push(Attribute {
+                        name,
+                        value: self.id(phrase!("dot-a-value"))?,
+                        offset,
+                    });
                 }
                 while self.eat(",")? || self.eat(";")? {}
             }
@@ -243,10 +248,7 @@ impl<'a> Parser<'a, '_, '_> {
         let [from, to] = [tails, heads].map(|(listed, members)| listed.len() + members.len());
         // Two short lists can stand for more links than fit in memory, so count first.
         self.links += from as u64 * to as u64;
-        if self.links > MAX_LINKS {
-            let (links, most) = (text::count(self.links, "link"), text::grouped(MAX_LINKS));
-            return Err(Error::new(format!("{links} are more than the limit of {most}")));
-        }
+        check_limits(0, self.links.into())?;
         for &head in heads.0.iter().chain(heads.1).take_while(|_| from > 0) {
             for &tail in tails.0.iter().chain(tails.1) {
                 self.draft.link([tail, head], weight)?;
@@ -269,7 +271,7 @@ impl<'a> Parser<'a, '_, '_> {
     }
 
     fn expect(&mut self, fixed: &'static str) -> Result<()> {
-        if self.eat(fixed)? { Ok(()) } else { Err(self.expected(&format!("`{fixed}`"))) }
+        if self.eat(fixed)? { Ok(()) } else { Err(self.expected(format!("`{fixed}`"))) }
     }
 
     fn optional_id(&mut self) -> Result<Option<Id<'a>>> {
@@ -279,14 +281,13 @@ impl<'a> Parser<'a, '_, '_> {
         Ok(Some(id))
     }
 
-    fn id(&mut self, expected: &str) -> Result<Id<'a>> {
+    fn id(&mut self, expected: Phrase) -> Result<Id<'a>> {
         self.optional_id()?.ok_or_else(|| self.expected(expected))
     }
 
-    fn expected(&self, what: &str) -> Error {
-        let error =
-            self.source.error(self.offset, format!("expected {what}, found {}", self.token));
-        if self.token == Token::End { error.with_help("it may have been cut short") } else { error }
+    fn expected(&self, what: impl Display) -> Error {
+        let error = self.source.error(self.offset, say!("dot-expected", what, found = self.token));
+        if self.token == Token::End { error.with_help(say!("file-cut-short")) } else { error }
     }
 }
 

@@ -19,7 +19,7 @@ use crate::text;
 pub(super) fn read(source: Source, draft: &mut Draft) -> Result<()> {
     let file = syntax::parse(source)?;
     let mut graphs = file.iter().filter(|entry| entry.is("graph"));
-    let graph = graphs.next().ok_or_else(|| source.error(0, "the file has no `graph [ … ]`"))?;
+    let graph = graphs.next().ok_or_else(|| source.error(0, say!("gml-no-graph")))?;
     if graphs.next().is_some() {
         draft.note_further_graphs();
     }
@@ -43,13 +43,13 @@ pub(super) fn read(source: Source, draft: &mut Draft) -> Result<()> {
         let process = draft.declare(&id).map_err(|error| source.place(node.offset, error))?;
         draft.show(process, &appearance(node));
     }
-    draft.note_skipped(groups, "group node");
+    draft.note_skipped(groups, phrase!("graph-skipped-groups"));
     all("edge").try_for_each(|edge| link(source, edge, draft))
 }
 
 fn link(source: Source, edge: &Entry, draft: &mut Draft) -> Result<()> {
     let end = |key| {
-        let missing = || source.error(edge.offset, format!("this edge has no `{key}`"));
+        let missing = || source.error(edge.offset, say!("gml-missing-end", key));
         let end = single(source, edge, key)?.ok_or_else(missing)?;
         let id = end.id().ok_or_else(missing)?;
         draft.declared(&id).map_err(|error| source.place(end.offset, error))
@@ -75,7 +75,7 @@ fn single<'e, 'a>(
     let mut entries = owner.entries().iter().filter(|entry| entry.key == key);
     match (entries.next(), entries.next()) {
         (_, Some(second)) => {
-            let message = format!("this {} has a second `{key}`", text::excerpt(owner.key));
+            let message = say!("gml-repeated-key", owner = text::excerpt(owner.key), key);
             Err(source.error(second.offset, message))
         }
         (first, None) => Ok(first.or_else(|| owner.get(key))),

@@ -73,14 +73,14 @@ impl<'a> Parser<'a> {
             match (key, owner) {
                 ("", None) | ("]", Some(_)) => return Ok(entries.into()),
                 ("", Some((key, opened))) => {
-                    let what = format!("the list `{}` that starts here", text::excerpt(key));
-                    return Err(self.source.truncated(opened, &what));
+                    let what = say!("gml-inside-list", key = text::excerpt(key));
+                    return Err(self.source.truncated(opened, what));
                 }
                 _ if key.starts_with(|c: char| c.is_alphabetic() || c == '_') => {
                     entries.push(Entry { key, offset, value: self.value(key, offset, depth)? });
                 }
                 _ => {
-                    let message = format!("expected a GML key, found `{}`", text::excerpt(key));
+                    let message = say!("gml-expected-key", found = text::excerpt(key));
                     return Err(self.source.error(offset, message));
                 }
             }
@@ -93,16 +93,16 @@ impl<'a> Parser<'a> {
             "[" if depth == MAX_DEPTH => Err(self.source.place(offset, too_deep())),
             "[" => self.list(Some((key, key_offset)), depth + 1).map(Value::List),
             "\"" => {
-                let truncated = || self.source.truncated(offset, "the string that starts here");
+                let truncated = || self.source.truncated(offset, say!("graph-inside-string"));
                 let (string, rest) = self.rest.split_once('"').ok_or_else(truncated)?;
                 self.rest = rest;
                 Ok(Value::Quoted(string))
             }
             "" => Err(self
                 .source
-                .truncated(key_offset, &format!("the entry `{}`", text::excerpt(key)))),
+                .truncated(key_offset, say!("gml-inside-entry", key = text::excerpt(key)))),
             "]" => {
-                let message = format!("the key `{}` has no value", text::excerpt(key));
+                let message = say!("gml-no-value", key = text::excerpt(key));
                 Err(self.source.error(key_offset, message))
             }
             word => Ok(Value::Bare(word)),

@@ -39,7 +39,8 @@ impl<'a> Document<'a> {
         let error = |message| source.error(value.offset(source), message);
         let links = match (list("links")?, list("edges")?) {
             (Some(links), Some(edges)) if !links.is_empty() && !edges.is_empty() => {
-                return Err(error("there are both `links` and `edges`").with_help("remove one"));
+                return Err(error(say!("json-links-and-edges"))
+                    .with_help(say!("json-links-and-edges-help")));
             }
             (Some(links), edges) => edges.filter(|_| links.is_empty()).unwrap_or(links),
             (None, Some(edges)) => edges,
@@ -55,8 +56,8 @@ impl<'a> Document<'a> {
                     (_, Some(inner)) if object.get(&["nodes"]).is_none() => {
                         Self::find(source, inner)
                     }
-                    _ => Err(error("this is not node-link JSON: it has no `links` or `edges`")
-                        .with_help("in NetworkX, write it with `node_link_data`")),
+                    _ => Err(error(say!("json-not-node-link"))
+                        .with_help(say!("json-not-node-link-help"))),
                 };
             }
         };
@@ -88,8 +89,11 @@ fn items<'a>(source: Source, list: &'static str, value: Value<'a>) -> Result<Vec
         fields.sort_by_key(|(_, value)| value.offset(source));
         fields
     } else {
-        let what = if list.is_empty() { "nodes and links".into() } else { format!("`{list}`") };
-        return Err(source.error(value.offset(source), format!("expected an array of {what}")));
+        let message = match list {
+            "" => say!("json-expected-graph"),
+            _ => say!("json-expected-array", list),
+        };
+        return Err(source.error(value.offset(source), message));
     };
     let item = |(index, (key, value))| Item { list, index, key, value };
     Ok(keyed.into_iter().enumerate().map(item).collect())

@@ -10,7 +10,7 @@ use self::value::{Object, Value};
 use super::appearance::{Appearance, Coordinates};
 use super::draft::{Draft, parse_weight};
 use super::source::Source;
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::Pid;
 use crate::model::name::composed;
 use crate::text;
@@ -31,7 +31,7 @@ pub(super) fn read(source: Source, draft: &mut Draft) -> Result<()> {
     }
     if nodes.links_skip_ids(&document.links, draft) {
         nodes.have_ids = false;
-        draft.note("took the links' numbers as positions among the nodes");
+        draft.note(say!("json-took-positions"));
     }
     for item in &document.links {
         nodes.link(item.value, draft).map_err(|error| item.place(source, error))?;
@@ -112,7 +112,7 @@ impl Nodes {
         // D3 replaces each end by the node itself once its simulation has run.
         if let Some(node) = end.object() {
             let id = node.get(ID).or_else(|| node.get(&["index"])).or_else(|| node.get(NAME));
-            end = id.ok_or_else(|| Error::new("an end is an object with no `id`"))?;
+            end = id.ok_or_else(|| Error::new(say!("json-end-without-id")))?;
         }
         let name = end.name();
         let prefers_value = || self.links_name_values || draft.known(&name).is_none();
@@ -124,14 +124,11 @@ impl Nodes {
             _ if self.have_ids => draft.declared(&name),
             Some(position) if position < self.listed.len() => Ok(self.listed[position]),
             Some(position) => {
-                bail!(
-                    "a link ends at position {position}, but the nodes are 0 to {}",
-                    self.listed.len() - 1
-                )
+                refuse!("json-position-past-end", position, last = self.listed.len() - 1)
             }
             None => match self.by_name.get(&*composed(&name)) {
                 Some(Some(process)) => Ok(*process),
-                Some(None) => bail!("several nodes have the name `{}`", text::excerpt(&name)),
+                Some(None) => refuse!("json-shared-name", name = text::excerpt(&name)),
                 None => draft.declared(&name),
             },
         }
@@ -151,14 +148,14 @@ impl<'a> Link<'a> {
             let end = |keys: &[&str]| {
                 attributes
                     .get(keys)
-                    .ok_or_else(|| Error::new(format!("the link has no `{}`", keys[0])))
+                    .ok_or_else(|| Error::new(say!("json-missing-end", key = keys[0])))
             };
             return Ok(Self { ends: [end(SOURCE)?, end(TARGET)?], attributes, third: None });
         }
         let (ends, third) = match value.array().as_deref() {
             Some(&[a, b]) => ([a, b], None),
             Some(&[a, b, third]) => ([a, b], Some(third)),
-            _ => bail!("a link must be an object with `source` and `target`, or a pair"),
+            _ => refuse!("json-malformed-link"),
         };
         Ok(match third.and_then(Value::object) {
             Some(attributes) => Self { ends, attributes, third: None },

@@ -48,10 +48,10 @@ impl<'a> Value<'a> {
     pub(super) fn parse(source: Source<'a>) -> Result<Self> {
         let raw: &RawValue = serde_json::from_str(source.text).map_err(|error| {
             if error.is_eof() {
-                return source.truncated(source.text.len(), "a JSON value");
+                return source.truncated(source.text.len(), say!("json-inside-value"));
             }
             let cause = error.to_string().replace(&format!(" line {}", error.line()), "");
-            source.place_line(error.line(), Error::new(format!("malformed JSON: {cause}")))
+            source.place_line(error.line(), Error::new(say!("json-malformed", cause)))
         })?;
         Ok(Self(raw.get()))
     }

@@ -1,6 +1,6 @@
 //! The Python dictionary that NetworkX writes after each link: `{'weight': 3, 'via': [1, 2]}`.
 
-use crate::error::{Result, bail};
+use crate::error::{Result, refuse};
 use crate::text;
 
 /// Each key with its value, both without quotes.
@@ -36,7 +36,7 @@ pub(super) fn entries(written: &str) -> Result<Vec<(&str, &str)>> {
             _ => {}
         }
     }
-    bail!("the attributes `{}` are malformed or cut short", text::excerpt(written))
+    refuse!("table-malformed-attributes", attributes = text::excerpt(written))
 }
 
 fn unquoted(text: &str) -> &str {

@@ -7,9 +7,7 @@ use super::number::{is_nan_or_infinite, is_number};
 use super::rows::{Row, Style, Table};
 use crate::error::{Error, Result};
 use crate::format::draft::{Draft, same_name};
-use crate::text;
-
-const NAME_THE_ENDS: &str = "name the two ends with --columns A,B, by heading or by number";
+use crate::text::{self, Phrase};
 
 pub(super) struct Layout<'s> {
     pub(super) header: Option<&'s Row>,
@@ -46,7 +44,7 @@ impl<'s> Sample<'_, 's> {
         let layout = if let [Some(a), Some(b)] = columns.map(column_number) {
             let width = self.rows.iter().map(|row| row.width).max().unwrap_or(0);
             if a.max(b) >= width {
-                let message = format!("there is no column {}: the table has {width}", a.max(b) + 1);
+                let message = say!("columns-past-end", column = a.max(b) + 1, width);
                 return Err(source.error(self.rows[0].offset, message));
             }
             match self.known_header() {
@@ -62,7 +60,7 @@ impl<'s> Sample<'_, 's> {
             self.under(index, [find(columns[0])?, find(columns[1])?])
         };
         if layout.ends[0] == layout.ends[1] {
-            return Err(source.error(self.rows[0].offset, "--columns names one column twice"));
+            return Err(source.error(self.rows[0].offset, say!("columns-same")));
         }
         Ok(layout)
     }
@@ -72,7 +70,7 @@ impl<'s> Sample<'_, 's> {
         let Some((index, pairs)) = self.known_header() else { return Ok(None) };
         let header = &self.rows[index];
         let [Pair { columns, .. }] = pairs[..] else {
-            return Err(self.refuse(header, "several pairs of columns could be the ends"));
+            return Err(self.refuse(header, phrase!("columns-several-pairs")));
         };
         if !same_name(header.cell(columns[0]), "source")
             || !same_name(header.cell(columns[1]), "target")
@@ -95,8 +93,13 @@ impl<'s> Sample<'_, 's> {
         if self.table.style == Style::Csv && self.could_be_header(ends) {
             let [a, b] = ends.map(|column| text::excerpt(first.cell(column)));
             let [one, other] = ends.map(|column| column + 1);
-            let error = Error::new(format!("`{a}` and `{b}` could be headings or processes"))
-                .with_help(format!("add --columns \"{a},{b}\" if they are headings, or --columns {one},{other} if not"));
+            let error = Error::new(say!("table-doubtful-header", a, b)).with_help(say!(
+                "table-doubtful-header-help",
+                a,
+                b,
+                one,
+                other
+            ));
             return Err(self.table.source.place(first.offset, error));
         }
         self.check_headless(ends)?;
@@ -106,7 +109,7 @@ impl<'s> Sample<'_, 's> {
     fn doubtfully_headless(self, ends: [usize; 2], draft: &mut Draft) -> Layout<'s> {
         if self.could_be_header(ends) {
             let [a, b] = ends.map(|column| text::excerpt(self.rows[0].cell(column)));
-            draft.note(format!("took `{a}` and `{b}` as processes, not headings"));
+            draft.note(say!("table-took-processes", a, b));
         }
         self.headless(ends)
     }
@@ -190,7 +193,7 @@ impl<'s> Sample<'_, 's> {
                 return Ok([a, b]);
             }
         }
-        Err(self.refuse(header, "cannot tell which two columns are the ends"))
+        Err(self.refuse(header, phrase!("columns-unclear")))
     }
 
     /// Refuses a table with no header if its rows might not be two ends and a weight.
@@ -204,14 +207,13 @@ impl<'s> Sample<'_, 's> {
         let Some(first_wide) = wide().next() else { return Ok(()) };
         let ends_are_numbers = ends.iter().all(|&end| is_numeric(self.rows, end));
         if !wide().any(is_value) && !ends_are_numbers {
-            return Err(self.refuse(first_wide, "cannot tell which two columns are the ends"));
+            return Err(self.refuse(first_wide, phrase!("columns-unclear")));
         }
         let first = &self.rows[0];
         let uneven = self.rows.iter().find(|row| row.width != first.width);
         if let Some(row) = uneven.filter(|_| wide().any(|row| row.cells.len() > third + 1)) {
-            let message =
-                format!("this row has {} cells, but the first has {}", row.width, first.width);
-            let help = "write one link a row, and quote any name that has a space or a separator";
+            let message = say!("table-uneven-row", n = row.width, first = first.width);
+            let help = say!("table-uneven-row-help");
             return Err(self.table.source.place(row.offset, Error::new(message).with_help(help)));
         }
         // pandas writes its index even without a header, so a first column that counts from 0 may
@@ -220,26 +222,29 @@ impl<'s> Sample<'_, 's> {
         let counts_up = self.rows.iter().zip(0u32..).all(|(row, n)| row.cell(0).parse() == Ok(n));
         let is_odd = first.cells.len() > 3 || first.cell(1) == "0";
         if self.table.style == Style::Csv && self.rows.len() > 1 && counts_up && is_odd {
-            return Err(self.refuse(first, "cannot tell whether the first column is a row number"));
+            return Err(self.refuse(first, phrase!("columns-unclear-index")));
         }
         let counts_the_rest = || {
             let rest = self.table.starting_at(first.offset).preview().skip(1).count();
             is_number(first.cell(0)) && first.cell(1).parse() == Ok(rest)
         };
         if first.cells.len() == 2 && wide().count() == self.rows.len() - 1 && counts_the_rest() {
-            let error = Error::new("this row could be a link, or the numbers of nodes and links");
-            let help = "put `#` before it, or add --columns 1,2 if it is a link";
+            let error = Error::new(say!("table-doubtful-counts"));
+            let help = say!("table-doubtful-counts-help");
             return Err(self.table.source.place(first.offset, error.with_help(help)));
         }
         Ok(())
     }
 
-    fn refuse(self, row: &Row, cause: &str) -> Error {
+    fn refuse(self, row: &Row, cause: Phrase) -> Error {
         let cells = text::list(row.filled().map(|cell| format!("`{}`", text::excerpt(cell))), 8);
         let may_be_split_wrongly = row.filled().any(|cell| cell.contains([' ', ',', ';', '|']));
-        let or = if may_be_split_wrongly { ", or split the rows with --separator" } else { "" };
-        let error =
-            Error::new(format!("{cause}, among {cells}")).with_help(format!("{NAME_THE_ENDS}{or}"));
+        let message = say!("columns-among", cause, cells);
+        let help = match may_be_split_wrongly {
+            false => say!("columns-help"),
+            true => say!("columns-or-separator-help"),
+        };
+        let error = Error::new(message).with_help(help);
         self.table.source.place(row.offset, error)
     }
 }
@@ -250,7 +255,7 @@ fn shares_an_end(row: &Row, other: &Row, ends: [usize; 2]) -> bool {
 
 fn note_ends(header: &Row, ends: [usize; 2], draft: &mut Draft) {
     let [a, b] = ends.map(|column| text::excerpt(header.cell(column)));
-    draft.note(format!("took `{a}` and `{b}` as the ends"));
+    draft.note(say!("table-took-ends", a, b));
 }
 
 /// Whether a column has numbers, and otherwise only blanks, `nan` and `inf`.
@@ -272,8 +277,8 @@ pub(super) fn headed(header: &Row, name: &str) -> Result<Option<usize>> {
         let mut columns = (0..header.cells.len()).filter(|&c| same(header.cell(c), name));
         match (columns.next(), columns.next()) {
             (Some(a), Some(b)) => {
-                let message = format!("several columns are headed `{}`", text::excerpt(name));
-                let help = format!("name one by its number: {} or {}", a + 1, b + 1);
+                let message = say!("columns-shared-heading", name = text::excerpt(name));
+                let help = say!("columns-shared-heading-help", one = a + 1, other = b + 1);
                 return Err(Error::new(message).with_help(help));
             }
             (Some(column), None) => return Ok(Some(column)),
@@ -286,6 +291,9 @@ pub(super) fn headed(header: &Row, name: &str) -> Result<Option<usize>> {
 /// The column with this heading or, failing that, this number.
 pub(super) fn find_column(header: &Row, name: &str) -> Result<usize> {
     let numbered = column_number(name).filter(|&column| column < header.width);
-    let unknown = || Error::unknown("column", name, header.filled().map(text::excerpt));
+    let unknown = || {
+        let message = say!("columns-unknown", name = text::excerpt(name));
+        Error::new(message).suggesting(name, header.filled().map(text::excerpt))
+    };
     headed(header, name)?.or(numbered).ok_or_else(unknown)
 }

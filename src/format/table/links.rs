@@ -6,7 +6,7 @@ use super::dictionary;
 use super::layout::{Layout, column_number, find_column, headed};
 use super::number::{Weights, is_number};
 use super::rows::{Row, Separator, Table};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::format::draft::{Draft, parse_weight, same_name, whole_number};
 use crate::model::network::Weight;
 use crate::text;
@@ -19,7 +19,7 @@ pub(super) fn read(body: Table, layout: &Layout, draft: &mut Draft) -> Result<()
         && layout.header.is_none()
         && draft.asked_weight().is_none()
     {
-        draft.note(format!("took column {} as the weights", column + 1));
+        draft.note(say!("table-took-weights", column = column + 1));
     }
     let is_whole = |row: &Row| layout.ends.iter().all(|&end| whole_name(row.cell(end)).is_some());
     let widest = layout.body.iter().map(|row| row.cells.len()).max().unwrap_or(0);
@@ -52,9 +52,9 @@ pub(super) fn read(body: Table, layout: &Layout, draft: &mut Draft) -> Result<()
     if let (1, Some(offset)) = (short_rows, last_short)
         && !source.text[offset..].contains(['\n', '\r'])
     {
-        return Err(source.truncated(offset, "this row, which has fewer cells than the others"));
+        return Err(source.truncated(offset, say!("table-inside-row")));
     }
-    draft.note_skipped(repeated_headers, "repeated header");
+    draft.note_skipped(repeated_headers, phrase!("table-skipped-headers"));
     Ok(())
 }
 
@@ -86,15 +86,15 @@ fn weight_column(layout: &Layout, draft: &mut Draft) -> Result<Option<usize>> {
             let by_default = unnamed.filter(|_| same_name(name, "weight"));
             let column = column_number(name).filter(|&column| column < width).or(by_default);
             let unknown = || {
-                let help = format!("the table has no header, so give a number from 1 to {width}");
-                Error::new(format!("unknown column `{}`", text::excerpt(name))).with_help(help)
+                let help = say!("columns-unknown-headless-help", width);
+                Error::new(say!("columns-unknown", name = text::excerpt(name))).with_help(help)
             };
             Some(column.ok_or_else(unknown)?)
         }
     };
     if let (Some(column), Some(name)) = (column, draft.asked_weight()) {
         if layout.ends.contains(&column) {
-            bail!("--weight names column {}, which holds an end of each link", column + 1);
+            refuse!("table-weight-is-end", column = column + 1);
         }
         // Tell the draft that the column exists, so that one with only blanks is reported as empty
         // and not as unknown.
@@ -125,12 +125,12 @@ impl Reader<'_> {
     fn link(&self, row: &Row, draft: &mut Draft) -> Result<()> {
         let cells = row.cells.len() - usize::from(row.dictionary().is_some());
         if cells > self.most_cells || row.cells.iter().skip(3).any(|cell| self.is_stray(cell)) {
-            let message = format!("this row has {} cells, which is too many", row.cells.len());
-            let help = "quote any name or number that has a space or the separator in it";
+            let message = say!("table-long-row", cells = row.cells.len());
+            let help = say!("table-long-row-help");
             return Err(Error::new(message).with_help(help));
         }
         let mut end = |column: usize| match row.cell(column) {
-            "" => bail!("the link has no end in column {}", column + 1),
+            "" => refuse!("table-missing-end", column = column + 1),
             name if self.whole_names => draft.mention(&whole_name(name).unwrap_or(name.into())),
             name => draft.mention(name),
         };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::number::{Weights, is_nan_or_infinite, is_number, is_zero};
 use super::rows::{Row, SAMPLE_ROWS, Table};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::format::draft::{Draft, same_name};
 use crate::text;
 
@@ -62,10 +62,8 @@ fn is_adjacency(rows: &[Row], first: usize, size: usize) -> bool {
 pub(super) fn read(body: Table, names: &[String], draft: &mut Draft) -> Result<()> {
     let source = body.source;
     if let Some(name) = draft.asked_weight().filter(|name| !same_name(name, "weight")) {
-        let message = format!("an adjacency matrix has no column `{}`", text::excerpt(name));
-        return Err(source
-            .error(0, message)
-            .with_help("its cells are the weights: leave out --weight"));
+        let message = say!("matrix-weight-column", name = text::excerpt(name));
+        return Err(source.error(0, message).with_help(say!("matrix-weight-column-help")));
     }
     let declared: Result<Vec<_>> = names.iter().map(|name| draft.declare(name)).collect();
     let processes = declared.map_err(|error| source.place(body.start.saturating_sub(1), error))?;
@@ -73,21 +71,16 @@ pub(super) fn read(body: Table, names: &[String], draft: &mut Draft) -> Result<(
     let mut listed = HashSet::new();
     let mut add = |row: &Row| {
         let Some(from) = draft.known(row.cell(0)).filter(|&from| listed.insert(from)) else {
-            bail!(
-                "the matrix has no column `{}`, or a second such row",
-                text::excerpt(row.cell(0))
-            );
+            refuse!("matrix-unknown-row", name = text::excerpt(row.cell(0)));
         };
         if row.cells.len() > names.len() + 1 {
-            bail!("this row of the matrix has more than {}", text::count(names.len(), "value"));
+            refuse!("matrix-long-row", n = names.len());
         }
         for (cell, &to) in row.cells[1..].iter().zip(&processes).filter(|(c, _)| !is_zero(c)) {
             // Even without weights, a cell must say whether there is a link.
             if !is_number(cell) {
-                let message = format!("the weight `{}` is not a number", text::excerpt(cell));
-                return Err(
-                    Error::new(message).with_help("write 0 or nothing where there is no link")
-                );
+                let message = say!("weight-not-a-number", weight = text::excerpt(cell));
+                return Err(Error::new(message).with_help(say!("matrix-not-a-number-help")));
             }
             let weight = if draft.is_unweighted() { None } else { weights.parse(cell)? };
             draft.link([from, to], weight)?;
@@ -99,9 +92,9 @@ pub(super) fn read(body: Table, names: &[String], draft: &mut Draft) -> Result<(
         add(&row).map_err(|error| source.place(row.offset, error))?;
     }
     if listed.len() < names.len() {
-        let what = format!("the matrix, after {} of its {} rows", listed.len(), names.len());
-        return Err(source.truncated(source.text.len(), &what));
+        let what = say!("matrix-inside", read = listed.len(), rows = names.len());
+        return Err(source.truncated(source.text.len(), what));
     }
-    draft.note("read the table as an adjacency matrix");
+    draft.note(say!("matrix-read"));
     Ok(())
 }

@@ -35,12 +35,10 @@ pub(super) fn read(
     let mut rows: Vec<Row> = table.rows().take(SAMPLE_ROWS).collect::<Result<_>>()?;
     let Some(first) = rows.iter().position(|row| row.filled().count() >= 2) else {
         let help = match separator {
-            Some(_) => format!("the rows were split at {}, as --separator says", table.separator),
-            None => "separate them with a comma, a semicolon, a tab or a space, or name another \
-                     character with --separator"
-                .to_owned(),
+            Some(_) => say!("table-no-ends-given-help", separator = table.separator),
+            None => say!("table-no-ends-help"),
         };
-        let error = Error::new("no row has the two ends of a link").with_help(help);
+        let error = Error::new(say!("table-no-ends")).with_help(help);
         return Err(source.place(rows.first().map_or(0, |row| row.offset), error));
     };
     let commented = commented_header(table, &rows[first]);
@@ -52,14 +50,12 @@ pub(super) fn read(
         None => match sample.known(draft)? {
             Some(layout) => layout,
             None if let Some(names) = matrix::names(sample.rows) => {
-                draft.note_skipped(first, "title row");
+                draft.note_skipped(first, phrase!("table-skipped-titles"));
                 return matrix::read(table.starting_at(sample.rows[1].offset), names, draft);
             }
             None if matrix::is_bare(sample.rows) => {
-                let error = Error::new("this looks like an adjacency matrix without names")
-                    .with_help(
-                        "name its rows and columns, or add --columns 1,2 if each row is a link",
-                    );
+                let error = Error::new(say!("matrix-without-names"))
+                    .with_help(say!("matrix-without-names-help"));
                 return Err(source.place(sample.rows[0].offset, error));
             }
             None => sample.inferred(draft)?,
@@ -68,10 +64,10 @@ pub(super) fn read(
     let Layout { header, body, .. } = layout;
     let top = header.or(body.first()).map_or(0, |row| row.offset);
     let Some(first_link) = body.first() else {
-        return Err(source.error(top, "the table has a header but no links"));
+        return Err(source.error(top, say!("table-only-header")));
     };
     let titles = rows.iter().filter(|row| row.offset < top && !row.is_comment);
-    draft.note_skipped(titles.count(), "title row");
+    draft.note_skipped(titles.count(), phrase!("table-skipped-titles"));
     links::read(table.starting_at(first_link.offset), &layout, draft)
 }
 

@@ -82,8 +82,11 @@ impl<'a> Weights<'a> {
             [false, false] if !semicolons && cell.contains('.') => Ok('.'),
             _ => {
                 let (whole, decimal) = (cell.replace(MARKS, ""), cell.replace(',', "."));
-                Err(Error::new(format!("the weight `{cell}` could have decimals or thousands"))
-                    .with_help(format!("write `{decimal}0` or `{whole}`")))
+                Err(Error::new(say!("weight-ambiguous", weight = cell)).with_help(say!(
+                    "weight-ambiguous-help",
+                    decimal,
+                    whole
+                )))
             }
         }
     }

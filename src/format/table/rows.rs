@@ -27,9 +27,9 @@ pub(super) enum Separator {
 impl fmt::Display for Separator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Byte(b'\t') => f.write_str("tabs"),
+            Self::Byte(b'\t') => f.write_str(&say!("separator-tabs")),
             Self::Byte(byte) => write!(f, "`{}`", char::from(byte)),
-            Self::Blanks => f.write_str("blanks"),
+            Self::Blanks => f.write_str(&say!("separator-blanks")),
         }
     }
 }
@@ -149,7 +149,7 @@ impl<'a> Table<'a> {
     }
 
     fn unclosed(self, offset: usize) -> Error {
-        self.source.error(offset, "a quote in this row is never closed")
+        self.source.error(offset, say!("table-unclosed-quote"))
     }
 }
 

@@ -20,8 +20,8 @@ pub(super) fn given(source: Source<'_>, style: Style, separator: char) -> Result
         ' ' => Separator::Blanks,
         '\t' | '!' | '#'..='~' => Separator::Byte(separator as u8),
         _ => {
-            let error = Error::new(format!("`{separator}` cannot separate cells"))
-                .with_help("take a space, a tab, or an ASCII character other than a double quote");
+            let error = Error::new(say!("separator-unusable", separator))
+                .with_help(say!("separator-unusable-help"));
             return Err(error.at(source.path.display()));
         }
     };
@@ -76,7 +76,7 @@ pub(super) fn detected<'a>(
     };
     if chosen.table.separator != table.separator {
         let (taken, other) = (chosen.table.separator, table.separator);
-        draft.note(format!("split the rows at {taken} and kept {other} in the names"));
+        draft.note(say!("separator-chosen", taken, other));
     }
     Ok(chosen.table)
 }
@@ -132,11 +132,10 @@ fn ambiguity(delimited: &Reading, blanks: &Reading) -> Error {
     let pairs = delimited.rows.iter().filter_map(|row| Some([row, twin(row)?]));
     let mut pairs = pairs.filter(|rows| rows.iter().all(|row| row.cells.len() >= 2));
     let rows = pairs.next().unwrap_or([&delimited.rows[0], &blanks.rows[0]]);
-    let [one, other] = rows
-        .map(|row| format!("`{}` to `{}`", text::excerpt(row.cell(0)), text::excerpt(row.cell(1))));
+    let [[a, b], [c, d]] = rows.map(|row| [0, 1].map(|column| text::excerpt(row.cell(column))));
     let option = delimited.table.separator.to_string().replace('`', "'");
-    let error = Error::new(format!("this row could link {one}, or {other}"))
-        .with_help(format!("add --separator {option} for the first, or --separator space"));
+    let error = Error::new(say!("separator-ambiguous", a, b, c, d))
+        .with_help(say!("separator-ambiguous-help", option));
     delimited.table.source.place(rows[0].offset, error)
 }
 

@@ -42,11 +42,10 @@ pub(crate) struct Greeting {
 impl Greeting {
     pub(crate) fn of(program: Program) -> Result<Self> {
         let declarations = program.ask(QUESTION).and_then(|answer| {
-            Declarations::deserialize(&*answer)
-                .map_err(|cause| format!("gave an answer that is wrong: {cause}"))
+            Declarations::deserialize(&*answer).map_err(|cause| say!("program-wrong-answer", cause))
         });
         let declarations = declarations
-            .map_err(|did| program.blame("when asked for its header", QUESTION, &did))?;
+            .map_err(|did| program.blame(&say!("program-at-header"), QUESTION, &did))?;
         Ok(Self { program, declarations })
     }
 

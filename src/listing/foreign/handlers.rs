@@ -14,7 +14,7 @@ use crate::listing::message::Message;
 use crate::listing::run::{Foreign, Held, Runnable};
 use crate::listing::value::{Parts, Shape, Value};
 use crate::model::announcement::{AnnouncementKind, Constructor};
-use crate::model::choice::{Chooser, OVERRUN, Options};
+use crate::model::choice::{Chooser, Options};
 use crate::model::failure::{Failure, Overrun};
 use crate::model::step::Step;
 use crate::model::timer::{Timer, TimerId};
@@ -61,8 +61,8 @@ enum Trouble {
     Misbehaved(String),
 }
 
-macro_rules! misbehaved {
-    ($($did:tt)+) => { return Err(Trouble::Misbehaved(format!($($did)+))) };
+fn misbehaved<T>(did: String) -> Result<T, Trouble> {
+    Err(Trouble::Misbehaved(did))
 }
 
 fn failed<T>(text: String) -> Result<T, Trouble> {
@@ -117,7 +117,7 @@ impl Exchange<'_> {
         let answer =
             self.handlers.greeting.program.ask(&self.question).map_err(Trouble::Misbehaved)?;
         Answer::deserialize(&*answer)
-            .map_err(|cause| Trouble::Misbehaved(format!("gave an answer that is wrong: {cause}")))
+            .map_err(|cause| Trouble::Misbehaved(say!("program-wrong-answer", cause)))
     }
 
     /// The answer once every choice is made.
@@ -127,27 +127,28 @@ impl Exchange<'_> {
             let answer = self.ask(&choices)?;
             match (&answer.error, &answer.choose) {
                 (Some(error), _) => {
-                    return failed(format!("failed: {}", text::printable(&text::cut(error, 500))));
+                    return failed(say!(
+                        "program-failed",
+                        error = text::printable(&text::cut(error, 500))
+                    ));
                 }
-                (_, None) if answer.decline => {
-                    misbehaved!("declined a step; only a message whose type is `guarded` can be")
-                }
+                (_, None) if answer.decline => return misbehaved(say!("program-declined")),
                 (_, None) => return Ok(answer),
                 (_, Some(options)) if options.is_empty() => {
-                    return failed("had nothing to choose from".to_owned());
+                    return failed(say!("had-nothing-to-choose"));
                 }
                 (_, Some(options)) => choices
                     .push(options[chooser.pick(&Offered(options, &self.handlers.texts))].clone()),
             }
             if chooser.is_overrun() || choices.len() > MAX_CHOICES {
-                return failed(OVERRUN.to_owned());
+                return failed(say!("made-too-many-choices"));
             }
         }
     }
 
     fn held(&self, Answer { state, enabled, .. }: Answer) -> Result<Held, Trouble> {
         let (said, Some(state)) = (&self.handlers.greeting.declarations, state) else {
-            misbehaved!("gave no `state`")
+            return misbehaved(say!("program-no-state"));
         };
         if let Some(name) = said
             .stable
@@ -155,10 +156,10 @@ impl Exchange<'_> {
             .chain(self.program.variables.iter().map(|own| &own.name))
             .find(|name| !state.contains_key(*name))
         {
-            misbehaved!("gave a state without `{name}`, which it has declared");
+            return misbehaved(say!("program-missing-variable", name));
         }
         if let Some(name) = enabled.iter().find(|name| said.actions().all(|own| own != *name)) {
-            misbehaved!("enabled the action `{name}`, which it has not declared");
+            return misbehaved(say!("program-unknown-action", name));
         }
         Ok(Held {
             variables: self
@@ -184,14 +185,11 @@ impl Exchange<'_> {
         let program = self.program;
         for Sent { to, kind: name, fields } in &answer.send {
             let Some(kind) = program.messages.iter().position(|kind| kind.name == *name) else {
-                misbehaved!("sent `{}`, which its header does not declare", text::excerpt(name))
+                return misbehaved(say!("program-unknown-message", name = text::excerpt(name)));
             };
             let declared = program.messages[kind].fields.len();
             if declared != fields.len() {
-                misbehaved!(
-                    "sent `{name}` with {}, and its header declares {declared}",
-                    text::count(fields.len(), "field")
-                );
+                return misbehaved(say!("program-other-fields", name, n = fields.len(), declared));
             }
             program
                 .send_for(kind as u32, self.values(fields).into(), *to, cx)
@@ -199,7 +197,7 @@ impl Exchange<'_> {
         }
         for announced in &answer.announce {
             let Some((Json::String(word), values)) = announced.split_first() else {
-                misbehaved!("made an announcement that does not begin with its word")
+                return misbehaved(say!("program-wordless-announcement"));
             };
             let (kind, value) = self.announcement(
                 word,
@@ -211,10 +209,7 @@ impl Exchange<'_> {
             let mut names =
                 ["timer"].into_iter().chain(program.timers.iter().map(|timer| timer.0.as_str()));
             let Some(timer) = names.position(|own| own == name) else {
-                misbehaved!(
-                    "used the timer `{}`, which its header does not declare",
-                    text::excerpt(name)
-                )
+                return misbehaved(say!("program-unknown-timer", name = text::excerpt(name)));
             };
             cx.change_timer(
                 timer as TimerId,
@@ -247,14 +242,14 @@ impl Exchange<'_> {
                 (kind, usize::from(!matches!(kind.constructor, Constructor::Bare(_))))
             }
             _ => {
-                misbehaved!("announced `{}`, which its problem does not have", text::excerpt(word))
+                return misbehaved(say!(
+                    "program-unknown-announcement",
+                    word = text::excerpt(word)
+                ));
             }
         };
         if values.len() != arity {
-            misbehaved!(
-                "announced `{word}` with {}, and it takes {arity}",
-                text::count(values.len(), "value")
-            );
+            return misbehaved(say!("program-other-values", word, n = values.len(), arity));
         }
         let Some(position) = declared else { return Ok((kind, values.pop().unwrap_or_default())) };
         values.insert(0, Value::Integer(position as i64));
@@ -269,7 +264,7 @@ impl Exchange<'_> {
                 let when =
                     questions::described(&self.step, &self.site.system.shown(self.site.me()));
                 self.handlers.greeting.program.blame(&when, &self.question, &did);
-                Failure { text: "was stopped".to_owned(), overrun: Some(Overrun::Step) }
+                Failure { text: say!("program-stopped"), overrun: Some(Overrun::Step) }
             }
         })
     }
@@ -311,13 +306,13 @@ impl Foreign for Handlers {
         let mut exchange = self.exchange(program, site, &state, json!({ "kind": "init" }));
         let result = exchange.settle(chooser).and_then(|answer| {
             if !(answer.send.is_empty() && answer.announce.is_empty() && answer.timers.is_empty()) {
-                misbehaved!("sent, announced or set a timer before its start");
+                return misbehaved(say!("program-acts-early"));
             }
             let lost = kept.iter().find(|(name, value)| {
                 answer.state.as_ref().is_some_and(|state| state.get(*name) != Some(value))
             });
             if let Some((name, _)) = lost {
-                misbehaved!("did not keep the stable variable `{name}` that it was given");
+                return misbehaved(say!("program-lost-stable", name));
             }
             exchange.held(answer)
         });

@@ -10,6 +10,7 @@ use super::json::Texts;
 use crate::error::{Error, Result};
 use crate::listing::Compiled;
 use crate::listing::program::Route;
+use crate::text;
 
 impl Compiled {
     /// Makes the program of `greeting` the handlers of this listing, which is its header.
@@ -21,17 +22,14 @@ impl Compiled {
             || !program.roles.is_empty()
             || program.has_shared()
         {
-            return Err(Error::new(
-                "a program's header can have no handler, role, layer or shared ghost",
-            )
-            .with_help(
-                "keep the declarations and the properties, and do the rest in the program",
-            ));
+            return Err(Error::new(say!("program-header-has-code"))
+                .with_help(say!("program-header-has-code-help")));
         } else if program.is_lockstep() {
-            return Err(Error::new("a program cannot run in rounds or in shared state")
-                .with_help("write it as a listing"));
+            return Err(
+                Error::new(say!("program-in-lockstep")).with_help(say!("program-in-lockstep-help"))
+            );
         } else if let Some(name) = said.actions().duplicates().next() {
-            return Err(Error::new(format!("the program has two actions called `{name}`")));
+            return Err(Error::new(say!("program-repeated-action", name)));
         }
         let kinds = Vec::from_iter(
             program
@@ -41,7 +39,8 @@ impl Compiled {
                 .map(|kind| &kind.name),
         );
         if let Some(unknown) = said.guarded.iter().find(|name| !kinds.contains(name)) {
-            return Err(Error::unknown("message", unknown, kinds).at("guarded"));
+            let message = say!("program-unknown-guarded", name = text::excerpt(unknown));
+            return Err(Error::new(message).suggesting(unknown, kinds).at("guarded"));
         }
         let problem = self.problem.declared().map(|declared| &declared.program.announcements);
         let arities =

@@ -97,9 +97,7 @@ pub(super) fn described(step: &Json, process: &str) -> String {
     let subject =
         name.map(|name| format!(" {name}{}", fields.unwrap_or_default())).unwrap_or_default();
     let from = step.get("from").map(|from| format!(" from {from}")).unwrap_or_default();
-    format!(
-        "at the step `{}{}{from}` of process {process}",
-        word("kind").unwrap_or_default(),
-        crate::text::cut(&subject, 100)
-    )
+    let step =
+        format!("{}{}{from}", word("kind").unwrap_or_default(), crate::text::cut(&subject, 100));
+    say!("program-at-step", step, process)
 }

@@ -133,8 +133,8 @@ impl Sequential {
             )
         };
         let no_object = || {
-            Error::new("there is no `object` here")
-                .with_help("`jeton show cas-register` prints one")
+            Error::new(say!("sequential-no-object"))
+                .with_help(say!("sequential-no-object-help"))
                 .at(file)
         };
         let name = text.lines().rev().find_map(header).ok_or_else(no_object)?;
@@ -189,5 +189,5 @@ impl Sequential {
 }
 
 fn failed(failure: Failure) -> Error {
-    Error::new(format!("the object {}", failure.text))
+    Error::new(say!("sequential-failed", did = failure.text))
 }

@@ -36,9 +36,7 @@ pub(super) fn attempt(
                     let before = space.watch.work;
                     space.deadline = u64::MAX;
                     if !certificate::confirms(&mut space, &cover, &goals)? {
-                        return Err(Stop::Unknown(
-                            "the check of the proof has failed, which is a bug in Jeton".to_owned(),
-                        ));
+                        return Err(Stop::Unknown(say!("proof-unconfirmed")));
                     }
                     see(&mut space, &cover);
                     deadline = deadline.saturating_add(space.watch.work - before);

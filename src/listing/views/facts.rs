@@ -11,35 +11,16 @@ use super::abstraction::{self, Abstraction, Holding, Level, Reading};
 use super::layout::Landmark;
 use super::search::Cover;
 use super::space::Space;
+use super::statement::{Predicate, Statement};
 use super::subject::Hidden;
 use super::value::{Naming, Slot, Value};
 use super::view::{Letter, Table, View};
 use crate::listing::value::Shape;
+use crate::text::Language;
 
 const MAX_FACTS: usize = 40;
 /// No facts are sought among more statements than this.
 const MAX_STATEMENTS: usize = 150;
-
-/// A statement about a process, written `{p}`, and perhaps another, written `{j}`.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Statement {
-    /// Statements of one topic exclude each other for a plain reason, as the values of one variable do.
-    topic: String,
-    yes: String,
-    no: String,
-}
-
-impl Statement {
-    /// `subject` and `rest`, joined by the first of `verbs`, or for the opposite by the second.
-    fn new(topic: &str, subject: &str, verbs: [&str; 2], rest: &str) -> Self {
-        let [yes, no] = verbs
-            .map(|verb| [subject, verb, rest].iter().filter(|part| !part.is_empty()).join(" "));
-        Self { topic: topic.to_owned(), yes, no }
-    }
-}
-
-const IS: [&str; 2] = ["is", "is not"];
-const HAS: [&str; 2] = ["has", "has not"];
 
 /// A statement by its position, whether it is about `j` in place of `p`, and whether it is true.
 type Literal = (usize, bool, bool);
@@ -85,13 +66,11 @@ pub(super) fn facts(space: &Space, cover: &Cover) -> Vec<String> {
         .map(|literal| (literal, column(literal)));
     let (literals, columns): (Vec<Literal>, Vec<_>) = all.unzip();
     let text = |&(statement, is_of_j, truth): &Literal| {
-        let Statement { yes, no, .. } = &statements[statement];
-        let (p, j) = if is_of_j { ("j", "p") } else { ("p", "j") };
-        (if truth { yes } else { no }).replace("{p}", p).replace("{j}", j)
+        statements[statement].text(truth, if is_of_j { ["j", "p"] } else { ["p", "j"] })
     };
     let topic = |literal: Literal| &statements[literal.0].topic[..];
     let zeros = (0..literals.len())
-        .filter(|&at| literals[at].2 && statements[literals[at].0].yes.ends_with(" = 0"))
+        .filter(|&at| literals[at].2 && statements[literals[at].0].says_zero())
         .collect_vec();
     let is_zero = |a: Literal| zeros.iter().any(|&zero| columns[zero] == column(a));
     // These follow from the words alone: a variable has one value, there is one process 1, and 0 is the least stamp.
@@ -123,7 +102,11 @@ pub(super) fn facts(space: &Space, cover: &Cover) -> Vec<String> {
     };
     for (&a, &b) in speakers.iter().filter(|&&at| at < statements.len()).cartesian_product(&open) {
         if a < b && columns[a] == columns[b] && is_new(literals[a], literals[b]) {
-            facts.push(format!("{} exactly when {}", text(&literals[a]), text(&literals[b])));
+            facts.push(say!(
+                "fact-equivalence",
+                one = text(&literals[a]),
+                other = text(&literals[b])
+            ));
         }
     }
     let implies =
@@ -134,19 +117,21 @@ pub(super) fn facts(space: &Space, cover: &Cover) -> Vec<String> {
             implied.iter().filter(|&&b| !implied.iter().any(|&between| implies(between, b)));
         let results =
             strongest.filter(|&&b| is_new(literals[a], literals[b])).map(|&b| text(&literals[b]));
-        facts.extend(results.map(|result| format!("if {}, then {result}", text(&literals[a]))));
+        facts.extend(
+            results.map(|result| say!("fact-implication", condition = text(&literals[a]), result)),
+        );
     }
     facts.truncate(MAX_FACTS);
     facts
 }
 
 /// How a listing would write `value`, which the process `p` holds, unless views may keep too little to tell.
-fn written(value: &Value, p: Slot, j: Slot) -> Option<String> {
+fn written(language: Language, value: &Value, p: Slot, j: Slot) -> Option<String> {
     let process =
         [(p, "{p}"), (j, "{j}")].into_iter().find(|named| value.owner() == Some(Some(named.0)));
     match value {
-        Value::None => Some("none".to_owned()),
-        Value::Infinity => Some("infinity".to_owned()),
+        Value::None => Some(language.spell("none").to_owned()),
+        Value::Infinity => Some(language.spell("infinity").to_owned()),
         Value::Symbol(symbol) => Some(symbol.text().to_owned()),
         Value::Integer(number) => Some(number.to_string()),
         Value::Process(_) => process.map(|named| named.1.to_owned()),
@@ -155,16 +140,18 @@ fn written(value: &Value, p: Slot, j: Slot) -> Option<String> {
     }
 }
 
-fn of_value(name: &str, value: &Value, p: Slot, j: Slot) -> Vec<Statement> {
+fn of_value(language: Language, name: &str, value: &Value, p: Slot, j: Slot) -> Vec<Statement> {
     let is_of_j = |member: &&Value| member.key().owner() == Some(Some(j));
     let statement = match value {
-        Value::Bool(true) => Some(Statement::new(name, name, ["is true", "is false"], "")),
-        Value::Count(count) => (count.named >> j & 1 == 1)
-            .then(|| Statement::new(name, name, ["counts", "does not count"], "{j}")),
+        Value::Bool(true) => Some(Statement::new(name, name, Predicate::IsTrue)),
+        Value::Count(count) => {
+            (count.named >> j & 1 == 1).then(|| Statement::new(name, name, Predicate::CountsOther))
+        }
         Value::Many(map) if map.shape == Shape::Map => {
             let entry = |entry: &Value| {
                 Some(of_value(
-                    &format!("{name}[{}]", written(entry.key(), p, j)?),
+                    language,
+                    &format!("{name}[{}]", written(language, entry.key(), p, j)?),
                     &entry.parts()[1],
                     p,
                     j,
@@ -176,9 +163,10 @@ fn of_value(name: &str, value: &Value, p: Slot, j: Slot) -> Vec<Statement> {
             .sure
             .iter()
             .find(is_of_j)
-            .and_then(|member| written(member, p, j))
-            .map(|member| Statement::new(name, &member, ["is in", "is not in"], name)),
-        other => written(other, p, j).map(|value| Statement::new(name, name, ["=", "!="], &value)),
+            .and_then(|member| written(language, member, p, j))
+            .map(|member| Statement::new(name, &member, Predicate::IsIn(name.to_owned()))),
+        other => written(language, other, p, j)
+            .map(|value| Statement::new(name, name, Predicate::Equals(value))),
     };
     statement.into_iter().collect()
 }
@@ -187,19 +175,25 @@ fn of_value(name: &str, value: &Value, p: Slot, j: Slot) -> Vec<Statement> {
 fn of_local(space: &Space, local: &Value, p: Slot, j: Slot) -> Vec<Statement> {
     let (subject, mut statements) = (space.subject, Vec::new());
     for (position, name) in subject.names().enumerate() {
-        let name = match subject.extreme(position) {
-            Some(_) => format!("what {{p}}.{name} has been compared with"),
-            None => format!("{{p}}.{name}"),
-        };
-        statements.extend(of_value(&name, &local.parts()[position], p, j));
+        let mut name = format!("{{p}}.{name}");
+        if subject.extreme(position).is_some() {
+            name = say!("fact-compared-with", name);
+        }
+        statements.extend(of_value(
+            subject.listing.language,
+            &name,
+            &local.parts()[position],
+            p,
+            j,
+        ));
     }
     let hidden = [
-        (Hidden::IsInside, "stage", IS, "inside"),
-        (Hidden::IsAsking, "stage", IS, "waiting to enter"),
-        (Hidden::HasCommitted, "commit", HAS, "committed"),
-        (Hidden::HasAborted, "abort", HAS, "aborted"),
-        (Hidden::Vote, "vote", ["votes yes", "votes no"], ""),
-        (Hidden::IsInitiator, "initiator", IS, "an initiator"),
+        (Hidden::IsInside, "stage", Predicate::IsInside),
+        (Hidden::IsAsking, "stage", Predicate::IsAsking),
+        (Hidden::HasCommitted, "commit", Predicate::HasCommitted),
+        (Hidden::HasAborted, "abort", Predicate::HasAborted),
+        (Hidden::Vote, "vote", Predicate::VotesYes),
+        (Hidden::IsInitiator, "initiator", Predicate::IsInitiator),
     ];
     let is_true = |hidden| {
         subject.varies(hidden) && local.parts()[subject.position(hidden)] == Value::Bool(true)
@@ -207,7 +201,7 @@ fn of_local(space: &Space, local: &Value, p: Slot, j: Slot) -> Vec<Statement> {
     let hidden = hidden.into_iter().filter(|row| is_true(row.0));
     statements
         .into_iter()
-        .chain(hidden.map(|(_, topic, verbs, rest)| Statement::new(topic, "{p}", verbs, rest)))
+        .chain(hidden.map(|(_, topic, predicate)| Statement::new(topic, "{p}", predicate)))
         .collect()
 }
 
@@ -223,21 +217,19 @@ fn of_view(space: &Space, view: &View, p: Slot, j: Slot) -> Vec<Statement> {
     for (landmark, _) in
         abstraction.landmarks.iter().zip(&layout.landmarks).filter(|(_, who)| **who == Some(p))
     {
-        let title = match landmark {
-            Landmark::Number(number) => format!("process {number}"),
-            Landmark::Last => "process n".to_owned(),
-            Landmark::Root => "the root".to_owned(),
+        let predicate = match landmark {
+            Landmark::Number(number) => Predicate::IsProcess(number.to_string()),
+            Landmark::Last => Predicate::IsProcess("n".to_owned()),
+            Landmark::Root => Predicate::IsRoot,
         };
-        statements.push(Statement::new("layout", "{p}", IS, &title));
+        statements.push(Statement::new("layout", "{p}", predicate));
     }
     statements.extend(
-        (view.leaders >> p & 1 == 1)
-            .then(|| Statement::new("leader", "{p}", HAS, "been announced as the leader")),
+        (view.leaders >> p & 1 == 1).then(|| Statement::new("leader", "{p}", Predicate::IsLeader)),
     );
-    statements.extend(
-        (space.subject.by_ids && p > j)
-            .then(|| Statement::new("layout", "{p}.id", [">", "<"], "{j}.id")),
-    );
+    statements.extend((space.subject.by_ids && p > j).then(|| {
+        Statement::new("layout", "{p}.id", Predicate::Compares([">", "<"], "{j}.id".to_owned()))
+    }));
     let is_stamp = |position| {
         let form = &abstraction.forms[Abstraction::form_of(position)];
         form.reading == Reading::Stamp
@@ -258,8 +250,7 @@ fn of_view(space: &Space, view: &View, p: Slot, j: Slot) -> Vec<Statement> {
                 Statement::new(
                     "stamps",
                     &format!("{{p}}.{left}"),
-                    ["<=", ">"],
-                    &format!("{owner}.{right}"),
+                    Predicate::Compares(["<=", ">"], format!("{owner}.{right}")),
                 )
             }));
         }
@@ -274,18 +265,21 @@ fn of_letter(space: &Space, letter: &Letter, j: Slot) -> Option<Statement> {
     let what = match (space.abstraction.levels[kind], &names[..]) {
         (Level::Counted, _) => name.clone(),
         (Level::BySender, _) if message.parts()[0] == Value::Process(Some(j)) => {
-            format!("{name} from {{j}}")
+            say!("fact-message-from", name, sender = "{j}")
         }
         (Level::ByFields, [only])
             if only.projected(Naming::only(j)).is_exact()
                 && space.abstraction.has_one_name(kind) =>
         {
-            format!("{name} with {}", written(only, letter.to, j)?)
+            say!(
+                "fact-message-with",
+                name,
+                field = written(space.subject.listing.language, only, letter.to, j)?
+            )
         }
         _ => return None,
     };
     let is_for_ever = space.abstraction.holdings[kind] == Holding::ForEver;
-    let rest =
-        format!("{what} {} to {{p}}", if is_for_ever { "has been sent" } else { "is on its way" });
-    Some(Statement::new(name, "", ["some", "no"], &rest))
+    let predicate = if is_for_ever { Predicate::WasSent } else { Predicate::IsOnItsWay };
+    Some(Statement::new(name, &what, predicate))
 }

@@ -21,10 +21,9 @@ impl Judge {
         if let Goal::OneLeader = space.subject.goals[goal] {
             let sources = &space.subject.algorithm.program.sources;
             return match space.abstraction.odd_leader {
-                Some(span) => Err(Stop::Unknown(format!(
-                    "the views cannot tell that the leader is an id ({})",
-                    sources.place(span)
-                ))),
+                Some(span) => {
+                    Err(Stop::Unknown(say!("proof-odd-leader", place = sources.place(span))))
+                }
                 None => Ok(view.leaders.count_ones() > 1),
             };
         }

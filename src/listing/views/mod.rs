@@ -15,6 +15,7 @@ mod offers;
 mod outsiders;
 mod search;
 mod space;
+mod statement;
 mod step;
 mod subject;
 #[cfg(test)]
@@ -33,7 +34,7 @@ use super::source::Span;
 use crate::algorithm::{Assumption, Spec};
 use crate::model::limits::{Limit, Watch};
 use crate::problem::Problem;
-use crate::text;
+use crate::text::{self, Phrase};
 
 const PAIRS: Precision =
     Precision { width: 2, keeps_some: true, keeps_stamps: false, keeps_sent: false };
@@ -61,8 +62,8 @@ pub(crate) struct Claim {
 pub(crate) struct Proofs {
     pub(crate) claims: Vec<Claim>,
     /// What a proof covers beside every n, as in `any number of requests`, and what it assumes.
-    covers: Vec<&'static str>,
-    assumes: Vec<&'static str>,
+    covers: Vec<Phrase>,
+    assumes: Vec<Phrase>,
     /// Simple facts that hold in all the views of a proof, if they were asked for.
     pub(crate) facts: Vec<String>,
     /// If some view may break a property, the integers in the listing. A slip may show only past one of them.
@@ -72,12 +73,10 @@ pub(crate) struct Proofs {
 impl Proofs {
     /// What a proof is worth, as in `for every n and any number of requests, assuming no faults`.
     pub(crate) fn scope(&self) -> String {
-        let covers = ["every n"].iter().chain(&self.covers);
-        format!(
-            "for {}, assuming {}",
-            text::list(covers, usize::MAX),
-            text::list(&self.assumes, usize::MAX)
-        )
+        let covers = [phrase!("proof-every-n")].iter().chain(&self.covers);
+        let (covers, assumes) =
+            (text::list(covers, usize::MAX), text::list(&self.assumes, usize::MAX));
+        say!("proof-scope", covers, assumes)
     }
 
     /// The reason of `claim`, with the scope of a proof.
@@ -155,7 +154,7 @@ pub(crate) fn prove(listing: &Compiled, spec: &Spec, terms: Terms, watch: &mut W
         sends_integers = abstraction.has_form(Abstraction::MESSAGES, &|form| {
             form.reading == Reading::Number || form.constants.iter().any(Value::is_number)
         });
-        let processes = text::count(precision.width, "process");
+        let n = precision.width;
         for (claim, doubt) in
             proofs.claims.iter_mut().zip(doubts).filter(|(claim, _)| !claim.is_proved)
         {
@@ -163,25 +162,19 @@ pub(crate) fn prove(listing: &Compiled, spec: &Spec, terms: Terms, watch: &mut W
             claim.reason = match doubt {
                 None => {
                     proofs.facts = proofs.facts.drain(..).chain(facts.drain(..)).unique().collect();
-                    format!(
-                        "{} of {processes} cover every reachable state",
-                        text::count(views, "view")
-                    )
+                    say!("proof-found", views, n)
                 }
                 // An earlier attempt has left a better reason.
                 Some(_) if is_long_shot => continue,
                 Some(Doubt::BadView(guess)) => {
                     proofs.suspects = Some(subject.integers());
-                    format!(
-                        "a view of {processes} breaks it, though perhaps no run does{}",
-                        losses(subject, abstraction, guess)
-                    )
+                    say!("proof-bad-view", n) + &losses(subject, abstraction, guess)
                 }
                 Some(Doubt::Beyond(reason)) => reason,
                 Some(Doubt::Limit(Limit::Work)) => {
-                    format!("the views of {processes} are too many for this effort")
+                    say!("proof-too-many-views", n)
                 }
-                Some(Doubt::Limit(limit)) => format!("the search for a proof came to {limit}"),
+                Some(Doubt::Limit(limit)) => say!("proof-at-limit", limit),
             };
         }
     }
@@ -203,41 +196,49 @@ fn losses(subject: &Subject, abstraction: &Abstraction, guess: Option<Span>) -> 
         .map(|(_, name)| format!("`{name}`"))
         .collect_vec();
     let guess = guess.map(|span| {
-        format!("cannot settle `{}` ({})", text::excerpt(sources.slice(span)), sources.place(span))
+        say!(
+            "proof-lacks-condition",
+            condition = text::excerpt(sources.slice(span)),
+            place = sources.place(span)
+        )
     });
-    let vague = (!vague.is_empty()).then(|| format!("keep too little of {}", text::list(vague, 4)));
+    let vague =
+        (!vague.is_empty()).then(|| say!("proof-lacks-variables", names = text::list(vague, 4)));
     let kinds = subject.algorithm.program.messages.iter().zip(&abstraction.levels);
     let unkept = kinds
         .filter(|kind| *kind.1 != Level::Counted)
         .map(|kind| format!("`{}`", kind.0.name))
         .collect_vec();
-    let unkept = (!unkept.is_empty())
-        .then(|| format!("cannot count the messages {}", text::list(unkept, 4)));
-    let lacks = guess.into_iter().chain(vague.or(unkept)).join(", and ");
-    if lacks.is_empty() { lacks } else { format!(". The views {lacks}") }
+    let unkept =
+        (!unkept.is_empty()).then(|| say!("proof-lacks-counts", names = text::list(unkept, 4)));
+    match (guess, vague.or(unkept)) {
+        (None, None) => String::new(),
+        (Some(lack), None) | (None, Some(lack)) => format!(". {}", say!("proof-one-lack", lack)),
+        (Some(one), Some(other)) => format!(". {}", say!("proof-two-lacks", one, other)),
+    }
 }
 
 /// What a proof covers beside every n, and what it assumes.
-fn scope(subject: &Subject, spec: &Spec) -> (Vec<&'static str>, Vec<&'static str>) {
+fn scope(subject: &Subject, spec: &Spec) -> (Vec<Phrase>, Vec<Phrase>) {
     let inputs = match spec.problem {
-        Problem::MutualExclusion => Some("any number of requests"),
-        Problem::AtomicCommit => Some("any votes"),
-        _ => subject.has_inputs().then_some("any number of inputs"),
+        Problem::MutualExclusion => Some(phrase!("proof-any-requests")),
+        Problem::AtomicCommit => Some(phrase!("proof-any-votes")),
+        _ => subject.has_inputs().then_some(phrase!("proof-any-inputs")),
     };
     let initiators = match subject.starters {
-        Starters::Any => Some("any initiators"),
-        Starters::One => Some("any one initiator"),
+        Starters::Any => Some(phrase!("proof-any-initiators")),
+        Starters::One => Some(phrase!("proof-any-one-initiator")),
         Starters::All => None,
     };
-    let covers = [inputs, subject.by_ids.then_some("any positive ids"), initiators];
+    let covers = [inputs, subject.by_ids.then_some(phrase!("proof-any-ids")), initiators];
     let assumes = [
-        subject.is_complete.then_some("a complete network"),
-        subject.is_ring.then_some("a ring"),
-        subject.is_fifo.then_some("FIFO channels"),
+        subject.is_complete.then_some(phrase!("proof-complete")),
+        subject.is_ring.then_some(phrase!("proof-ring")),
+        subject.is_fifo.then_some(phrase!("proof-fifo")),
         (subject.starters == Starters::All
             && (spec.relies_on(Assumption::AllInitiate) || subject.has_start()))
-        .then_some("all as initiators"),
-        Some("no faults"),
+        .then_some(phrase!("proof-all-initiate")),
+        Some(phrase!("proof-no-faults")),
     ];
     (covers.into_iter().flatten().collect(), assumes.into_iter().flatten().collect())
 }

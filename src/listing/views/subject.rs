@@ -114,7 +114,7 @@ pub(super) struct Subject<'a> {
     /// The variables that are compared with n or with a size, and so may count processes.
     pub(super) tallies: BTreeSet<usize>,
     pub(super) maxima: Maxima<'a>,
-    listing: &'a Compiled,
+    pub(super) listing: &'a Compiled,
     spec: &'a Spec,
 }
 
@@ -246,15 +246,15 @@ impl<'a> Subject<'a> {
     /// Says why the model of this listing is beyond the method, if it is.
     pub(super) fn obstacle(&self) -> Option<String> {
         let (program, spec) = (self.algorithm.program, self.spec);
-        let at = |what: &str, span: Span| format!("{what} ({})", program.sources.place(span));
+        let at = |what: String, span: Span| format!("{what} ({})", program.sources.place(span));
         let beyond = [
-            Assumption::Synchronous,
-            Assumption::SharedState,
-            Assumption::Registers,
-            Assumption::PerfectDetector,
-            Assumption::EventualDetector,
+            (Assumption::Synchronous, "synchronous"),
+            (Assumption::SharedState, "shared-state"),
+            (Assumption::Registers, "registers"),
+            (Assumption::PerfectDetector, "perfect-detector"),
+            (Assumption::EventualDetector, "eventual-detector"),
         ];
-        let assumed = beyond.into_iter().find(|&assumption| spec.relies_on(assumption));
+        let assumed = beyond.into_iter().find(|&(assumption, _)| spec.relies_on(assumption));
         let is_layered = !self.listing.layers.is_empty()
             || program.messages.iter().any(|kind| kind.route != Route::Channel);
         let guarded_after = program.messages.iter().find_map(|kind| {
@@ -263,26 +263,32 @@ impl<'a> Subject<'a> {
                 has_after(program, handler) && !(is_alone && handler.guard.is_none())
             })
         });
+        let spell = |key| self.listing.language.spell(key);
         let obstacles = [
-            assumed.map(|assumption| format!("`assumes {assumption}`")),
-            is_layered.then(|| "layers".to_owned()),
-            (!program.roles.is_empty()).then(|| "roles".to_owned()),
-            program.rules().next().map(|(_, rule, _)| at("a quorum rule", rule.heading)),
-            guarded_after.map(|handler| at("`after` beside `when`", handler.heading)),
+            assumed.map(|(_, key)| {
+                let code = self.listing.assumption(key);
+                say!("proof-beyond-assumption", code)
+            }),
+            is_layered.then(|| say!("proof-beyond-layers")),
+            (!program.roles.is_empty()).then(|| say!("proof-beyond-roles")),
+            program
+                .rules()
+                .next()
+                .map(|(_, rule, _)| at(say!("proof-beyond-quorum"), rule.heading)),
+            guarded_after.map(|handler| {
+                let (after, when) = (spell("after"), spell("when"));
+                at(say!("proof-beyond-guarded-after", after, when), handler.heading)
+            }),
             self.listing
                 .problem
                 .declared()
                 .filter(|declared| declared.is_object())
-                .map(|_| "an object".to_owned()),
+                .map(|_| say!("proof-beyond-object")),
             self.declared
                 .filter(|code| code.program.has_shared())
-                .map(|_| "a problem with shared variables".to_owned()),
+                .map(|_| say!("proof-beyond-shared")),
         ];
-        obstacles
-            .into_iter()
-            .flatten()
-            .next()
-            .map(|what| format!("the method does not cover {what}"))
+        obstacles.into_iter().flatten().next()
     }
 }
 

@@ -3,10 +3,10 @@
 use super::names::{NameSet, Names};
 use super::weight::{self, Weight};
 use super::{Network, check_limits};
-use crate::error::{Result, bail};
+use crate::error::{Result, refuse};
+use crate::memory;
 use crate::model::Pid;
 use crate::model::name::composed;
-use crate::{memory, text};
 
 /// Collects processes and links. Processes are numbered in order of first mention.
 #[derive(Default)]
@@ -43,7 +43,7 @@ impl Builder {
     /// was built before, whose processes must all stay apart.
     pub(crate) fn process_as_written(&mut self, name: &str) -> Result<Pid> {
         if name.is_empty() {
-            bail!("a process has an empty name");
+            refuse!("network-empty-name");
         }
         let process = self.names.insert(name);
         check_limits(self.names.len() as u128, 0).map(|()| process)
@@ -80,7 +80,7 @@ impl Builder {
     /// The network, in which a repeated link keeps its smallest written weight.
     pub(crate) fn finish(mut self, title: &str) -> Result<(Network, Cleanup)> {
         if self.names.len() == 0 {
-            bail!("the network has no process");
+            refuse!("network-no-process");
         }
         let written = self.links.len();
         self.links.sort_unstable_by_key(|&(low, high, _)| (low, high));
@@ -133,15 +133,13 @@ impl Cleanup {
     /// One phrase for each thing that changed.
     pub(crate) fn phrases(&self) -> Vec<String> {
         let counted = [
-            (self.merged, "merged", "repeated link", ""),
-            (self.self_loops, "dropped", "self-loop", ""),
-            (self.unweighted, "gave weight 1 to", "link", " without one"),
+            (self.merged, phrase!("network-merged-links")),
+            (self.self_loops, phrase!("network-dropped-loops")),
+            (self.unweighted, phrase!("network-default-weights")),
         ];
-        let counted = counted
-            .into_iter()
-            .filter(|(number, ..)| *number > 0)
-            .map(|(number, verb, noun, end)| format!("{verb} {}{end}", text::count(number, noun)));
-        let rounded = |decimals| format!("rounded weights to {}", text::count(decimals, "decimal"));
+        let counted =
+            counted.into_iter().filter(|&(n, _)| n > 0).map(|(n, phrase)| phrase.counted(n));
+        let rounded = |n| say!("network-rounded-weights", n);
         counted.chain(self.rounded_to.map(rounded)).collect()
     }
 }

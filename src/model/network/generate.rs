@@ -8,7 +8,7 @@ use rand::RngExt;
 use rustc_hash::FxHashSet;
 
 use super::{Builder, Cleanup, Network, check_limits};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::Pid;
 use crate::model::name;
 use crate::model::random::{Random, Stream};
@@ -69,18 +69,19 @@ impl Network {
 
 fn generated(name: &str, sizes: &str, seed: u64) -> Result<Network> {
     let Some((_, example)) = GENERATORS.iter().find(|(known, _)| *known == name) else {
-        return Err(Error::unknown("network", name, GENERATORS.map(|(known, _)| known)));
+        let error = Error::new(say!("generator-unknown", name = text::excerpt(name)));
+        return Err(error.suggesting(name, GENERATORS.map(|(known, _)| known)));
     };
     let misspelt = || {
-        Error::new(format!("`{name}` takes its size in whole numbers"))
-            .with_help(format!("write it like `{example}`"))
+        Error::new(say!("generator-misspelt", name))
+            .with_help(say!("write-it-like", code = example))
     };
     let sizes = sizes.split([':', 'x', 'X', '×']).map(|size| size.trim().parse::<u64>());
     let sizes = sizes.collect::<Result<Vec<_>, _>>().map_err(|_| misspelt())?;
     let mut random = Stream::Network.seeded(seed);
     let mut network = match (name, sizes.as_slice()) {
         ("hypercube", &[dimension]) => hypercube(dimension),
-        (_, [0, ..]) | ("grid" | "torus", [_, 0]) => bail!("a network needs at least 1 process"),
+        (_, [0, ..]) | ("grid" | "torus", [_, 0]) => refuse!("generator-no-process"),
         ("ring", &[size]) => ring(size),
         ("complete", &[size]) => complete(size),
         ("path", &[size]) => lattice(1, size, false),
@@ -110,8 +111,8 @@ where
 
 fn ring(size: u64) -> Result<Network> {
     if size < 3 {
-        let help = "the smallest is `ring:3`";
-        return Err(Error::new("a ring needs at least 3 processes").with_help(help));
+        let help = say!("generator-small-ring-help");
+        return Err(Error::new(say!("generator-small-ring")).with_help(help));
     }
     lattice(1, size, true)
 }
@@ -144,7 +145,7 @@ fn lattice(rows: u64, columns: u64, wraps: bool) -> Result<Network> {
 
 fn hypercube(dimension: u64) -> Result<Network> {
     if dimension >= 64 {
-        bail!("2^{dimension} processes are more than the limit of {}", super::MAX_PROCESSES);
+        refuse!("generator-large-hypercube", dimension, limit = super::MAX_PROCESSES);
     }
     let size = 1u64 << dimension;
     check_limits(size.into(), u128::from(size) * u128::from(dimension) / 2)?;
@@ -158,8 +159,7 @@ fn connected(size: u64, links: u64, random: &mut Random) -> Result<Network> {
     check_limits(size.into(), links.into())?;
     let pairs = size * (size - 1) / 2;
     if !(size - 1..=pairs).contains(&links) {
-        let processes = text::count(size, "process");
-        bail!("a connected network of {processes} has {} to {pairs} links, not {links}", size - 1);
+        refuse!("generator-link-count", n = size, least = size - 1, most = pairs, links);
     }
     let size = size as u32;
     let tree = random_tree(size, random);
@@ -220,8 +220,8 @@ fn typed(description: &str) -> Result<(Network, Cleanup)> {
         let ends: Vec<&str> = chain.split('-').map(str::trim).collect();
         let is_name = |end: &&str| !end.is_empty() && end.chars().all(name::is_letter);
         if ends.len() < 2 || !ends.iter().all(is_name) {
-            return Err(Error::new(format!("`{}` is not a link", text::excerpt(link)))
-                .with_help("write links like `1-2,2-3`, or with weights like `1-2=5,2-3=0.5`"));
+            return Err(Error::new(say!("typed-link-malformed", link = text::excerpt(link)))
+                .with_help(say!("typed-link-malformed-help")));
         }
         chains.push((ends, weight));
     }

@@ -49,12 +49,8 @@ impl Network {
         if sizes.len() == 1 {
             return Ok(());
         }
-        let message = format!(
-            "the network is disconnected: its {} have sizes {}",
-            text::count(sizes.len(), "component"),
-            text::list(sizes, 20),
-        );
-        let help = "add --largest-component to keep only the largest";
+        let message = say!("network-disconnected", n = sizes.len(), sizes = text::list(sizes, 20));
+        let help = say!("network-disconnected-help");
         Err(Error::new(message).with_help(help).at(text::excerpt(self.title())))
     }
 
@@ -126,24 +122,25 @@ impl Network {
         let size = self.size();
         let degree_other_than = |expected: usize| {
             let process = self.processes().find(|&p| self.neighbours(p).len() != expected)?;
-            let degree = text::count(self.neighbours(process).len(), "neighbour");
-            Some(format!("process {} has {degree}, not {expected}", self.shown(process)))
+            let (n, process) = (self.neighbours(process).len(), self.shown(process));
+            Some(say!("network-other-degree", process, n, expected))
         };
         match shape {
             Shape::Complete => degree_other_than(size - 1),
             Shape::Ring => degree_other_than(2),
             Shape::Path => self.lacks(Shape::Tree).or_else(|| {
                 let fork = self.processes().find(|&process| self.neighbours(process).len() > 2)?;
-                Some(format!("process {} has more than 2 neighbours", self.shown(fork)))
+                Some(say!("network-forks", process = self.shown(fork)))
             }),
-            Shape::Tree => (self.link_count() != size - 1)
-                .then(|| format!("it has {} links, not {}", self.link_count(), size - 1)),
+            Shape::Tree => (self.link_count() != size - 1).then(|| {
+                say!("network-other-link-count", n = self.link_count(), expected = size - 1)
+            }),
         }
     }
 
     /// Each process's successor, if this is a ring. Process 1's is its lower-numbered neighbour.
     pub(crate) fn successors(&self) -> Option<Vec<Pid>> {
-        if self.lacks(Shape::Ring).is_some() {
+        if self.processes().any(|process| self.neighbours(process).len() != 2) {
             return None;
         }
         let mut successors = vec![Pid::FIRST; self.size()];

@@ -15,7 +15,7 @@ pub(crate) use weight::{Quantity, Weight};
 
 use self::names::Names;
 use super::Pid;
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::{memory, text};
 
 /// The most processes that a network may have.
@@ -94,8 +94,8 @@ impl Network {
         }
         match name.parse::<usize>() {
             Ok(number) if (1..=self.size()).contains(&number) => Ok(Pid::from_index(number - 1)),
-            _ => Err(Error::new(format!("unknown process `{}`", text::excerpt(name)))
-                .with_help(format!("the processes are 1 to {}", self.size()))),
+            _ => Err(Error::new(say!("network-unknown-process", name = text::excerpt(name)))
+                .with_help(say!("network-unknown-process-help", last = self.size()))),
         }
     }
 
@@ -220,12 +220,16 @@ impl Network {
     }
 }
 
-fn check_limits(processes: u128, links: u128) -> Result<()> {
-    let limits = [(processes, MAX_PROCESSES, "process"), (links, MAX_LINKS, "link")];
-    for (size, most, noun) in limits {
-        if size > most.into() {
-            bail!("{} are more than the limit of {}", text::count(size, noun), text::grouped(most));
-        }
+pub(crate) fn check_limits(processes: u128, links: u128) -> Result<()> {
+    if processes > MAX_PROCESSES.into() {
+        refuse!(
+            "network-too-many-processes",
+            count = text::grouped(processes),
+            limit = MAX_PROCESSES
+        );
+    }
+    if links > MAX_LINKS.into() {
+        refuse!("network-too-many-links", count = text::grouped(links), limit = MAX_LINKS);
     }
     Ok(())
 }

@@ -82,13 +82,14 @@ impl Names {
             let text = &*composed(text);
             if !self.by_label.contains_key(text) {
                 let known = self.names.iter().chain(self.labels.iter().flatten());
-                return Error::unknown("process", text, known);
+                return Error::new(say!("network-unknown-process", name = text::excerpt(text)))
+                    .suggesting(text, known);
             }
             let labelled = self.names.iter().zip(&self.labels);
             let names = labelled.filter(|(_, label)| label.as_deref() == Some(text));
             let names = text::list(names.map(|(name, _)| name), 8);
-            Error::new(format!("several processes have the label `{}`", text::excerpt(text)))
-                .with_help(format!("use one of their names: {names}"))
+            Error::new(say!("network-shared-label", label = text::excerpt(text)))
+                .with_help(say!("network-shared-label-help", names))
         })
     }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::text;
 
 /// All weights together stay below this, so that no distance overflows an `i64`.
@@ -73,15 +73,15 @@ impl FromStr for Weight {
         let shown = text::excerpt(written);
         // Parsing as `f64` first checks the syntax and the range, so the exponent is sure to be small.
         let exact = match written.parse::<f64>() {
-            Ok(rough) if rough < 0.0 => bail!("the weight {shown} is negative"),
+            Ok(rough) if rough < 0.0 => refuse!("weight-negative", weight = shown),
             Ok(rough) if rough.is_nan() => None,
-            Ok(rough) if rough >= MAX_TOTAL as f64 => bail!("the weight {shown} is too large"),
+            Ok(rough) if rough >= MAX_TOTAL as f64 => refuse!("weight-too-large", weight = shown),
             Ok(0.0) => return Ok(Self { digits: 0, exponent: 0 }),
-            Ok(_) if written.len() > 400 => bail!("the weight {shown} has too many digits"),
+            Ok(_) if written.len() > 400 => refuse!("weight-too-many-digits", weight = shown),
             Ok(_) => Self::from_decimal(written),
             Err(_) => None,
         };
-        exact.ok_or_else(|| Error::new(format!("the weight `{shown}` is not a number")))
+        exact.ok_or_else(|| Error::new(say!("weight-not-a-number", weight = shown)))
     }
 }
 
@@ -93,8 +93,7 @@ pub(super) fn common_decimals(weights: impl Iterator<Item = Weight> + Clone) -> 
         scaled.fold(0, u128::saturating_add) < MAX_TOTAL
     };
     (0..=needed.min(MAX_DECIMALS)).rev().find(fits).ok_or_else(|| {
-        Error::new("the weights add up to more than the limit of 2^62")
-            .with_help("write them in a larger unit")
+        Error::new(say!("weights-too-large")).with_help(say!("weights-too-large-help"))
     })
 }
 

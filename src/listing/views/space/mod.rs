@@ -109,7 +109,7 @@ impl<'a, 's> Space<'a, 's> {
             subject.by_ids,
         ));
         if layouts.len() > MAX_LAYOUTS {
-            return Err(Stop::Unknown("it singles out too many processes".to_owned()));
+            return Err(Stop::Unknown(say!("proof-landmarks")));
         }
         let titles = |layout: &Layout| {
             let title = |slot| {

@@ -152,7 +152,7 @@ impl Space<'_, '_> {
         sequels: &mut Vec<Sequel>,
     ) -> Flow<()> {
         let series = ((view.stamps() | own).count_ones(), own);
-        let too_many = || Stop::Unknown("a view has too many stamps".to_owned());
+        let too_many = || Stop::Unknown(say!("proof-view-stamps"));
         if series.0 + step.stamps.0 - own.count_ones() >= u32::BITS {
             return Err(too_many());
         }

@@ -122,10 +122,10 @@ impl Machine<'_, '_> {
                 )
             }
             Fact::Role(_) | Fact::GhostOwners(Some(_)) => {
-                return self.beyond("the method does not cover roles");
+                return self.beyond(phrase!("proof-beyond-roles"));
             }
             Fact::Round | Fact::NextRound => {
-                return self.beyond("the method does not cover rounds");
+                return self.beyond(phrase!("proof-beyond-rounds"));
             }
         })
     }
@@ -134,7 +134,7 @@ impl Machine<'_, '_> {
     fn observed(&mut self, process: &Value) -> Flow<Slot> {
         match self.process(process)? {
             Some(slot) => Ok(slot),
-            None => self.beyond("it speaks of more processes than a view names"),
+            None => self.beyond(phrase!("proof-unnamed-processes")),
         }
     }
 

@@ -205,7 +205,7 @@ impl Machine<'_, '_> {
         if whole.shape == Shape::Map {
             for at in 0..whole.sure.len() {
                 if self.may_equal(pattern.key(), whole.sure[at].key())? {
-                    return self.beyond("a map may be given one key twice");
+                    return self.beyond(phrase!("proof-repeated-key"));
                 }
             }
         }

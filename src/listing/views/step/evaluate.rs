@@ -63,7 +63,7 @@ impl Machine<'_, '_> {
     pub(super) fn bounded(&mut self, value: Value) -> Flow<Value> {
         let size = value.size();
         self.operations += size / 16;
-        if size > MAX_SIZE { self.beyond("a value grows too large") } else { Ok(value) }
+        if size > MAX_SIZE { self.beyond(phrase!("proof-large-value")) } else { Ok(value) }
     }
 
     fn evaluate(&mut self, expression: &Expression) -> Flow<Value> {
@@ -72,7 +72,7 @@ impl Machine<'_, '_> {
             Form::Literal(value) => literal(value),
             Form::Read(place @ Place::Local(_)) => self.slot(*place).clone(),
             Form::Read(Place::Variable(slot)) if program.variables[*slot].is_shared => {
-                return self.beyond("a view does not hold shared ghosts");
+                return self.beyond(phrase!("proof-shared-ghosts"));
             }
             Form::Read(place @ Place::Variable(slot)) => {
                 let held = self.slot(*place).clone();
@@ -94,7 +94,7 @@ impl Machine<'_, '_> {
                 self.variable_of(&owner, *variable)?
             }
             Form::InTransit(_) => {
-                return self.beyond("a view does not hold every message in transit");
+                return self.beyond(phrase!("proof-all-messages"));
             }
             Form::Index(operands) => match (self.value(&operands[0])?, self.value(&operands[1])?) {
                 (Value::Many(list), _) if list.shape == Shape::List && operands[1].is_range() => {
@@ -217,7 +217,7 @@ impl Machine<'_, '_> {
         work: impl FnOnce(&mut Self) -> Flow<T>,
     ) -> Flow<T> {
         if self.run.calls == MAX_CALLS {
-            return self.beyond("a recursion does not settle");
+            return self.beyond(phrase!("proof-endless-recursion"));
         }
         self.run.calls += 1;
         let (outer, member) =

@@ -97,7 +97,7 @@ impl Machine<'_, '_> {
                     }
                 }
                 Instruction::Send(kind, fields, to) => self.send(*kind, fields, to)?,
-                Instruction::Signal(..) => return self.beyond("the method does not cover layers"),
+                Instruction::Signal(..) => return self.beyond(phrase!("proof-beyond-layers")),
                 // A shared ghost cannot affect a process.
                 Instruction::Branch { .. } | Instruction::Deferred(..) => {}
                 // A step goes on as if every assertion holds, so that no proof rests on one.
@@ -124,7 +124,7 @@ impl Machine<'_, '_> {
                         unreachable!("only procedures are called as statements")
                     };
                     if thread.callers.len() == MAX_CALLS {
-                        return self.beyond("a recursion does not settle");
+                        return self.beyond(phrase!("proof-endless-recursion"));
                     }
                     let arguments = self.values(arguments)?;
                     self.run.stack[self.run.base + live..].fill(Value::None);
@@ -221,7 +221,7 @@ impl Machine<'_, '_> {
     fn suspend(&mut self, thread: Thread) -> Flow<()> {
         let mut waiting = self.hidden(Hidden::Waiting).parts().to_vec();
         if waiting.len() == MAX_WAITING {
-            return self.beyond("too many handlers may wait at once");
+            return self.beyond(phrase!("proof-waiting-handlers"));
         }
         waiting.push(Value::tuple(Tag::Waiting(thread), std::mem::take(&mut self.run.stack)));
         *self.hidden(Hidden::Waiting) = Value::tuple(Tag::Plain, waiting);
@@ -387,7 +387,7 @@ impl Machine<'_, '_> {
             false => earlier.filter(|&sent| sent == message).count() > 0,
         };
         if sends.len() == MAX_SENDS {
-            return self.beyond("a step may send too many messages to one process");
+            return self.beyond(phrase!("proof-many-messages"));
         } else if !is_enough {
             // The order of messages to different processes cannot matter.
             sends.insert(sends.partition_point(|sent| sent.0 <= to), (to, message.clone()));

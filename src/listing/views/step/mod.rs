@@ -25,6 +25,7 @@ use super::value::{Slot, Value, Who};
 use crate::listing::program::Function;
 use crate::listing::source::Span;
 use crate::model::limits::Limit;
+use crate::text::Phrase;
 
 /// The most operations in one run of the code, and in all the runs of one step.
 const MAX_OPERATIONS: u64 = 4_000;
@@ -169,7 +170,7 @@ impl<'a, 's> Machine<'a, 's> {
             self.operations += (4 + results.len() / 4 + before.local.len() / 64 * 16) as u64;
             self.code = outer.2;
             if self.operations > MAX_OPERATIONS_IN_ALL {
-                return self.beyond("a step has too many cases");
+                return self.beyond(phrase!("proof-many-cases"));
             } else if !self.choices.advance() {
                 self.run = before;
                 (self.choices, self.deadline) = (outer.0, outer.1 + self.operations - started);
@@ -182,14 +183,14 @@ impl<'a, 's> Machine<'a, 's> {
     fn spend(&mut self) -> Flow<()> {
         self.operations += 1;
         if self.operations > self.deadline {
-            self.beyond("a loop or a recursion does not settle")
+            self.beyond(phrase!("proof-endless-loop"))
         } else {
             Ok(())
         }
     }
 
     /// Gives up, because of `what` is in the code being run.
-    fn beyond<T>(&self, what: &str) -> Flow<T> {
+    fn beyond<T>(&self, what: Phrase) -> Flow<T> {
         let place = self.span.map(|span| format!(" ({})", self.code.program.sources.place(span)));
         Err(Stop::Unknown(format!("{what}{}", place.unwrap_or_default())))
     }

@@ -142,7 +142,7 @@ impl Machine<'_, '_> {
         let at = first + option / 2;
         if option % 2 == 0 {
             if count == MAX_STAMPS {
-                return self.beyond("a step makes too many stamps");
+                return self.beyond(phrase!("proof-step-stamps"));
             }
             self.run.stamps.insert(at, count as u8);
         }

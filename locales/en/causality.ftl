@@ -109,7 +109,7 @@ delivery-causal = { $holds ->
     [true] The execution is causally ordered.
    *[false] The execution is not causally ordered.
 }
-delivery-sent-before = { $first } is sent at { $first_at }, which happened before { $second } is sent at { $second_at }
+delivery-sent-before = the send of { $first } at { $first_at } happened before the send of { $second } at { $second_at }
 delivery-sent-together = { $first } is sent before { $second }, both at { $at }
 delivery-received-after = but process { $process } receives { $second } at { $second_at }, and { $first } only at { $first_at }
 delivery-still-in-transit = but process { $process } receives { $second } at { $second_at }, and { $first } is still in transit

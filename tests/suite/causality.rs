@@ -365,6 +365,7 @@ fn the_orders_of_runs_with_faults_agree_with_their_definitions() {
         "pair.jeton --on path:2",
         "pair.jeton --on path:2 --duplicate 0.3 --lose 0.3",
         "pair.jeton --on ring:3 --max-steps 9",
+        "pair.jeton --on complete:4 --delay uniform:1..50",
         "ricart-agrawala --on complete:3 --crash 2@3",
     ];
     let channels = runs.into_iter().cartesian_product(["fifo", "unordered"]);

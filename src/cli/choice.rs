@@ -36,7 +36,7 @@ pub(super) struct Choice {
     pub(super) is_quiet: bool,
 }
 
-fn is_file(name: &str) -> bool {
+pub(super) fn is_file(name: &str) -> bool {
     Path::new(name).is_file()
         || name.contains(['/', '\\'])
         || name.to_lowercase().ends_with(".jeton")

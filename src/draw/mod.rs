@@ -5,6 +5,8 @@ pub(crate) mod figure;
 pub(crate) mod final_states;
 pub(crate) mod focus;
 mod geometry;
+#[cfg(feature = "cli")]
+pub(crate) mod handout;
 pub(crate) mod layout;
 pub(crate) mod operations;
 pub(crate) mod style;

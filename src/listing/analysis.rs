@@ -84,11 +84,8 @@ impl Analysis {
         let Assembly { tree, problem, .. } = assembly;
         if request.unit.or(algorithm).is_none() {
             let [algorithm, solves] = ["algorithm", "solves"].map(|key| tree.language.spell(key));
-            let help = format!(
-                "add one that begins with `{algorithm} my-name` and `{solves} {}`",
-                tree.name
-            );
-            diagnostics.push(tree.header.wrong("this file holds no algorithm to run", help));
+            let help = say!("no-algorithm-help", algorithm, solves, problem = tree.name);
+            diagnostics.push(tree.header.wrong(say!("no-algorithm"), help));
         }
         // A byte that could not be decoded is the cause of whatever else seems wrong.
         let diagnostics =

@@ -11,7 +11,7 @@ pub(super) const MAX_DIAGNOSTICS: usize = 20;
 /// How many characters of a long line are quoted before the mark.
 const CONTEXT: usize = 70;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug)]
 pub(super) struct Diagnostic {
     pub(super) span: Span,
     message: String,
@@ -28,7 +28,7 @@ impl Span {
 /// Sorts `diagnostics` by place, and keeps one for each place. It keeps one more than are shown, so
 /// that [`error`] can tell that there are more.
 pub(super) fn in_order(mut diagnostics: Vec<Diagnostic>, sources: &Sources) -> Vec<Diagnostic> {
-    diagnostics.sort();
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     // A file is read once more for each layer in it.
     let mut places = std::collections::HashSet::new();
     diagnostics.retain(|Diagnostic { span, .. }| {
@@ -43,7 +43,7 @@ pub(super) fn in_order(mut diagnostics: Vec<Diagnostic>, sources: &Sources) -> V
 pub(super) fn error(sources: &Sources, diagnostics: &[Diagnostic]) -> Error {
     let more = diagnostics
         .get(MAX_DIAGNOSTICS)
-        .map(|next| format!("{}: there are more errors below these", sources[next.span.file].name));
+        .map(|next| say!("more-errors", file = sources[next.span.file].name));
     let shown = diagnostics.iter().take(MAX_DIAGNOSTICS);
     let details = shown.map(|one| one.render(&sources[one.span.file])).chain(more).collect();
     let first @ Diagnostic { span, message, help } = &diagnostics[0];

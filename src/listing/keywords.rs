@@ -1,6 +1,7 @@
 //! The words of the language, in English and French. A word is known by its key, which is its
 //! English spelling.
 
+use std::fmt::Display;
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
@@ -21,6 +22,21 @@ const RESERVED: [Key; 36] = [
     "break", "send", "choose", "await", "announce", "assert", "return", "skip", "and", "or", "not",
     "in", "mod", "true", "false", "none",
 ];
+
+/// The keywords that begin a statement with no block.
+pub(super) const SIMPLE: [Key; 9] =
+    ["let", "choose", "send", "await", "announce", "assert", "break", "return", "skip"];
+
+/// The keywords that begin a declaration.
+#[rustfmt::skip]
+pub(super) const OPENINGS: [Key; 32] = [
+    "solves", "assumes", "enum", "message", "const", "var", "function", "procedure", "invariant", "finally",
+    "eventually", "on", "when", "ghost", "reachable", "whenever", "stable", "tolerates", "waives", "timer",
+    "show", "uses", "role", "record", "shared", "may", "owed input", "input", "announcement", "operation", "upon", "chance",
+];
+
+/// What may follow `on` in any listing, other than a message.
+pub(super) const EVENTS: [Key; 5] = ["start", "timer", "recover", "suspect", "trust"];
 
 /// The French for each keyword and built-in name that differs from the English. `|` separates several
 /// spellings, with the usual one first. Problems, inputs and announcements declare their French themselves.
@@ -74,12 +90,12 @@ impl Language {
     }
 
     /// The ways to write `key`. A spelling may consist of several words.
-    pub(super) fn spellings(self, key: Key) -> impl Iterator<Item = &'static str> {
+    pub(super) fn spellings(self, key: &str) -> impl Iterator<Item = &str> {
         let french = (self == Self::French).then(|| FRENCH.get(key).copied());
         french.flatten().unwrap_or(key).split('|')
     }
 
-    pub(super) fn spell(self, key: Key) -> &'static str {
+    pub(super) fn spell(self, key: &str) -> &str {
         self.spellings(key).next().unwrap_or(key)
     }
 
@@ -102,6 +118,13 @@ impl Language {
         key.map_or(word, |key| self.spell(key))
     }
 
+    /// `text`, with each `<key>` in it replaced by that keyword.
+    pub(super) fn filled(self, text: impl Display) -> String {
+        let text = text.to_string();
+        let parts = text.split(['<', '>']).enumerate();
+        parts.map(|(at, part)| if at % 2 == 1 { self.spell(part) } else { part }).collect()
+    }
+
     /// The key of `word`, if it is reserved or begins a reserved phrase.
     pub(super) fn reserved(self, word: &str) -> Option<Key> {
         let keys = || RESERVED.into_iter().chain(["infinity"]);
@@ -112,6 +135,12 @@ impl Language {
                 .is_some_and(|first| first != "à" && spells(word, first))
         };
         keys().find(|&key| self.find(&[key], word).is_some()).or_else(|| keys().find(begins))
+    }
+
+    /// Whether `word` is a keyword, reserved or not, or part of one.
+    pub(super) fn knows(self, word: &str) -> bool {
+        let spellings = FRENCH.keys().chain(&RESERVED).flat_map(|key| self.spellings(key));
+        spellings.flat_map(|spelling| spelling.split(' ')).any(|part| spells(word, part))
     }
 
     /// The key of `word`, if it is a word of this language that the other language spells differently.
@@ -126,11 +155,9 @@ impl Language {
     /// If `word` belongs to the other language, returns a message that says so, and what to write instead.
     pub(super) fn foreign(self, word: &str) -> Option<(String, String)> {
         let key = self.other().own(word)?;
-        let (message, header) = (
-            format!("`{word}` is {:?}, and this listing is in {self:?}", self.other()),
-            self.other().spell("algorithm"),
-        );
-        Some((message, format!("write `{}`, or begin the file with `{header}`", self.spell(key))))
+        let message = say!("foreign-word", word, language = self.code());
+        let (instead, header) = (self.spell(key), self.other().spell("algorithm"));
+        Some((message, say!("foreign-word-help", instead, header)))
     }
 }
 
@@ -140,4 +167,10 @@ pub(super) fn spells(word: &str, keyword: &str) -> bool {
     let fits = |written, due| written == due || written == 'e' && "éèê".contains(due);
     word.chars().all(|written| due.next().is_some_and(|due| fits(written, due)))
         && due.next().is_none()
+}
+
+/// `word` with a capital, as the name of a message has.
+pub(super) fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

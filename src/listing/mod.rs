@@ -11,6 +11,7 @@
 
 mod analysis;
 mod assembly;
+mod built_in_names;
 mod code;
 mod declared;
 mod diagnostic;
@@ -28,6 +29,8 @@ mod load;
 mod message;
 mod numbers;
 mod parse;
+#[cfg(feature = "cli")]
+mod print;
 mod program;
 mod resolve;
 mod run;
@@ -52,6 +55,8 @@ pub(crate) use document::{Document, Severity, WordKind};
 pub(crate) use foreign::{Greeting, Sequential, Signature};
 pub(crate) use load::Library;
 pub(crate) use parse::language_of;
+#[cfg(feature = "cli")]
+pub(crate) use print::{Face, Handout, Piece, ordinary, skeleton};
 pub(crate) use run::Interpreter;
 pub(crate) use views::{Claim, Proofs, Terms, prove};
 

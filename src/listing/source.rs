@@ -32,6 +32,15 @@ impl Span {
     pub(super) fn beginning(self) -> Span {
         Span { end: self.start, ..self }
     }
+
+    /// The empty span at its end.
+    pub(super) fn ending(self) -> Span {
+        Span { start: self.end, ..self }
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self.start == self.end
+    }
 }
 
 /// The files that the spans of a program point into. A file that is added later changes no span,
@@ -161,6 +170,12 @@ impl Source {
     /// The number of the line on which `span` begins, from 1.
     pub(super) fn line(&self, span: Span) -> u32 {
         self.line_starts.partition_point(|&start| start <= span.start) as u32
+    }
+
+    /// The spaces and tabs that begin the line of `span`.
+    pub(super) fn indent(&self, span: Span) -> &str {
+        let rest = &self.text[self.line_starts[self.line(span) as usize - 1]..];
+        &rest[..rest.len() - rest.trim_start_matches([' ', '\t']).len()]
     }
 
     /// The first word within `span`. For a call, even one in brackets, that is the function's name.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::keywords::{Key, Language};
+use super::lexer::Line;
 use super::source::{Source, Span};
 use super::value::{Shape, Value};
 
@@ -39,6 +40,8 @@ pub(super) struct Tree {
     pub(super) keywords: Vec<(Span, Key)>,
     /// Whether it has declarations only, and a program has its handlers.
     pub(super) is_header: bool,
+    /// If it is in the board's notation, the lines of the ordinary listing that it stands for.
+    pub(super) rewritten: Option<Vec<Line>>,
 }
 
 #[derive(Clone, Debug)]

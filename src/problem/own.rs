@@ -53,6 +53,11 @@ pub(crate) trait OwnProperties: Debug + Send + Sync {
     /// Judges the properties about the whole system that must be true at `moment`.
     fn judge(&self, moment: Moment, state: &GlobalState) -> Judgement;
 
+    /// Whether `judge` would find no violation. A search asks this of many states, and needs no words.
+    fn hold(&self, moment: Moment, state: &GlobalState) -> bool {
+        self.judge(moment, state).is_ok()
+    }
+
     /// Judges, at this process, the invariants that read only one process at a time.
     fn judge_alone(&self, _site: Site, _process: &dyn Any) -> Judgement {
         Ok(())

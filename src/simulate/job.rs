@@ -61,6 +61,11 @@ impl Job {
         self.own.iter().try_for_each(|own| own.judge(moment, state))
     }
 
+    /// Whether `judge_own` would find no violation.
+    pub(crate) fn own_hold(&self, moment: Moment, state: &GlobalState) -> bool {
+        self.own.iter().all(|own| own.hold(moment, state))
+    }
+
     /// The status in `state` of each `leads to` among the algorithm's own properties.
     pub(crate) fn responses(&self, state: &GlobalState) -> Result<Vec<Response>, Violation> {
         self.own.iter().map(|own| own.responses(state)).flatten_ok().collect()

@@ -1,5 +1,6 @@
 //! All that Jeton says to a person, in English or in French. The messages are in `locales/`, in Fluent's syntax.
 
+use std::cell::Cell;
 use std::fmt::{self, Display};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -47,15 +48,24 @@ pub(crate) enum Language {
 static IS_FRENCH: AtomicBool = AtomicBool::new(false);
 static IS_IMPOSED: AtomicBool = AtomicBool::new(false);
 
+thread_local! {
+    /// The language that this thread speaks for a while, whatever the others do.
+    static ASIDE: Cell<Option<Language>> = const { Cell::new(None) };
+}
+
 impl Language {
     /// The language of messages.
     pub(crate) fn spoken() -> Self {
+        ASIDE.get().unwrap_or_else(Self::of_program)
+    }
+
+    fn of_program() -> Self {
         if IS_FRENCH.load(Ordering::Relaxed) { Self::French } else { Self::English }
     }
 
     /// The language that has been asked for, if any.
     pub(crate) fn imposed() -> Option<Self> {
-        IS_IMPOSED.load(Ordering::Relaxed).then(Self::spoken)
+        IS_IMPOSED.load(Ordering::Relaxed).then(Self::of_program)
     }
 
     /// Speaks this language from now on, whatever that of the listing.
@@ -69,12 +79,11 @@ impl Language {
         Self::imposed().unwrap_or(self).speak();
     }
 
-    /// Does `work` in this language. No other thread may be building messages for a person meanwhile.
+    /// Does `work` in this language. Any other thread that takes part in it keeps the program's language.
     pub(crate) fn during<T>(self, work: impl FnOnce() -> T) -> T {
-        let before = Self::spoken();
-        self.speak();
+        let before = ASIDE.replace(Some(self));
         let result = work();
-        before.speak();
+        ASIDE.set(before);
         result
     }
 

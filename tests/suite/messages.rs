@@ -176,8 +176,15 @@ fn every_message_has_both_languages_and_its_arguments() {
 #[test]
 fn no_sentence_stands_in_the_code() {
     // The lock has no listing, and speaks English. The others hold the words of a language, or of a format.
-    const EXEMPT: [&str; 4] =
-        ["src/lock/", "src/cli/lock", "src/cli/agent", "src/listing/keywords"];
+    const EXEMPT: [&str; 7] = [
+        "src/lock/",
+        "src/cli/lock",
+        "src/cli/agent",
+        "src/listing/keywords",
+        "src/listing/parse/board/words",
+        "src/listing/print/typeset",
+        "src/draw/handout",
+    ];
     let mut found = Vec::new();
     for file in files(Path::new("src")) {
         let name = file.display().to_string().replace('\\', "/");

@@ -31,7 +31,9 @@ impl Locals<'_> {
         moment: Moment,
     ) -> bool {
         self.job.first_own(moment).is_none()
-            || self.judged(state, history, |state| self.job.judge_own(moment, state).ok()).is_some()
+            || self
+                .judged(state, history, |state| self.job.own_hold(moment, state).then_some(()))
+                .is_some()
     }
 
     /// What `judge` says of `state`, which is each process's local state with its inbox.

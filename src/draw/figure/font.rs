@@ -99,7 +99,7 @@ fn unbreakable(words: &str) -> impl Iterator<Item = String> {
 
 /// The characters that a format can show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Charset {
+pub(crate) enum Charset {
     #[default]
     Unicode,
     Latex,
@@ -108,7 +108,7 @@ pub(super) enum Charset {
 impl Charset {
     /// The first `most` characters of a user's text, on one line, with a code for any that cannot
     /// be shown.
-    pub(super) fn displayable(self, words: &str, most: usize) -> String {
+    pub(crate) fn displayable(self, words: &str, most: usize) -> String {
         let words = text::cut(words.trim(), most);
         let words = words.split(['\n', '\r', '\t']).filter(|part| !part.is_empty());
         let words = text::printable(&words.collect::<Vec<_>>().join(" ")).nfc().collect::<String>();

@@ -10,7 +10,7 @@ mod content;
 mod cut;
 mod dot;
 mod excerpt;
-mod font;
+pub(super) mod font;
 #[cfg(feature = "cli")]
 pub(crate) mod intervals;
 mod label_placement;

@@ -1,7 +1,7 @@
 //! Reads declarations.
 
 use super::{Parsed, Parser};
-use crate::listing::keywords::Key;
+use crate::listing::keywords::{Key, OPENINGS, capitalised};
 use crate::listing::lexer::{Kind, Line};
 use crate::listing::source::Span;
 use crate::listing::syntax::{Declaration, Expression, Form, Name, Tolerance};
@@ -11,12 +11,6 @@ use crate::model::Fault;
 use crate::problem::Problem;
 use crate::text;
 
-#[rustfmt::skip]
-const OPENINGS: [Key; 32] = [
-    "solves", "assumes", "enum", "message", "const", "var", "function", "procedure", "invariant", "finally",
-    "eventually", "on", "when", "ghost", "reachable", "whenever", "stable", "tolerates", "waives", "timer",
-    "show", "uses", "role", "record", "shared", "may", "owed input", "input", "announcement", "operation", "upon", "chance",
-];
 #[rustfmt::skip]
 const ASSUMPTIONS: [Key; 17] = [
     "complete", "ring", "tree", "fifo", "registers", "all-initiate", "size", "perfect-detector",
@@ -45,7 +39,7 @@ impl<'a> Parser<'a> {
         }
         let declaration = match self.eat_any(&OPENINGS) {
             Some("solves") if !self.rest.is_empty() => {
-                let name = self.unit_name(self.rest.len());
+                let name = self.take_name(self.rest.len());
                 let built_in =
                     Vec::from_iter(Problem::ALL.iter().map(|problem| problem.descriptor().name));
                 self.keywords
@@ -58,55 +52,51 @@ impl<'a> Parser<'a> {
                 return self.port(key, line);
             }
             Some("record") => {
-                let example = "<record> View(number, primary)";
-                let name = self.name("the record's name", example)?;
+                let example = phrase!("example-record");
+                let name = self.name(phrase!("the-record-name"), example)?;
                 self.expect("(", example)?;
                 Declaration::Record(
                     name,
-                    self.items(")", |this| this.word("a field's name", example))?,
+                    self.items(")", |this| this.word(phrase!("a-field-name"), example))?,
                 )
             }
-            Some("solves") => return Err(self.expected("a problem", "<solves> <election>")),
+            Some("solves") => {
+                return Err(self.expected(phrase!("a-problem"), "<solves> <election>"));
+            }
             Some("assumes") => self.assumptions()?,
             Some("tolerates") => Declaration::Tolerates(self.between_commas(Self::tolerance)?),
             Some("waives") => Declaration::Waives(self.between_commas(Self::property_name)?),
-            Some("show") => Declaration::Show(
-                self.between_commas(|this| this.name("a variable", "<show> role, term"))?,
-            ),
+            Some("show") => Declaration::Show(self.between_commas(|this| {
+                this.name(phrase!("a-variable"), phrase!("example-show"))
+            })?),
             Some("timer") => Declaration::Timers(self.between_commas(Self::timer_name)?),
-            Some("enum") => Declaration::Enum(
-                self.between_commas(|this| this.name("a symbol", "enum out, trying"))?,
-            ),
+            Some("enum") => {
+                Declaration::Enum(self.between_commas(|this| {
+                    this.name(phrase!("a-symbol"), phrase!("example-enum"))
+                })?)
+            }
             Some("message") => {
-                let example = "message Request(stamp)";
-                let name = self.name("the message's name", example)?;
+                let example = phrase!("example-message");
+                let name = self.name(phrase!("the-message-name"), example)?;
                 if !name.text.starts_with(char::is_uppercase) {
-                    let mut letters = name.text.chars();
-                    let capital: String = letters
-                        .next()
-                        .into_iter()
-                        .flat_map(char::to_uppercase)
-                        .chain(letters)
-                        .collect();
                     return Err(name.span.wrong(
-                        "a message's name starts with a capital",
-                        format!("write `{capital}`"),
+                        say!("lower-case-message"),
+                        say!("write-instead", code = capitalised(&name.text)),
                     ));
                 }
                 let fields = self.bracketed(|this| {
-                    let name = this.word("a field's name", example)?;
+                    let name = this.word(phrase!("a-field-name"), example)?;
                     Ok((name, this.eat("in").then(|| this.expression()).transpose()?))
                 })?;
                 if self.sees(",") {
-                    return Err(self.here().wrong(
-                        "each message has a line of its own",
-                        "repeat `message` on the next line",
-                    ));
+                    return Err(self
+                        .here()
+                        .wrong(say!("messages-on-one-line"), say!("messages-on-one-line-help")));
                 }
                 Declaration::Message(name, fields)
             }
             Some("const") => {
-                let name = self.name("the constant's name", "const K = 2 * n")?;
+                let name = self.name(phrase!("the-constant-name"), "const K = 2 * n")?;
                 self.becomes("const K = 2 * n")?;
                 Declaration::Constant(name, self.expression()?)
             }
@@ -115,14 +105,14 @@ impl<'a> Parser<'a> {
                 let is_ghost = key == "ghost" || is_shared && self.eat("ghost");
                 match key {
                     "var" => {}
-                    "ghost" => self.expect("var", "<ghost> var entries = 0")?,
-                    "stable" => self.expect("var", "stable var term = 0")?,
-                    _ => self.expect("var", "<shared> var sent = {}")?,
+                    "ghost" => self.expect("var", phrase!("example-ghost"))?,
+                    "stable" => self.expect("var", phrase!("example-stable"))?,
+                    _ => self.expect("var", phrase!("example-shared"))?,
                 }
-                let name = self.name("the variable's name", "var clock = 0")?;
+                let name = self.name(phrase!("the-variable-name"), phrase!("example-variable"))?;
                 let is_chosen = self.eat("in");
                 if !is_chosen {
-                    self.becomes("var clock = 0")?;
+                    self.becomes(phrase!("example-variable"))?;
                 }
                 Declaration::Variable {
                     name,
@@ -135,8 +125,10 @@ impl<'a> Parser<'a> {
             }
             Some("function") => {
                 let example = "<function> double(a) = 2 * a";
-                let (name, parameters) =
-                    (self.name("the function's name", example)?, self.bracketed(Self::pattern)?);
+                let (name, parameters) = (
+                    self.name(phrase!("the-function-name"), example)?,
+                    self.bracketed(Self::pattern)?,
+                );
                 if self.sees(":") {
                     let span = line.tokens[0].span.to(self.last);
                     let body = Expression { span, form: Form::Block(self.body(line)?) };
@@ -146,7 +138,8 @@ impl<'a> Parser<'a> {
                 Declaration::Function(name, parameters, self.expression()?)
             }
             Some("procedure") => {
-                let name = self.name("the procedure's name", "<procedure> greet(j):")?;
+                let name =
+                    self.name(phrase!("the-procedure-name"), phrase!("example-procedure"))?;
                 let parameters = self.bracketed(Self::pattern)?;
                 return Ok(Declaration::Procedure(name, parameters, self.body(line)?));
             }
@@ -157,7 +150,7 @@ impl<'a> Parser<'a> {
             Some("upon") => return self.rule().and_then(|trigger| self.handler(line, trigger)),
             Some("whenever") => return self.response(line),
             Some(key) => {
-                let example = "invariant \"no debts\": <all>(p.owed = 0 <for> p <in> <processes>)";
+                let example = phrase!("example-invariant");
                 let name = self.quoted(example)?;
                 self.expect(":", example)?;
                 return Ok(Declaration::OwnProperty(
@@ -174,8 +167,8 @@ impl<'a> Parser<'a> {
     }
 
     fn role(&mut self, line: &'a Line) -> Parsed<Declaration> {
-        let example = "<role> server(3):";
-        let name = self.name("the role's name", example)?;
+        let example = phrase!("example-role");
+        let name = self.name(phrase!("the-role-name"), example)?;
         self.expect("(", example)?;
         let (opening, count) = (self.last, self.expression()?);
         self.close(opening, ")")?;
@@ -205,10 +198,10 @@ impl<'a> Parser<'a> {
     }
 
     fn response(&mut self, line: &'a Line) -> Parsed<Declaration> {
-        let example = "<whenever> \"served\" <for> p <in> <processes>: p.asks <leads to> p.has";
+        let example = phrase!("example-response");
         let (name, mut process) = (self.quoted(example)?, None);
         if self.eat("for") {
-            process = Some(self.name("a name for the process", example)?);
+            process = Some(self.name(phrase!("a-process-name"), example)?);
             self.expect("in", example)?;
             self.expect("processes", example)?;
         }
@@ -224,11 +217,14 @@ impl<'a> Parser<'a> {
         let mut size = None;
         let assumptions = self.between_commas(|this| {
             if this.kind(0) != Some(Kind::Word) {
-                return Err(this.expected("an assumption", "<assumes> <complete>, fifo"));
+                return Err(this.expected(phrase!("an-assumption"), "<assumes> <complete>, fifo"));
             }
             let is_hyphenated = this.text(1) == "-" && this.kind(2) == Some(Kind::Word);
-            let (span, key) =
-                this.one_of("assumption", &ASSUMPTIONS, if is_hyphenated { 3 } else { 1 })?;
+            let (span, key) = this.one_of(
+                |word| say!("unknown-assumption-word", word),
+                &ASSUMPTIONS,
+                if is_hyphenated { 3 } else { 1 },
+            )?;
             if key == "size" {
                 let given = this.bracketed(Self::expression)?;
                 let [
@@ -238,11 +234,10 @@ impl<'a> Parser<'a> {
                     },
                 ] = given[..]
                 else {
-                    let message =
-                        format!("the size is a number of processes, from 1 to {MAX_ASSUMED_SIZE}");
+                    let message = say!("bad-assumed-size", most = MAX_ASSUMED_SIZE);
                     return Err(span
                         .to(this.last)
-                        .wrong(message, this.example("write it like `<assumes> <size>(3)`")));
+                        .wrong(message, this.write_like("<assumes> <size>(3)")));
                 };
                 size = Some(number as usize);
             }
@@ -254,15 +249,16 @@ impl<'a> Parser<'a> {
     fn tolerance(&mut self) -> Parsed<Tolerance> {
         let example = "<tolerates> <crashes>(1), <losses>";
         if self.kind(0) != Some(Kind::Word) {
-            return Err(self.expected("a kind of fault", example));
+            return Err(self.expected(phrase!("a-kind-of-fault"), example));
         }
-        let (span, key) = self.one_of("kind of fault", &Fault::ALL.map(Fault::option), 1)?;
+        let (span, key) = self.one_of(
+            |word| say!("unknown-fault-word", word),
+            &Fault::ALL.map(Fault::option),
+            1,
+        )?;
         let mut given = self.bracketed(Self::expression)?;
         if given.len() > 1 {
-            return Err(span.to(self.last).wrong(
-                "one number bounds a kind of fault",
-                format!("write it like `{}`", self.example(example)),
-            ));
+            return Err(span.to(self.last).wrong(say!("several-bounds"), self.write_like(example)));
         }
         Ok(Tolerance { span, key, most: given.pop() })
     }
@@ -272,7 +268,7 @@ impl<'a> Parser<'a> {
         if self.kind(0) == Some(Kind::Text) {
             return self.quoted("<waives> decided");
         }
-        let mut span = self.word("a property's name", "<waives> decided")?.span;
+        let mut span = self.word(phrase!("a-property-name"), "<waives> decided")?.span;
         while self.text(0) == "-" && self.kind(1) == Some(Kind::Word) {
             span = span.to(self.take(2));
         }
@@ -281,14 +277,16 @@ impl<'a> Parser<'a> {
 
     fn no_declaration(&self) -> super::Diagnostic {
         let help = match self.kind(1) {
-            Some(Kind::Symbol("=" | ":=")) => format!("to declare it, write `var {} = …`; else indent it under a handler", self.text(0)),
-            _ if self.language.reserved(self.text(0)).is_some() => self.example("indent it under a handler, such as `<on> <start>:`"),
+            Some(Kind::Symbol("=" | ":=")) => say!("outer-assignment-help", name = self.text(0)),
+            _ if self.language.reserved(self.text(0)).is_some() => {
+                self.example(phrase!("outer-statement-help"))
+            }
             _ => match self.foreign_opening(&OPENINGS) {
                 Some(foreign_syntax) => return foreign_syntax,
-                None => self.example("begin with `var`, `message`, `<on>`, `<procedure>`…, or make it a comment with `#`"),
+                None => self.example(phrase!("no-declaration-help")),
             },
         };
-        self.here().wrong("only a declaration or a handler can stand here", help)
+        self.here().wrong(say!("no-declaration"), help)
     }
 
     fn between_commas<T>(
@@ -303,22 +301,25 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the next `length` tokens, which must spell one of `keys`.
-    fn one_of(&mut self, kind: &str, keys: &[Key], length: usize) -> Parsed<(Span, Key)> {
-        let span = self.take(length);
-        let written = self.source.slice(span);
+    fn one_of(
+        &mut self,
+        unknown: fn(&str) -> String,
+        keys: &[Key],
+        length: usize,
+    ) -> Parsed<(Span, Key)> {
+        let Name { text: written, span } = self.take_name(length);
+        let written = written.as_str();
         if let Some(key) = self.language.find(keys, written) {
             self.keywords.push((span, key));
             return Ok((span, key));
         }
         let known: Vec<&str> = keys.iter().map(|key| self.spell(key)).collect();
         let help = match text::nearest(written, &known) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => format!("choose from {}", text::list(known, keys.len())),
+            Some(near) => say!("did-you-mean", name = near),
+            None => say!("choose-from", names = text::list(known, keys.len())),
         };
-        let (message, help) = self
-            .language
-            .foreign(written)
-            .unwrap_or((format!("unknown {kind} `{}`", text::excerpt(written)), help));
+        let (message, help) =
+            self.language.foreign(written).unwrap_or((unknown(&text::excerpt(written)), help));
         Err(span.wrong(message, help))
     }
 }

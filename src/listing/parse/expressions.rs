@@ -35,7 +35,7 @@ impl Parser<'_> {
         let mut value = stack::with_room(|| self.disjunction())?;
         if self.eat("if") {
             let condition = self.disjunction()?;
-            self.expect("else", "1 <if> ready <else> 0")?;
+            self.expect("else", phrase!("example-conditional"))?;
             let (start, otherwise) = (value.span, self.expression()?);
             value = self.since(start, Form::If(Box::new([condition, value, otherwise])));
         }
@@ -118,20 +118,16 @@ impl Parser<'_> {
             let form = if symbol == "[" {
                 let key = self.expression()?;
                 if self.sees(":") {
-                    return Err(self.here().wrong(
-                        "a slice is written with `..`",
-                        "write `s[i..j]`, which includes both ends",
-                    ));
+                    return Err(self.here().wrong(say!("colon-slice"), say!("colon-slice-help")));
                 }
                 self.close(opening, "]")?;
                 Form::Index(Box::new([value, key]))
             } else if self.kind(0) == Some(Kind::Number) {
-                return Err(start.to(self.here()).wrong(
-                    "numbers are integers",
-                    "use a smaller unit; a range is written `1..n`",
-                ));
+                return Err(start
+                    .to(self.here())
+                    .wrong(say!("decimal-number"), say!("decimal-number-help")));
             } else {
-                let field = self.word("a variable's name", "p.clock")?;
+                let field = self.word(phrase!("a-variable-name"), phrase!("example-field"))?;
                 match self.sees("(") {
                     true => Form::Method(Box::new(value), field, self.bracketed(Self::expression)?),
                     false => Form::Field(Box::new(value), field),
@@ -152,7 +148,7 @@ impl Parser<'_> {
             Some("infinity") => Form::Literal(Value::Infinity),
             Some("∅") => Form::Collection(Shape::Set, Vec::new()),
             Some("(") => match self.collection(Shape::Tuple, ")")? {
-                Form::Collection(_, mut only) if only.len() == 1 && !self.ends_with_comma() => {
+                Form::Collection(_, mut only) if only.len() == 1 && !self.follows_comma => {
                     only.remove(0).form
                 }
                 form => form,
@@ -164,28 +160,27 @@ impl Parser<'_> {
             Some(_) => self.collection(Shape::Set, "}")?,
             None if matches!(self.text(0), "Ø" | "ø" | "Φ" | "φ") => {
                 return Err(start.wrong(
-                    format!("`{}` is a letter", self.text(0)),
-                    "write `∅` or `{}` for the empty set",
+                    say!("letter-for-empty-set", letter = self.text(0)),
+                    say!("letter-for-empty-set-help"),
                 ));
             }
             None if self.kind(0) == Some(Kind::Number) => self.number()?,
             None if self.kind(0) == Some(Kind::Text) => {
-                return Err(start.wrong(
-                    "there are no strings",
-                    self.example("use the symbols of an `enum`, without quotes; a reason is written `<assert> x = 0, \"why\"`"),
-                ));
+                return Err(
+                    start.wrong(say!("no-strings"), self.example(phrase!("no-strings-help")))
+                );
             }
             None if self.rest.is_empty() => {
-                let help = "add a value; to go on in the next line, put the whole in brackets";
-                return Err(start.wrong("expected a value, but the line ends", help));
+                let help = say!("missing-value-help");
+                return Err(start.wrong(say!("expected-at-end", wanted = phrase!("a-value")), help));
             }
             None if self.kind(0) != Some(Kind::Word)
                 || self.language.reserved(self.text(0)).is_some() =>
             {
-                return Err(self.expected("a value", "clock + 1"));
+                return Err(self.expected(phrase!("a-value"), phrase!("example-value")));
             }
             None => {
-                let name = self.word("a value", "clock + 1")?;
+                let name = self.word(phrase!("a-value"), phrase!("example-value"))?;
                 if !self.eat("(") {
                     Form::Name(name)
                 } else {
@@ -204,13 +199,12 @@ impl Parser<'_> {
         let (digits, span) = (self.text(0).replace('_', ""), self.take(1));
         match (digits.parse(), digits.find(|c: char| !c.is_ascii_digit())) {
             (Ok(number), _) => Ok(Form::Literal(Value::Integer(number))),
-            (_, None) => Err(span.wrong(
-                "this number does not fit in 64 bits",
-                self.example("write a smaller one, or `<infinity>`"),
-            )),
+            (_, None) => {
+                Err(span.wrong(say!("huge-number"), self.example(phrase!("huge-number-help"))))
+            }
             (_, Some(at)) => Err(span.wrong(
-                "this is neither a number nor a name",
-                format!("to multiply, write `{} * {}`", &digits[..at], &digits[at..]),
+                say!("number-before-name"),
+                say!("number-before-name-help", number = &digits[..at], name = &digits[at..]),
             )),
         }
     }
@@ -226,9 +220,8 @@ impl Parser<'_> {
                 && is_first
                 && (self.text(0) == "|" || binds && self.sees(":") && !self.has_bare_map())
             {
-                let help =
-                    self.example("write it like `{j <for> j <in> <neighbours> <if> j != 1}`");
-                return Err(self.here().wrong("a set is not built with this sign", help));
+                let help = self.write_like("{j <for> j <in> <neighbours> <if> j != 1}");
+                return Err(self.here().wrong(say!("set-builder-sign"), help));
             }
             if shape == Shape::Map
                 || shape != Shape::List
@@ -254,7 +247,7 @@ impl Parser<'_> {
             }
         }
         if shape == Shape::Map && closing == ")" {
-            return Err(opening.wrong("a map is written in braces", "write it like `{1: 0, 2: 0}`"));
+            return Err(opening.wrong(say!("map-in-brackets"), self.write_like("{1: 0, 2: 0}")));
         }
         self.close(opening, closing).map(|()| Form::Collection(shape, parts))
     }

@@ -1,10 +1,10 @@
-//! Recognises notation from the blackboard and from other languages, and says what to write instead.
+//! Recognises notation from other languages, and from the board where it does not fit, and says what to write instead.
 
 use super::Parser;
 use crate::listing::diagnostic::Diagnostic;
 use crate::listing::keywords::Key;
 use crate::listing::lexer::Kind;
-use crate::text;
+use crate::text::{self, Phrase};
 
 #[rustfmt::skip]
 const BLOCK_MARKS: [&str; 22] = [
@@ -16,52 +16,33 @@ impl Parser<'_> {
     /// If the next token, which is unexpected, is a known habit from elsewhere, returns a diagnostic for it.
     pub(super) fn foreign_syntax(&self) -> Option<Diagnostic> {
         let found = self.text(0);
-        let write = |instead: Key| {
-            (
-                format!("`{found}` is not part of the language"),
-                format!("write `{}`", self.spell(instead)),
-            )
+        let absent = |help: Phrase| (say!("not-in-language", found), self.example(help));
+        let write = |key: Key| {
+            (say!("not-in-language", found), say!("write-instead", code = self.spell(key)))
         };
+        let like = |code: &str| (say!("not-in-language", found), self.write_like(code));
         let (message, help) = match found.to_lowercase().as_str() {
-            "then" | "do" | "alors" | "faire" => (
-                format!("a block opens with a colon, not with `{found}`"),
-                "write `:` in its place".to_owned(),
-            ),
             "&&" => write("and"),
             "||" => write("or"),
-            "&" => (write("*").0, self.example("write `<and>` for conditions, or `*` for an intersection")),
-            "|" => (write("+").0, self.example("write `<or>` for conditions, `+` for a union, or `<size>(s)` for a size")),
-            "∀" => (write("all").0, self.example("write it like `<all>(j != 0 <for> j <in> s)`")),
-            "∃" => (write("any").0, self.example("write it like `<any>(j != 0 <for> j <in> s)`")),
-            "…" => write(".."),
+            "&" => absent(phrase!("ampersand-help")),
+            "|" => absent(phrase!("bar-help")),
+            "∀" => like("<all>(j != 0 <for> j <in> s)"),
+            "∃" => like("<any>(j != 0 <for> j <in> s)"),
             "u" if found == "U" => write("∪"),
-            "les" | "chaque" | "each" | "every" => (write("").0, self.example("leave it out, as in `<for> j <in> <neighbours>:` or `<send> M <to> <neighbours>`")),
+            "les" | "chaque" | "each" | "every" => absent(phrase!("article-help")),
             "!" => write("not"),
             "<>" => write("!="),
             "%" => write("mod"),
             "is" => write("="),
-            "a" if self.language.spell("to") != "to" => {
-                ("`à` keeps its accent".to_owned(), "write `à` or `vers`".to_owned())
-            }
-            "//" => (write("/").0, "`/` rounds down, and a comment starts with `#`".to_owned()),
-            "**" | "^" => (write("*").0, "multiply with `*`".to_owned()),
-            ";" => (
-                "a statement ends with its line".to_owned(),
-                "remove `;`, and write one statement a line".to_owned(),
-            ),
-            ":=" => (
-                "`:=` assigns, and cannot stand here".to_owned(),
-                "to compare, write `=`".to_owned(),
-            ),
-            "'" | "‘" | "’" => {
-                (write("\"").0, "put words in double quotes; a name has no apostrophe".to_owned())
-            }
+            "a" if self.language.spell("to") != "to" => (say!("bare-a"), say!("bare-a-help")),
+            "//" => absent(phrase!("slashes-help")),
+            "**" | "^" => absent(phrase!("power-help")),
+            ":=" => (say!("misplaced-assignment"), say!("misplaced-assignment-help")),
+            "'" | "‘" | "’" => absent(phrase!("apostrophe-help")),
             _ if self.kind(0)? == Kind::Stray && found.starts_with(['"', '“', '«']) => {
-                ("this quote is never closed".to_owned(), "add `\"` at its end".to_owned())
+                (say!("unclosed-quote"), say!("unclosed-quote-help"))
             }
-            _ if self.kind(0)? == Kind::Stray => {
-                (write("").0, "remove it, or start a comment with `#`".to_owned())
-            }
+            _ if self.kind(0)? == Kind::Stray => absent(phrase!("stray-character-help")),
             _ => return self.misspelt_keyword(),
         };
         Some(self.here().wrong(message, help))
@@ -72,7 +53,7 @@ impl Parser<'_> {
         let (found, lower) = (self.text(0), self.text(0).to_lowercase());
         if lower != found && self.language.reserved(&lower).is_some() {
             return Some(
-                self.here().wrong("keywords are in lower case", format!("write `{lower}`")),
+                self.here().wrong(say!("upper-case-keyword"), say!("write-instead", code = lower)),
             );
         }
         let is_keyword = self.language.other().reserved(&lower).is_some()
@@ -85,31 +66,41 @@ impl Parser<'_> {
     /// habit from elsewhere, or a misspelling of one of `keys`.
     pub(super) fn foreign_opening(&self, keys: &[Key]) -> Option<Diagnostic> {
         let found = self.text(0);
+        let write = |key: Key| {
+            (say!("not-in-language", found), say!("write-instead", code = self.spell(key)))
+        };
         let (message, help) = match found.to_lowercase().as_str() {
             mark if BLOCK_MARKS.contains(&mark) => {
-                (format!("blocks go by indentation, and need no `{found}`"), "remove this line".to_owned())
+                (say!("needless-mark", found), say!("needless-mark-help"))
             }
-            "def" | "proc" | "fun" | "func" | "fn" => (
-                format!("`{found}` is not part of the language"),
-                self.example("write `<procedure> p(a):` for actions, or `<function> f(a) = a + 1` for a value"),
+            "def" | "fun" | "func" | "fn" => {
+                (say!("not-in-language", found), self.example(phrase!("routine-help")))
+            }
+            "receive" | "recv" | "lors" | "recevoir" | "réception" | "reception" => {
+                (say!("no-handler", found), self.write_like(phrase!("example-handler")))
+            }
+            "elsif" | "elseif" | "sinonsi" => write("elif"),
+            "tantque" => write("while"),
+            "pass" | "nop" => write("skip"),
+            "wait" => write("await"),
+            "continue" => (
+                say!("no-such-statement", found = "continue"),
+                self.example(phrase!("continue-help")),
             ),
-            "upon" | "receive" | "recv" | "lors" | "recevoir" | "réception" | "reception" => {
-                (format!("a handler does not begin with `{found}`"), self.example("write it like `<on> Request(k) <from> j:`"))
+            "broadcast" | "diffuser" => {
+                (say!("no-such-statement", found), self.write_like("<send> Info <to> <neighbours>"))
             }
-            "elsif" | "elseif" | "sinonsi" => (format!("`{found}` is not part of the language"), self.example("write `<elif>`")),
-            "tantque" => (format!("`{found}` is not part of the language"), self.example("write `<while>`")),
-            "pass" | "nop" => (format!("`{found}` is not part of the language"), self.example("write `<skip>`")),
-            "wait" => (format!("`{found}` is not part of the language"), self.example("write `<await>`")),
-            "continue" => ("there is no `continue`".to_owned(), self.example("put the rest of the loop under `<if>`")),
-            "broadcast" | "diffuser" => (format!("there is no `{found}`"), self.example("write it like `<send> Info <to> <neighbours>`")),
             "import" | "global" | "nonlocal" => {
-                (format!("there is no `{found}`"), "remove this line: every variable is visible everywhere".to_owned())
+                (say!("no-such-statement", found), say!("import-help"))
             }
             _ => {
                 let near = || {
                     let known: Vec<&str> = keys.iter().map(|key| self.spell(key)).collect();
                     let near = text::nearest(found, &known).filter(|near| **near != found)?;
-                    Some(self.here().wrong(format!("unknown word `{found}`"), format!("did you mean `{near}`?")))
+                    Some(
+                        self.here()
+                            .wrong(say!("unknown-word", found), say!("did-you-mean", name = near)),
+                    )
                 };
                 return self.foreign_syntax().or_else(near);
             }

@@ -1,5 +1,6 @@
 //! Reads lines into a tree. A line that cannot be read gets a diagnostic, and reading goes on.
 
+mod board;
 mod declarations;
 mod expressions;
 mod foreign_syntax;
@@ -7,6 +8,7 @@ mod handlers;
 mod statements;
 mod units;
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use super::diagnostic::Diagnostic;
@@ -14,6 +16,7 @@ use super::keywords::{Key, Language, spells};
 use super::lexer::{self, Kind, Line, Token};
 use super::source::{Source, Sources, Span};
 use super::syntax::{Expression, Name, Pattern, Tree};
+use crate::text::{Phrase, excerpt};
 
 type Parsed<T> = Result<T, Diagnostic>;
 
@@ -28,42 +31,77 @@ struct Parser<'a> {
     /// What is left of the line being read, and the last token taken from it.
     rest: &'a [Token],
     last: Span,
+    /// Whether that token is a comma, and whether one stands before it, as in `(a,)`.
+    is_comma: bool,
+    follows_comma: bool,
     nesting: usize,
 }
 
 /// The units of a file, of which there is at least one.
 pub(super) fn parse(source: &Arc<Source>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Tree> {
-    let lines = lexer::lines(source, diagnostics);
-    let units = units::split(source, &lines, diagnostics);
+    let mut misaligned = Vec::new();
+    let lines = lexer::lines(source, &mut misaligned);
     let read = |lines: &[Line]| {
-        let mut parser = Parser::new(source, Language::English, diagnostics);
-        let (unit, name, rest) = parser.header(lines);
-        let declarations = rest.iter().map(|line| parser.declaration(line)).collect();
-        let header = lines.first().map_or(source.span(0..0), Line::span);
-        let extent = lines.last().map_or(header, |last| header.to(last.with_block()));
-        let Parser { language, unread, keywords, .. } = parser;
-        Tree {
-            source: source.clone(),
-            unit,
-            header,
-            extent,
-            language,
-            name,
-            declarations,
-            unread,
-            keywords,
-            is_header: false,
+        let language = units::language(lines);
+        let mut own = Vec::new();
+        let mut tree = unit(source, language, lines, &mut own);
+        own.extend(misaligned.iter().filter(|found| tree.extent.contains(found.span)).cloned());
+        // Only what is no ordinary listing is read as the board's notation, so that no listing has two meanings.
+        if let Some(board) =
+            (!own.is_empty()).then(|| board::read(source, language, lines)).flatten()
+        {
+            own = board.diagnostics;
+            let rewritten = unit(source, language, &board.lines, &mut own);
+            tree = Tree {
+                header: tree.header,
+                extent: tree.extent,
+                rewritten: Some(board.lines),
+                ..rewritten
+            };
+            tree.unread.extend(board.unread);
+            tree.keywords.extend(board.marks.into_iter().map(|mark| (mark, board::MARK)));
         }
+        (tree, own)
     };
-    units.into_iter().map(read).collect()
+    let (trees, found): (_, Vec<_>) =
+        units::split(&lines, diagnostics).into_iter().map(read).unzip();
+    diagnostics.extend(found.into_iter().flatten());
+    trees
+}
+
+fn unit(
+    source: &Arc<Source>,
+    language: Language,
+    lines: &[Line],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Tree {
+    let mut parser = Parser::new(source, language, diagnostics);
+    let (unit, name, rest) = parser.header(lines);
+    let declarations = rest.iter().map(|line| parser.declaration(line)).collect();
+    let header = lines.first().map_or(source.span(0..0), Line::span);
+    let extent = lines.last().map_or(header, |last| header.to(last.with_block()));
+    let Parser { unread, keywords, .. } = parser;
+    Tree {
+        source: source.clone(),
+        unit,
+        header,
+        extent,
+        language,
+        name,
+        declarations,
+        unread,
+        keywords,
+        is_header: false,
+        rewritten: None,
+    }
 }
 
 /// The language of a file, which is that of its last unit.
 pub(crate) fn language_of(text: &str) -> Language {
     let (source, mut ignored) = (Sources::default().add("", text), Vec::new());
     let lines = lexer::lines(&source, &mut ignored);
-    let units = units::split(&source, &lines, &mut ignored);
-    units::language(&source, units[units.len() - 1])
+    let units = units::split(&lines, &mut ignored);
+    units::language(units[units.len() - 1])
 }
 
 /// Parses a text that is one expression, such as the value after `--set`.
@@ -87,6 +125,8 @@ impl<'a> Parser<'a> {
             keywords: Vec::new(),
             rest: &[],
             last: source.span(0..0),
+            is_comma: false,
+            follows_comma: false,
             nesting: 0,
         }
     }
@@ -102,7 +142,7 @@ impl<'a> Parser<'a> {
 
     fn note_unread(&mut self, line: &Line) {
         let words = line.tokens.iter().filter(|token| token.kind == Kind::Word);
-        self.unread.extend(words.map(|word| self.source.slice(word.span).to_owned()));
+        self.unread.extend(words.map(|word| word.text.clone()));
     }
 
     fn spell(&self, key: Key) -> &'static str {
@@ -111,7 +151,7 @@ impl<'a> Parser<'a> {
 
     /// The text of the token that is `ahead` places after the next one. It is empty past the end of the line.
     fn text(&self, ahead: usize) -> &'a str {
-        self.rest.get(ahead).map_or("", |token| self.source.slice(token.span))
+        self.rest.get(ahead).map_or("", |token| &token.text)
     }
 
     fn kind(&self, ahead: usize) -> Option<Kind> {
@@ -126,8 +166,16 @@ impl<'a> Parser<'a> {
     /// Takes `count` tokens. The caller has checked that so many are left.
     fn take(&mut self, count: usize) -> Span {
         let span = self.rest[0].span.to(self.rest[count - 1].span);
+        self.follows_comma = self.is_comma;
+        self.is_comma = self.rest[count - 1].is(",");
         (self.last, self.rest) = (self.rest[count - 1].span, &self.rest[count..]);
         span
+    }
+
+    /// Takes `count` tokens as one name, which may hold hyphens and keywords.
+    fn take_name(&mut self, count: usize) -> Name {
+        let (first, span) = (self.text(0), self.take(count));
+        Name { text: if count == 1 { first } else { self.source.slice(span) }.to_owned(), span }
     }
 
     /// If the keyword or symbol `key` begins `ahead` places after the next token, how many tokens it has.
@@ -153,9 +201,9 @@ impl<'a> Parser<'a> {
 
     fn eat(&mut self, key: Key) -> bool {
         let Some(length) = self.length_at(0, key) else { return false };
-        let is_word = self.kind(0) == Some(Kind::Word);
+        let is_word = self.text(0).starts_with(char::is_alphabetic);
         let span = self.take(length);
-        self.keywords.extend(is_word.then_some((span, key)));
+        self.keywords.extend((is_word && !span.is_empty()).then_some((span, key)));
         true
     }
 
@@ -165,32 +213,29 @@ impl<'a> Parser<'a> {
 
     /// Takes `key`, or else fails with `example` as the help. In an example, `<key>` stands for that
     /// keyword in the listing's language.
-    fn expect(&mut self, key: Key, example: &'static str) -> Parsed<()> {
+    fn expect(&mut self, key: Key, example: impl Display) -> Parsed<()> {
         if self.eat(key) {
             Ok(())
         } else {
-            Err(self.expected(&format!("`{}`", self.spell(key)), example))
+            Err(self.expected(format!("`{}`", self.spell(key)), example))
         }
     }
 
-    fn example(&self, example: &'static str) -> String {
-        example
-            .split(['<', '>'])
-            .enumerate()
-            .map(|(at, part)| if at % 2 == 1 { self.spell(part) } else { part })
-            .collect()
+    fn example(&self, example: impl Display) -> String {
+        self.language.filled(example)
     }
 
-    fn expected(&self, wanted: &str, example: &'static str) -> Diagnostic {
+    fn write_like(&self, example: impl Display) -> String {
+        say!("write-it-like", code = self.example(example))
+    }
+
+    fn expected(&self, wanted: impl Display, example: impl Display) -> Diagnostic {
         self.foreign_syntax().unwrap_or_else(|| {
-            let found = match self.text(0) {
-                "" => "the line ends".to_owned(),
-                text => format!("found `{}`", crate::text::excerpt(text)),
+            let message = match self.text(0) {
+                "" => say!("expected-at-end", wanted),
+                text => say!("expected", wanted, found = excerpt(text)),
             };
-            self.here().wrong(
-                format!("expected {wanted}, but {found}"),
-                format!("write it like `{}`", self.example(example)),
-            )
+            self.here().wrong(message, self.write_like(example))
         })
     }
 
@@ -198,30 +243,27 @@ impl<'a> Parser<'a> {
         if self.rest.is_empty() {
             return Ok(());
         }
-        let message = format!("`{}` cannot follow here", crate::text::excerpt(self.text(0)));
-        let is_typed = (0..self.rest.len()).any(|ahead| self.text(ahead) == "init");
-        let help = match is_typed {
-            true => "a variable has no type, only a first value: write it like `var clock = 0`",
-            false => "put an operator before it, or start a new line",
-        };
-        Err(self.foreign_syntax().unwrap_or_else(|| self.here().wrong(message, help)))
+        let message = say!("cannot-follow", found = excerpt(self.text(0)));
+        Err(self
+            .foreign_syntax()
+            .unwrap_or_else(|| self.here().wrong(message, say!("cannot-follow-help"))))
     }
 
     /// Reads any word, even a reserved one.
-    fn word(&mut self, what: &str, example: &'static str) -> Parsed<Name> {
+    fn word(&mut self, what: Phrase, example: impl Display + Copy) -> Parsed<Name> {
         if self.kind(0) != Some(Kind::Word) {
             return Err(self.expected(what, example));
         }
         Ok(Name { text: self.text(0).to_owned(), span: self.take(1) })
     }
 
-    fn name(&mut self, what: &str, example: &'static str) -> Parsed<Name> {
+    fn name(&mut self, what: Phrase, example: impl Display + Copy) -> Parsed<Name> {
         let name = self.word(what, example)?;
         if self.language.reserved(&name.text).is_some() {
-            let message = format!("expected {what}, but `{}` is a reserved word", name.text);
+            let message = say!("reserved-word", what, word = name.text);
             return Err(name
                 .span
-                .wrong(message, format!("use another name, as in `{}`", self.example(example))));
+                .wrong(message, say!("reserved-word-help", code = self.example(example))));
         }
         Ok(name)
     }
@@ -247,14 +289,11 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         if self.rest.iter().all(|token| token.kind != Kind::Symbol(closing)) {
-            return Err(opening.wrong("this bracket is never closed", format!("add `{closing}`")));
+            return Err(opening.wrong(say!("unclosed-bracket"), say!("add-closing", closing)));
         }
         Err(self.foreign_syntax().unwrap_or_else(|| {
-            let message = format!(
-                "expected `,` or `{closing}`, but found `{}`",
-                crate::text::excerpt(self.text(0))
-            );
-            self.here().wrong(message, "separate the items with commas")
+            let message = say!("missing-comma", closing, found = excerpt(self.text(0)));
+            self.here().wrong(message, say!("missing-comma-help"))
         }))
     }
 
@@ -264,24 +303,19 @@ impl<'a> Parser<'a> {
         if self.nesting <= lexer::MAX_NESTING {
             return Ok(());
         }
-        let message = format!("this nests deeper than the limit of {}", lexer::MAX_NESTING);
-        Err(self.here().wrong(message, self.example("name its parts with `<let>`")))
+        let message = say!("too-deep", limit = lexer::MAX_NESTING);
+        Err(self.here().wrong(message, self.example(phrase!("too-deep-help"))))
     }
 
     fn pattern(&mut self) -> Parsed<Pattern> {
         if !self.eat("(") {
-            return self.name("a name", "<for> j <in> <neighbours>").map(Pattern::Name);
+            return self.name(phrase!("a-name"), "<for> j <in> <neighbours>").map(Pattern::Name);
         }
         self.descend()?;
         let mut parts = self.items(")", Self::pattern)?;
         self.nesting -= 1;
-        let is_bracketed = parts.len() == 1 && !self.ends_with_comma();
+        let is_bracketed = parts.len() == 1 && !self.follows_comma;
         Ok(if is_bracketed { parts.remove(0) } else { Pattern::Tuple(parts) })
-    }
-
-    /// Whether a comma stands before the bracket just closed, as in `(a,)`.
-    fn ends_with_comma(&self) -> bool {
-        self.source.text[..self.last.start].trim_end().ends_with(',')
     }
 
     /// Reads a pattern, or a tuple of patterns that is written without brackets.
@@ -299,13 +333,13 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the `=` of a declaration, which may be written `:=` or `←`.
-    fn becomes(&mut self, example: &'static str) -> Parsed<()> {
+    fn becomes(&mut self, example: impl Display) -> Parsed<()> {
         if self.eat(":=") { Ok(()) } else { self.expect("=", example) }
     }
 
-    fn quoted(&mut self, example: &'static str) -> Parsed<Name> {
+    fn quoted(&mut self, example: impl Display) -> Parsed<Name> {
         if self.kind(0) != Some(Kind::Text) {
-            return Err(self.expected("words in double quotes", example));
+            return Err(self.expected(phrase!("quoted-words"), example));
         }
         let mut inner = self.text(0).chars();
         let _quotes = (inner.next(), inner.next_back());

@@ -2,16 +2,14 @@
 
 use super::{Parsed, Parser};
 use crate::listing::diagnostic::Diagnostic;
-use crate::listing::keywords::Key;
+use crate::listing::keywords::{Key, SIMPLE};
 use crate::listing::lexer::{Kind, Line};
 use crate::listing::stack;
-use crate::listing::syntax::Draw;
-use crate::listing::syntax::{Block, Expression, Form, Statement};
+use crate::listing::syntax::{Block, Draw, Expression, Form, Statement};
+use crate::text::Phrase;
 
-const SIMPLE: [Key; 9] =
-    ["let", "choose", "send", "await", "announce", "assert", "break", "return", "skip"];
 const COMPOUND: [Key; 5] = ["if", "elif", "else", "for", "while"];
-const SEND: &str = "<send> Request(clock) <to> <neighbours>";
+const SEND: Phrase = phrase!("example-send");
 
 impl<'a> Parser<'a> {
     pub(super) fn block(&mut self, lines: &'a [Line]) -> Block {
@@ -29,39 +27,30 @@ impl<'a> Parser<'a> {
     /// Reads the colon that ends a heading, and the block or the one statement after it.
     pub(super) fn body(&mut self, line: &'a Line) -> Parsed<Block> {
         if !self.eat(":") {
-            let missing =
-                self.here().wrong("a colon is missing", "write `:` here, to open the block");
+            let missing = self.here().wrong(say!("missing-colon"), say!("missing-colon-help"));
             return Err(self.foreign_syntax().unwrap_or(missing));
         }
         if !self.rest.is_empty() {
             if COMPOUND.iter().any(|key| self.sees(key)) {
-                return Err(self.here().wrong(
-                    "only a simple statement can follow the colon",
-                    "move it to the next line, indented",
-                ));
+                return Err(self
+                    .here()
+                    .wrong(say!("compound-after-colon"), say!("compound-after-colon-help")));
             }
             return Ok(vec![(self.here(), self.whole_statement(line)?)]);
         }
-        if line.block.is_empty() {
-            return Err(self.last.wrong(
-                "the block is empty",
-                self.example("indent its statements under this line, or write `<skip>`"),
-            ));
+        if line.block.is_empty() && !line.has_comment {
+            return Err(self
+                .last
+                .wrong(say!("empty-block"), self.example(phrase!("empty-block-help"))));
         }
         Ok(self.block(&line.block))
     }
 
     pub(super) fn no_block(&mut self, line: &'a Line) {
         if let Some(first) = line.block.first() {
-            let help = format!(
-                "align it with line {}; a line continues only inside brackets",
-                self.source.line(line.span())
-            );
+            let help = say!("stray-indentation-help", line = self.source.line(line.span()));
             line.block.iter().skip(1).for_each(|later| self.note_unread(later));
-            self.give_up(
-                first,
-                first.tokens[0].span.wrong("this line is indented, but no block is open", help),
-            );
+            self.give_up(first, first.tokens[0].span.wrong(say!("stray-indentation"), help));
         }
     }
 
@@ -84,7 +73,7 @@ impl<'a> Parser<'a> {
             Some("else") if self.sees("if") => {
                 return Err(opening
                     .to(self.here())
-                    .wrong("`else if` is written as one word", "write `elif`"));
+                    .wrong(say!("split-elif"), say!("write-instead", code = "elif")));
             }
             Some(key) => {
                 let condition = (key == "elif").then(|| self.expression()).transpose()?;
@@ -101,9 +90,10 @@ impl<'a> Parser<'a> {
                     }
                     _ => {
                         let message =
-                            format!("this `{}` follows no `{}`", self.spell(key), self.spell("if"));
-                        self.diagnostics
-                            .push(opening.wrong(message, self.example("align it with its `<if>`")));
+                            say!("stray-branch", branch = self.spell(key), test = self.spell("if"));
+                        self.diagnostics.push(
+                            opening.wrong(message, self.example(phrase!("stray-branch-help"))),
+                        );
                     }
                 }
                 return Ok(());
@@ -125,8 +115,9 @@ impl<'a> Parser<'a> {
         if self.kind(1) == Some(Kind::Word)
             && let Some(key) = self.eat_any(&["set", "cancel"])
         {
-            let name =
-                (!self.eat("timer")).then(|| self.name("a timer", "<set> retry 10")).transpose()?;
+            let name = (!self.eat("timer"))
+                .then(|| self.name(phrase!("a-timer"), phrase!("example-set")))
+                .transpose()?;
             return Ok(if key == "set" {
                 Statement::SetTimer(name, self.expression()?)
             } else {
@@ -144,7 +135,7 @@ impl<'a> Parser<'a> {
         Ok(match self.eat_any(&SIMPLE) {
             Some("let") => {
                 let pattern = self.patterns()?;
-                self.becomes("<let> next = clock + 1")?;
+                self.becomes(phrase!("example-let"))?;
                 Statement::Let(pattern, self.expression()?)
             }
             Some("choose") => {
@@ -153,21 +144,23 @@ impl<'a> Parser<'a> {
                 Statement::Choose(pattern, self.expression()?, Draw::Choose)
             }
             Some("send") => {
-                let (name, fields) =
-                    (self.name("a message's name", SEND)?, self.bracketed(Self::expression)?);
+                let (name, fields) = (
+                    self.name(phrase!("a-message-name"), SEND)?,
+                    self.bracketed(Self::expression)?,
+                );
                 self.expect("to", SEND)?;
                 Statement::Send(name, fields, self.expression()?)
             }
             Some("await") if self.eat("next round") => Statement::AwaitRound,
             Some("await") => Statement::Await(self.expression()?),
             Some("announce") => {
-                let what = self.word("what is announced", "<announce> <parent>(j)")?;
+                let what = self.word(phrase!("an-announced-word"), "<announce> <parent>(j)")?;
                 Statement::Announce(what, self.bracketed(Self::expression)?)
             }
             Some("assert") => {
                 let condition = self.expression()?;
                 let why =
-                    self.eat(",").then(|| self.quoted("<assert> k != 0, \"why\"")).transpose()?;
+                    self.eat(",").then(|| self.quoted(phrase!("example-assert"))).transpose()?;
                 Statement::Assert(condition, why.map(|why| why.text))
             }
             Some("return") if !self.rest.is_empty() => Statement::ReturnValue(self.expression()?),
@@ -196,7 +189,7 @@ impl<'a> Parser<'a> {
         );
         if self.kind(0) == Some(Kind::Word) && self.kind(1) == Some(Kind::Stray) {
             self.take(1);
-            return Err(self.expected("`:=`", "clock := clock + 1"));
+            return Err(self.expected("`:=`", phrase!("example-assignment")));
         }
         if self.kind(0) != Some(Kind::Word)
             || !starts_one
@@ -209,7 +202,7 @@ impl<'a> Parser<'a> {
         let target = self.postfix()?;
         let written = self.source.slice(target.span);
         let help = match (self.text(0), self.text(1)) {
-            (":=" | "←", _) => return self.assignment(target),
+            _ if self.sees(":=") => return self.assignment(target),
             ("", _) if let Form::Call(name, arguments) = target.form => {
                 return Ok(Statement::Call(name, arguments));
             }
@@ -218,21 +211,31 @@ impl<'a> Parser<'a> {
             }
             ("=" | "==", _) => {
                 return Err(self.here().wrong(
-                    "`=` compares, and assigns nothing",
-                    format!("write `{written} := …`"),
+                    say!("equals-assigns"),
+                    say!("write-instead", code = format!("{written} := …")),
                 ));
             }
             ("+=" | "-=" | "*=", _) => {
-                format!("write `{written} := {written} {} …`", &self.text(0)[..1])
+                say!(
+                    "write-instead",
+                    code = format!("{written} := {written} {} …", &self.text(0)[..1])
+                )
             }
             ("++", _) | ("-", "-") => {
-                format!("write `{written} := {written} {} 1`", &self.text(0)[..1])
+                say!(
+                    "write-instead",
+                    code = format!("{written} := {written} {} 1", &self.text(0)[..1])
+                )
             }
-            ("<", "-") => "write `:=` or `←`".to_owned(),
-            (",", _) => self.example("assign one at a time, or write `<let> (a, b) = …`"),
-            _ => return Err(keyword.unwrap_or_else(|| self.expected("`:=`", "clock := clock + 1"))),
+            ("<", "-") => say!("arrow-help"),
+            (",", _) => self.example(phrase!("multiple-assignment-help")),
+            _ => {
+                return Err(
+                    keyword.unwrap_or_else(|| self.expected("`:=`", phrase!("example-assignment")))
+                );
+            }
         };
-        Err(self.here().wrong("an assignment is written with `:=`", help))
+        Err(self.here().wrong(say!("foreign-assignment"), help))
     }
 
     fn assignment(&mut self, mut target: Expression) -> Parsed<Statement> {
@@ -253,10 +256,9 @@ impl<'a> Parser<'a> {
                     target = whole;
                 }
                 _ => {
-                    return Err(target.span.wrong(
-                        "this cannot be assigned",
-                        "write `x := …` or `x[k] := …`, for a variable of this process",
-                    ));
+                    return Err(target
+                        .span
+                        .wrong(say!("not-assignable"), say!("not-assignable-help")));
                 }
             }
         }
@@ -265,16 +267,21 @@ impl<'a> Parser<'a> {
     fn no_statement(&self) -> Diagnostic {
         let found = crate::text::excerpt(self.text(0));
         let help = match self.language.reserved(&found) {
-            Some("var" | "const") => self.example("declare it outside any block, or write `<let>` for a local name"),
-            Some("on" | "when" | "procedure" | "function" | "message" | "enum" | "invariant" | "finally") => {
-                "a declaration is not indented: move it to the start of its line".to_owned()
+            Some("var" | "const") => self.example(phrase!("local-variable-help")),
+            Some(
+                "on" | "when" | "procedure" | "function" | "message" | "enum" | "invariant"
+                | "finally",
+            ) => {
+                say!("indented-declaration-help")
             }
             _ => match self.foreign_opening(&[&SIMPLE[..], &COMPOUND].concat()) {
                 Some(foreign_syntax) => return foreign_syntax,
-                None if self.kind(0) == Some(Kind::Word) && self.rest.len() == 1 => format!("to call it, write `{found}()`"),
-                None => self.example("write an assignment such as `x := 1`, a call, or `<send>`, `<if>`, `<announce>`…"),
+                None if self.kind(0) == Some(Kind::Word) && self.rest.len() == 1 => {
+                    say!("bare-call-help", found)
+                }
+                None => self.example(phrase!("no-statement-help")),
             },
         };
-        self.here().wrong(format!("a statement cannot begin with `{found}`"), help)
+        self.here().wrong(say!("no-statement", found), help)
     }
 }

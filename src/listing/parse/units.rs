@@ -4,8 +4,8 @@ use super::{Parsed, Parser};
 use crate::listing::diagnostic::Diagnostic;
 use crate::listing::keywords::{Key, Language};
 use crate::listing::lexer::{Kind, Line};
-use crate::listing::source::Source;
-use crate::listing::syntax::{Declaration, Name, Port, Unit, Uses};
+
+use crate::listing::syntax::{Declaration, Port, Unit, Uses};
 use crate::text;
 
 const MAX_UNITS: usize = 32;
@@ -17,10 +17,10 @@ fn header_word(word: &str) -> Option<(Language, Unit)> {
 }
 
 /// The language of the unit with these lines: that of its header, or else of most of its keywords.
-pub(super) fn language(source: &Source, lines: &[Line]) -> Language {
+pub(super) fn language(lines: &[Line]) -> Language {
     let words = || {
         let tokens = lines.iter().flat_map(|line| &line.tokens);
-        tokens.map(|token| source.slice(token.span).to_lowercase())
+        tokens.map(|token| token.text.to_lowercase())
     };
     let speaks = |language: Language| words().filter(|word| language.own(word).is_some()).count();
     match words().next().and_then(|word| header_word(&word)) {
@@ -31,48 +31,41 @@ pub(super) fn language(source: &Source, lines: &[Line]) -> Language {
 }
 
 /// The lines of each unit.
-pub(super) fn split<'a>(
-    source: &Source,
-    lines: &'a [Line],
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<&'a [Line]> {
+pub(super) fn split<'a>(lines: &'a [Line], diagnostics: &mut Vec<Diagnostic>) -> Vec<&'a [Line]> {
     let is_header = |line: &Line| {
-        header_word(source.slice(line.tokens[0].span)).is_some()
+        header_word(&line.tokens[0].text.to_lowercase()).is_some()
             && !matches!(line.tokens.get(1).map(|token| token.kind), Some(Kind::Symbol(_)))
     };
     let mut units = Vec::from_iter(lines.chunk_by(|_, next| !is_header(next)));
     if let Some(excess) = units.get(MAX_UNITS) {
-        let message = format!("a file holds at most {}", text::count(MAX_UNITS, "unit"));
-        diagnostics.push(excess[0].span().wrong(message, "move some into files beside this one"));
+        let message = say!("too-many-units", limit = MAX_UNITS);
+        diagnostics.push(excess[0].span().wrong(message, say!("too-many-units-help")));
     }
     units.resize(units.len().clamp(1, MAX_UNITS), &[]);
     units
 }
 
 impl<'a> Parser<'a> {
-    /// Settles the language, and returns the unit's kind, its name and the lines after its header.
+    /// Returns the unit's kind, its name and the lines after its header.
     pub(super) fn header(&mut self, lines: &'a [Line]) -> (Unit, String, &'a [Line]) {
-        self.language = language(self.source, lines);
         self.note_timers(lines);
-        let help = self.example("write `<algorithm> my-name` on the first line");
+        let language = self.language;
+        let help = |unit: Unit| say!("header-help", header = language.spell(unit.key()));
         let Some((first, rest)) = lines.split_first() else {
-            self.diagnostics.push(self.source.span(0..0).wrong("the listing is empty", help));
+            self.diagnostics
+                .push(self.source.span(0..0).wrong(say!("empty-listing"), help(Unit::Algorithm)));
             return (Unit::Algorithm, String::new(), lines);
         };
         self.begin(first);
         let Some(unit) = Unit::ALL.into_iter().find(|unit| self.eat(unit.key())) else {
             let is_meant = text::nearest(self.text(0), &["algorithm", "algorithme"]).is_some();
-            self.diagnostics.push(
-                self.here()
-                    .wrong(self.example("a listing begins with `<algorithm>` and its name"), help),
-            );
+            self.diagnostics
+                .push(self.here().wrong(self.example(phrase!("no-header")), help(Unit::Algorithm)));
             return (Unit::Algorithm, String::new(), if is_meant { rest } else { lines });
         };
         if self.rest.is_empty() {
-            self.diagnostics.push(self.here().wrong(
-                format!("the {} has no name", unit.key()),
-                help.replace(self.spell("algorithm"), self.spell(unit.key())),
-            ));
+            self.diagnostics
+                .push(self.here().wrong(say!("nameless-unit", unit = unit.key()), help(unit)));
             return (unit, String::new(), rest);
         }
         self.no_block(first);
@@ -85,27 +78,20 @@ impl<'a> Parser<'a> {
         for line in lines.iter().flat_map(|line| [line].into_iter().chain(&line.block)) {
             self.begin(line);
             if self.sees("timer") {
-                self.timers
-                    .extend(line.tokens[1..].iter().map(|token| self.source.slice(token.span)));
+                self.timers.extend(line.tokens[1..].iter().map(|token| &*token.text));
             }
         }
-    }
-
-    /// Takes the next `length` tokens as the name of a unit, which may hold hyphens and keywords.
-    pub(super) fn unit_name(&mut self, length: usize) -> Name {
-        let span = self.take(length);
-        Name { text: self.source.slice(span).to_owned(), span }
     }
 
     pub(super) fn uses(&mut self) -> Parsed<Declaration> {
         let example = "<uses> eager-broadcast <as> rb";
         let length = (1..self.rest.len()).rfind(|&ahead| self.length_at(ahead, "as").is_some());
         if self.rest.is_empty() {
-            return Err(self.expected("an algorithm", example));
+            return Err(self.expected(phrase!("an-algorithm"), example));
         }
-        let algorithm = self.unit_name(length.unwrap_or(self.rest.len()));
+        let algorithm = self.take_name(length.unwrap_or(self.rest.len()));
         self.expect("as", example)?;
-        let (name, mut range) = (self.name("a name for the layer", example)?, None);
+        let (name, mut range) = (self.name(phrase!("a-layer-name"), example)?, None);
         if self.eat("[") {
             let opening = self.last;
             range = Some(self.expression()?);
@@ -117,13 +103,13 @@ impl<'a> Parser<'a> {
     /// Reads an input, an announcement or an operation, whose keyword `key` has been taken.
     pub(super) fn port(&mut self, key: Key, line: &'a Line) -> Parsed<Declaration> {
         let example = match key {
-            "announcement" => "<announcement> colour(c):",
-            "operation" => "<operation> add(k <in> 1..2):",
-            _ => "<input> put(v <in> 1..2) <when> ready:",
+            "announcement" => phrase!("example-announcement"),
+            "operation" => phrase!("example-operation"),
+            _ => phrase!("example-input"),
         };
-        let name = self.word("a name", example)?;
+        let name = self.word(phrase!("a-name"), example)?;
         let fields = self.bracketed(|this| {
-            let field = this.name("a field's name", example)?;
+            let field = this.name(phrase!("a-field-name"), example)?;
             Ok((field, this.eat("in").then(|| this.expression()).transpose()?))
         })?;
         let when = self.eat("when").then(|| self.expression()).transpose()?;

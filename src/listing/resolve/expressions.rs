@@ -1,7 +1,7 @@
 //! Resolves the names in expressions.
 
-use super::names::{BUILT_INS, FACTS};
 use super::{Meaning, Resolver};
+use crate::listing::built_in_names::{BUILT_INS, FACTS};
 use crate::listing::expression::Statement;
 use crate::listing::expression::{BuiltIn, Clause, Condition, Expression, Fact, Form, Place};
 use crate::listing::keywords::Key;

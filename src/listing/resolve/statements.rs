@@ -1,6 +1,7 @@
 //! Resolves blocks and statements. A statement with an error is reported, and left out of its block.
 
 use super::{Meaning, Resolver, Within};
+use crate::listing::built_in_names::FACTS;
 use crate::listing::expression::{Block, Place, Statement};
 use crate::listing::expression::{Condition, Expression, Fact, Form};
 use crate::listing::syntax::Draw;
@@ -183,7 +184,7 @@ impl<'a> Resolver<'a> {
                 );
                 return None;
             }
-            _ if self.built_in(name, &super::names::FACTS).is_some() => {
+            _ if self.built_in(name, &FACTS).is_some() => {
                 self.wrong(
                     name.span,
                     say!("fact-assigned", name = name.text),

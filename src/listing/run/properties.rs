@@ -73,6 +73,12 @@ impl OwnProperties for Properties {
         })
     }
 
+    fn hold(&self, moment: Moment, state: &GlobalState) -> bool {
+        self.evaluating(Site::new(state.system, Pid::FIRST), moment, state, |evaluator| {
+            self.global(moment).all(|own| self.truth(own, &own.test, None, evaluator) == Ok(true))
+        })
+    }
+
     fn responses(&self, state: &GlobalState) -> Result<Vec<Response>, Violation> {
         self.evaluating(
             Site::new(state.system, Pid::FIRST),

@@ -247,3 +247,5 @@ cannot-keep-copy = cannot keep a copy as { $copy }: { $cause }
 cannot-keep-copy-help = move it, or name another file
 rust-alone = { $algorithm } is written in Rust alone
 python-is-no-listing = the module for Python is no listing, and is only printed as it is
+too-many-names = at most { $limit } variables share a declaration
+too-many-names-help = declare the others on the next line

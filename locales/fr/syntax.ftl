@@ -251,3 +251,5 @@ cannot-keep-copy = impossible d'en garder une copie sous le nom { $copy } : { $c
 cannot-keep-copy-help = déplacez-le, ou nommez un autre fichier
 rust-alone = { $algorithm } n'est écrit qu'en Rust
 python-is-no-listing = le module pour Python n'est pas un listing, et ne s'affiche que tel quel
+too-many-names = au plus { $limit } variables partagent une déclaration
+too-many-names-help = déclarez les autres à la ligne suivante

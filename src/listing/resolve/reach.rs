@@ -253,8 +253,10 @@ impl Resolver<'_> {
             };
             for used in expressions(walk.reach(roots([value]))) {
                 let declared = match &used.form {
+                    // On the board, a variable's type declares symbols after its name.
                     Form::Literal(Value::Symbol(symbol))
                         if !symbol.is_field()
+                            && scope.assembly.tree.rewritten.is_none()
                             && let Some((Meaning::Symbol(_), span)) =
                                 scope.names.get(symbol.text()) =>
                     {

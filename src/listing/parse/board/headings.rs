@@ -153,7 +153,7 @@ impl Reader<'_> {
         };
         let (claim, name) = (
             heading[1].span.to(sender.span),
-            ["sender_", "émetteur_"][self.text.language as usize],
+            &self.text.unused(["sender", "émetteur"][self.text.language as usize]),
         );
         let tokens = vec![
             self.keyword("assert", claim.beginning()),

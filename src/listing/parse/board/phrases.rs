@@ -36,7 +36,19 @@ impl Reader<'_> {
         while !self.ends(&phrase, place, until) {
             self.extend(&mut phrase, place);
         }
-        phrase.tokens
+        // A range that stands alone needs none of the brackets that its braces have become.
+        let is_brace =
+            |token: &Token| token.opens() != 0 && self.text.source.slice(token.span) != token.text;
+        match &phrase.tokens[..] {
+            [first, range @ .., last]
+                if is_brace(first)
+                    && is_brace(last)
+                    && range.iter().all(|token| token.opens() == 0) =>
+            {
+                range.to_vec()
+            }
+            _ => phrase.tokens,
+        }
     }
 
     /// Takes the next token for a round bracket, and reads up to `closing`, which stands for the other one.

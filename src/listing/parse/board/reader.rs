@@ -25,6 +25,8 @@ pub(super) struct Text<'a> {
     /// The colons under which there is a comment.
     pub(super) commented: HashSet<Span>,
     has_bullets: bool,
+    /// Each word, with and without its subscript.
+    words: HashSet<String>,
 }
 
 impl<'a> Text<'a> {
@@ -35,6 +37,7 @@ impl<'a> Text<'a> {
             tokens: Vec::new(),
             commented: HashSet::new(),
             has_bullets: false,
+            words: HashSet::new(),
         };
         for line in Line::all(lines) {
             text.commented
@@ -68,6 +71,7 @@ impl<'a> Text<'a> {
         let margin =
             same_line.map_or_else(|| lexer::margin(self.source, token.span), |last| last.1);
         let lower = token.text.to_lowercase().replace('’', "'");
+        self.words.extend([&token.text, subscripted(&token.text).0].map(str::to_owned));
         self.tokens.push(Placed { token, lower, starts_line: same_line.is_none(), margin });
     }
 
@@ -76,6 +80,16 @@ impl<'a> Text<'a> {
         if let Some(last) = self.tokens.last_mut().filter(|last| last.token.is(".")) {
             last.token.kind = Kind::Symbol(";");
         }
+    }
+
+    /// A name for something implied: `name`, with a number if the user has that name.
+    pub(super) fn unused(&self, name: &str) -> String {
+        let numbered = (2..).map(|number| format!("{name}{number}"));
+        [name.to_owned()]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| !self.words.contains(name))
+            .expect("numbers are endless")
     }
 
     pub(super) fn len(&self) -> usize {

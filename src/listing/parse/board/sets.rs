@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::reader::{Reader, symbol, word};
 use super::words::is_among;
-use crate::listing::lexer::{Kind, Token};
+use crate::listing::lexer::Token;
 
 /// The positions of the tokens that stand outside all brackets.
 fn outermost(tokens: &[Token]) -> impl Iterator<Item = usize> {
@@ -87,8 +87,15 @@ impl Reader<'_> {
                 .all(|(a, b)| a.0 == b.0 && a.1 + 1 == b.1)
         };
         let whole = opening.span.to(closing.span);
-        let (Some(first), Some(last), true) =
-            (before.first(), after.last(), goes_up_by_one(&before) && goes_up_by_one(&after))
+        let goes_down = |first: &[Token], last: &[Token]| {
+            let (first, last) = (offset(first), offset(last));
+            first.0 == last.0 && first.1 > last.1 || first.0 == ["n"] && last.0.is_empty()
+        };
+        let is_regular = goes_up_by_one(&before) && goes_up_by_one(&after);
+        let Some((first, last)) = before
+            .first()
+            .zip(after.last())
+            .filter(|ends| is_regular && !goes_down(ends.0, ends.1))
         else {
             self.diagnostics.push(whole.wrong(
                 say!("irregular-ellipsis"),
@@ -96,16 +103,6 @@ impl Reader<'_> {
             ));
             return vec![symbol("∅", whole)];
         };
-        if let ([first], [last]) = (first, last)
-            && first.kind == Kind::Number
-            && last.kind == Kind::Number
-            && offset(std::slice::from_ref(first)).1 > offset(std::slice::from_ref(last)).1
-        {
-            self.diagnostics.push(whole.wrong(
-                say!("irregular-ellipsis"),
-                language.filled(phrase!("irregular-ellipsis-help")),
-            ));
-        }
         [
             &[symbol("(", opening.span)],
             *first,

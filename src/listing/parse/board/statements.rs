@@ -208,8 +208,8 @@ impl Reader<'_> {
         let Some(to) = self.eat(TO) else { return Ok([tokens, self.rest_of_line()].concat()) };
         tokens.push(self.keyword("to", to));
         if let Some(span) = self.eat(THE_OTHERS) {
-            let me = word(self.text.language.spell("me"), span.ending());
-            return Ok([tokens, self.all_but(span, vec![me])].concat());
+            let me = word(self.text.language.spell("me"), self.last());
+            return Ok([tokens, self.all_but(self.text.source.first_word(span), vec![me])].concat());
         }
         if let Some(length) = self.length(EVERY).filter(|&length| !self.ahead(length).is("(")) {
             let span = self.take(length);

@@ -1,13 +1,14 @@
 //! Reads typed declarations, such as `h_i : entier init 0`. Several may follow one `var`.
 
-use itertools::Itertools;
-
 use super::phrases::Place;
 use super::reader::{Reader, line, subscripted, symbol, word};
 use super::sets::items;
 use super::words::{ARRAY, BOOLEAN, EMPTY, INIT, INTEGER, LIST, PROCESS, SET, TO, is_among};
-use crate::listing::lexer::{Kind, Line, Token};
+use crate::listing::lexer::{self, Kind, Line, MAX_NESTING, Token};
 use crate::listing::parse::Parsed;
+
+/// The most variables that may share one first value, which is copied for each.
+const MAX_NAMES: usize = 16;
 
 /// A type, as it is written. Only its first words matter, since a listing's types are inferred.
 #[derive(Default)]
@@ -102,9 +103,14 @@ impl Reader<'_> {
 
     fn entry(&mut self, keywords: &[Token], lines: &mut Vec<Line>) -> Parsed<()> {
         let mut names = Vec::new();
-        while self.is_word() && (names.is_empty() || self.ahead(0).last_is_comma()) {
+        while self.is_word() && (names.is_empty() || self.last_is_comma()) {
             names.push(self.next());
             self.eat(",");
+        }
+        if let Some(excess) = names.get(MAX_NAMES) {
+            return Err(excess
+                .span
+                .wrong(say!("too-many-names", limit = MAX_NAMES), say!("too-many-names-help")));
         }
         let Some(last) = names.last().cloned() else {
             let message = say!("expected-at-end", wanted = phrase!("the-variable-name"));
@@ -233,6 +239,9 @@ impl Reader<'_> {
                 vec![symbol("[", only.span), symbol("]", only.span.ending())]
             };
         }
+        if let Some(range) = declared.ranges.get(MAX_NESTING) {
+            return Err(lexer::too_deep(range[0].span));
+        }
         let Some((first, last)) = value.first().cloned().zip(value.last().map(|last| last.span))
         else {
             return Ok(value);
@@ -260,10 +269,9 @@ impl Reader<'_> {
                 .to(last)
                 .wrong(say!("mistyped-value", written = declared.cell[0].text), help));
         }
-        for (number, range) in declared.ranges.iter().enumerate().rev().collect_vec() {
+        for (number, range) in declared.ranges.iter().enumerate().rev() {
             let (start, end) = (range[0].span.beginning(), range[range.len() - 1].span.ending());
-            let index =
-                format!("{}{}", ["index", "indice"][language as usize], "_".repeat(number + 1));
+            let index = self.text.unused(&"k".repeat(number + 1));
             let opening = vec![symbol("{", start), word(&index, end), symbol(":", end)];
             let binding =
                 vec![self.keyword("for", end), word(&index, start), self.keyword("in", end)];

@@ -1,4 +1,4 @@
-### What `jeton list` and `jeton show` say of each entry of the catalogue.
+### What `jeton list` and `jeton show` say of each entry of the catalogue, and how a listing is matched with it.
 
 ## The comments above a listing
 
@@ -101,3 +101,21 @@ cost-remark-two-pulses = best and worst case, for two pulses
 cost-remark-two-rounds = for two rounds
 cost-remark-liar-or-not = for no liar, and for one
 cost-remark-grid = a quorum is a row and a column of a grid
+
+## A listing's settings and its model
+
+setting-without-value = --set: `{ $setting }` gives no value
+built-on-layers = it is built on { $layers }
+role-lacks-handler = the role `{ $role }` gets the input `{ $input }`, and has no handler for it
+role-lacks-handler-help = handle it there, as the model does
+roles-unlike-model = the roles of this listing are { $roles }
+roles-unlike-model-help = write those of the model, in its order: { $roles }
+model-without-roles-help = the model has none: let every process run the same code
+
+## Where a listing's problem and layers are found
+
+file-hidden-by-catalogue = the catalogue has the name of { $path }, so that file is not read; rename it to use it
+link-out-of-folder = { $path } is a link that leads out of its folder
+link-out-of-folder-help = put a copy of the file there
+model-as-layer = `{ $name }` is the model, so it cannot be a layer
+model-as-layer-help = write the algorithm yourself

@@ -1,4 +1,4 @@
-### What `jeton list` and `jeton show` say of each entry of the catalogue.
+### What `jeton list` and `jeton show` say of each entry of the catalogue, and how a listing is matched with it.
 
 ## The comments above a listing
 
@@ -101,3 +101,21 @@ cost-remark-two-pulses = meilleur et pire cas, pour deux pulsations
 cost-remark-two-rounds = pour deux rondes
 cost-remark-liar-or-not = sans menteur, et avec un
 cost-remark-grid = un quorum est une ligne et une colonne d'une grille
+
+## A listing's settings and its model
+
+setting-without-value = --set: `{ $setting }` ne donne aucune valeur
+built-on-layers = l'algorithme repose sur { $layers }
+role-lacks-handler = le rôle `{ $role }` reçoit l'entrée `{ $input }`, et n'a pas de gestionnaire pour elle
+role-lacks-handler-help = traitez-la dans ce rôle, comme le fait le modèle
+roles-unlike-model = les rôles de ce listing sont { $roles }
+roles-unlike-model-help = écrivez ceux du modèle, dans le même ordre : { $roles }
+model-without-roles-help = le modèle n'en a pas : faites exécuter le même code à tous les processus
+
+## Where a listing's problem and layers are found
+
+file-hidden-by-catalogue = le fichier { $path } porte un nom du catalogue, et n'est donc pas lu ; renommez-le pour l'utiliser
+link-out-of-folder = { $path } est un lien qui mène hors de son dossier
+link-out-of-folder-help = mettez à sa place une copie du fichier
+model-as-layer = `{ $name }` est le modèle, et ne peut donc pas servir de couche
+model-as-layer-help = écrivez l'algorithme vous-même

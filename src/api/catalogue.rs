@@ -3,13 +3,17 @@
 //! An entry is compiled only when it is asked for, so that no command waits for all of them.
 
 use super::engines::{self, InRust};
+use super::library::Shelves;
 use crate::algorithm::{Cost, Spec, special_costs as special};
+use crate::listing;
 use crate::problem::Problem;
 use crate::text::{Language, Phrase};
 
 #[derive(Debug)]
 pub(super) struct Entry {
     pub(super) text: &'static str,
+    /// The same listing with French names and comments, line for line.
+    french: Option<&'static str>,
     /// Adds what the listing does not say, such as its idea and its cost.
     pub(super) describe: fn(Spec) -> Spec,
     /// The same algorithm in Rust, which only serves to simulate it faster.
@@ -35,9 +39,15 @@ impl Entry {
         self.annotated_in(Language::English, self.text)
     }
 
-    /// `listing`, which is this entry's text with the keywords of `language`, under comments in that
-    /// language. They take the same number of lines in either.
-    pub(super) fn annotated_in(&self, language: Language, listing: &str) -> String {
+    /// The same in French. Without a French file, the listing keeps its names and its own comments.
+    pub(super) fn annotated_in_french(&self) -> String {
+        let with_keywords = || listing::in_french(self.text, &Shelves::default());
+        self.annotated_in(Language::French, &self.french.map_or_else(with_keywords, str::to_owned))
+    }
+
+    /// `listing`, which is this entry's text in `language`, under comments in that language. They take
+    /// the same number of lines in either.
+    fn annotated_in(&self, language: Language, listing: &str) -> String {
         let Spec { idea, cost, .. } = self.outline();
         let mut lines = self.text.lines().zip(listing.lines());
         let assumes = lines.find(|(english, _)| english.starts_with("assumes "));
@@ -59,6 +69,7 @@ macro_rules! row {
     ($family:ident::$file:ident $(, $factory:expr)?; $idea:expr $(; $method:ident $arguments:tt)*) => {
         Entry {
             text: include_str!(concat!("../algorithm/", stringify!($family), "/", stringify!($file), ".jeton")),
+            french: None,
             describe: |spec| spec.with_idea($idea)$(.$method $arguments)*,
             twin: row!(@twin $family::$file $($factory)?),
         }
@@ -69,6 +80,16 @@ macro_rules! row {
             use crate::algorithm::$family::$file::*;
             engines::of_rust($factory)
         })
+    };
+}
+
+/// A row whose listing also has a French file, such as `echo.fr.jeton` beside `echo.jeton`.
+macro_rules! bilingual {
+    ($family:ident::$file:ident $($rest:tt)*) => {
+        Entry {
+            french: Some(include_str!(concat!("../algorithm/", stringify!($family), "/", stringify!($file), ".fr.jeton"))),
+            ..row!($family::$file $($rest)*)
+        }
     };
 }
 
@@ -102,84 +123,84 @@ pub(crate) const PROBLEMS: [(&str, &str, Phrase); 9] = [
 ];
 
 pub(super) const ENTRIES: &[Entry] = &[
-    row!(broadcast::flooding, |_| Flooding::default();
+    bilingual!(broadcast::flooding, |_| Flooding::default();
         phrase!("idea-flooding");
         costs(Cost::exactly("2m − n + 1"))),
-    row!(broadcast::tree_broadcast, |_| TreeBroadcast;
+    bilingual!(broadcast::tree_broadcast, |_| TreeBroadcast;
         phrase!("idea-tree-broadcast");
         costs(Cost::exactly("n − 1"))),
-    row!(broadcast::tree_broadcast_ack, |_| TreeBroadcastAck::default();
+    bilingual!(broadcast::tree_broadcast_ack, |_| TreeBroadcastAck::default();
         phrase!("idea-tree-broadcast-ack");
         costs(Cost::exactly("2(n − 1)"))),
-    row!(broadcast::ring_broadcast, |_| RingBroadcast;
+    bilingual!(broadcast::ring_broadcast, |_| RingBroadcast;
         phrase!("idea-ring-broadcast");
         costs(Cost::exactly("n"))),
-    row!(broadcast::retransmitting_broadcast, |_| RetransmittingBroadcast::default();
+    bilingual!(broadcast::retransmitting_broadcast, |_| RetransmittingBroadcast::default();
         phrase!("idea-retransmitting-broadcast");
         costs(Cost::at_least("2(2m − n + 1)"));
         shown_on("complete:3")),
-    row!(broadcast::convergecast, |_| Convergecast::default();
+    bilingual!(broadcast::convergecast, |_| Convergecast::default();
         phrase!("idea-convergecast");
         costs(Cost::exactly("2(n − 1)"))),
-    row!(tree::echo, |_| Echo::default();
+    bilingual!(tree::echo, |_| Echo::default();
         phrase!("idea-echo");
         costs(Cost::exactly("4m − 2(n − 1)"))),
-    row!(tree::tarry, Tarry::new;
+    bilingual!(tree::tarry, Tarry::new;
         phrase!("idea-tarry");
         costs(Cost::exactly("2m"))),
-    row!(tree::dfs_tree, DfsTree::new;
+    bilingual!(tree::dfs_tree, DfsTree::new;
         phrase!("idea-dfs-tree");
         costs(Cost::between("2m + 2(n − 1)", "4m").remark(phrase!("cost-remark-bounds")));
         costs_in_special_cases(special::dfs_tree)),
-    row!(tree::bfs_waves, |_| BfsWaves::default();
+    bilingual!(tree::bfs_waves, |_| BfsWaves::default();
         phrase!("idea-bfs-waves");
         // A link outside the tree takes 4 messages; a tree link, 2 in each of 1 to D + 1 waves.
         costs(Cost::between("4m − 2(n − 1)", "4m + 2(n − 1)(D − 1)").remark(phrase!("cost-remark-bounds")))),
-    row!(tree::bellman_ford, |_| BellmanFord::default();
+    bilingual!(tree::bellman_ford, |_| BellmanFord::default();
         phrase!("idea-bellman-ford");
         costs(Cost::at_least("2m − n + 1"))),
-    row!(tree::ghs, |_| Ghs::default();
+    bilingual!(tree::ghs, |_| Ghs::default();
         phrase!("idea-ghs");
         costs(Cost::between("2m", "2m + 5n log n").remark(phrase!("cost-remark-upper-from-paper")));
         shown_on("1-2=1,2-3=4,3-4=2,1-4=3,1-3=5");
         tried_with_faults_on("1-2=1,2-3=4,3-4=2,1-4=3")),
-    row!(mutex::central_mutex, |_| CentralMutex::default();
+    bilingual!(mutex::central_mutex, |_| CentralMutex::default();
         phrase!("idea-central-mutex");
         costs(Cost::exactly("3(n − 1)R"));
         costs_in_special_cases(special::central_mutex)),
-    row!(mutex::lamport_mutex, LamportMutex::new;
+    bilingual!(mutex::lamport_mutex, LamportMutex::new;
         phrase!("idea-lamport-mutex");
         tried_with_faults_on("complete:2");
         costs(Cost::exactly("3(n − 1)").per_entry())),
-    row!(mutex::ricart_agrawala, |_| RicartAgrawala::default();
+    bilingual!(mutex::ricart_agrawala, |_| RicartAgrawala::default();
         phrase!("idea-ricart-agrawala");
         costs(Cost::exactly("2(n − 1)").per_entry())),
-    row!(mutex::carvalho_roucairol, CarvalhoRoucairol::new;
+    bilingual!(mutex::carvalho_roucairol, CarvalhoRoucairol::new;
         phrase!("idea-carvalho-roucairol");
         costs(Cost::between("0", "2(n − 1)").per_entry().remark(phrase!("cost-remark-best-and-worst")))),
-    row!(mutex::suzuki_kasami, SuzukiKasami::new;
+    bilingual!(mutex::suzuki_kasami, SuzukiKasami::new;
         phrase!("idea-suzuki-kasami");
         also_called("ricart-agrawala-token");
         costs(Cost::either("0", "n").per_entry())),
-    row!(mutex::maekawa, |_| Maekawa::default();
+    bilingual!(mutex::maekawa, |_| Maekawa::default();
         phrase!("idea-maekawa");
         costs(Cost::between("3(⌈√n⌉ − 1)", "7(2⌈√n⌉ − 1)").per_entry().remark(phrase!("cost-remark-maekawa")));
         costs_in_special_cases(special::maekawa)),
-    row!(mutex::token_ring_mutex, |_| TokenRingMutex::default();
+    bilingual!(mutex::token_ring_mutex, |_| TokenRingMutex::default();
         phrase!("idea-token-ring-mutex");
         costs(Cost::at_least("1").per_entry())),
-    row!(mutex::raymond, Raymond::new;
+    bilingual!(mutex::raymond, Raymond::new;
         phrase!("idea-raymond");
         costs(Cost::between("0", "2d").per_entry().remark(phrase!("cost-remark-best-and-worst")));
         shown_on("1-2,1-3,2-4,2-5")),
-    row!(mutex::naimi_trehel, NaimiTrehel::new;
+    bilingual!(mutex::naimi_trehel, NaimiTrehel::new;
         phrase!("idea-naimi-trehel");
         costs(Cost::between("0", "n").per_entry().remark(phrase!("cost-remark-naimi-trehel")))),
     row!(election::le_lann, |_| LeLann::default();
         phrase!("idea-le-lann");
         costs(Cost::exactly("n²"));
         costs_in_special_cases(special::le_lann)),
-    row!(election::chang_roberts, |_| ChangRoberts;
+    bilingual!(election::chang_roberts, |_| ChangRoberts;
         phrase!("idea-chang-roberts");
         costs(Cost::between(special::BEST, special::WORST).remark(phrase!("cost-remark-chang-roberts")));
         costs_in_special_cases(special::chang_roberts);
@@ -215,7 +236,7 @@ pub(super) const ENTRIES: &[Entry] = &[
     row!(stabilisation::stabilising_bfs, StabilisingBfs::new;
         phrase!("idea-stabilising-bfs");
         costs(Cost::at_least("2m"))),
-    row!(mutex::suzuki_kasami_queue;
+    bilingual!(mutex::suzuki_kasami_queue;
         phrase!("idea-suzuki-kasami-queue");
         costs(Cost::either("0", "n").per_entry())),
     row!(reliable_broadcast::eager_broadcast;
@@ -266,7 +287,7 @@ pub(super) const ENTRIES: &[Entry] = &[
     row!(election::bully;
         phrase!("idea-bully");
         costs(Cost::exactly("n² − 1").remark(phrase!("cost-remark-all-start")))),
-    row!(tree::synchronous_bfs;
+    bilingual!(tree::synchronous_bfs;
         phrase!("idea-synchronous-bfs");
         costs(Cost::exactly("2m − n + 1"))),
     row!(consensus::floodset;

@@ -45,11 +45,8 @@ impl Shelves {
     fn in_folder(&self, path: PathBuf) -> Result<(String, String)> {
         let folder = path.with_file_name(".").canonicalize().ok();
         if path.canonicalize().ok().as_deref().and_then(Path::parent) != folder.as_deref() {
-            return Err(Error::new(format!(
-                "{} is a link that leads out of its folder",
-                path.display()
-            ))
-            .with_help("put a copy of the file there"));
+            return Err(Error::new(say!("link-out-of-folder", path = path.display()))
+                .with_help(say!("link-out-of-folder-help")));
         }
         let found = (path.display().to_string(), text(&path)?);
         self.read.borrow_mut().push((path, found.1.clone()));
@@ -78,8 +75,9 @@ impl Library for Shelves {
             (None, None) => return Ok(None),
         };
         if !is_problem && self.is_model(&found.0) {
-            return Err(Error::new(format!("`{name}` is the model, so it cannot be a layer"))
-                .with_help("write the algorithm yourself"));
+            return Err(
+                Error::new(say!("model-as-layer", name)).with_help(say!("model-as-layer-help"))
+            );
         }
         Ok(Some(found))
     }

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::algorithm::Source;
-use super::catalogue::Entry;
+use super::catalogue::{Entry, PROBLEMS};
 use super::library::{self, Shelves};
 use super::{Algorithm, engines};
 use crate::check::plan::definition::Definition;
 use crate::error::{Error, Result};
 use crate::listing::{self, Compiled};
 use crate::model::role::Role;
-use crate::text;
+use crate::text::{self, Language};
 
 const FORMAT: u32 = 1;
 
@@ -73,7 +73,7 @@ impl Listing {
     }
 
     /// The language of its keywords.
-    pub(crate) fn language(&self) -> text::Language {
+    pub(crate) fn language(&self) -> Language {
         listing::language_of(&self.source.text)
     }
 
@@ -87,8 +87,10 @@ impl Listing {
     pub(crate) fn setting(written: &str) -> Result<(&str, &str)> {
         match written.split_once('=') {
             Some((name, value)) => Ok((name.trim(), value)),
-            None => Err(Error::new(format!("--set: `{}` gives no value", text::excerpt(written)))
-                .with_help("write it like `--set K=5`")),
+            None => {
+                Err(Error::new(say!("setting-without-value", setting = text::excerpt(written)))
+                    .with_help(say!("write-it-like", code = "--set K=5")))
+            }
         }
     }
 
@@ -130,17 +132,15 @@ impl Source {
         #[cfg(feature = "cli")]
         self.program.iter().try_for_each(|program| compiled.hand_over(program))?;
         let files = files.into_iter().flatten().chain(shelves.read.take()).unique().collect();
-        compiled.notes.extend(shelves.hidden.take().iter().unique().map(|path| {
-            format!(
-                "the catalogue has the name of {}, so that file is not read; rename it to use it",
-                path.display()
-            )
-        }));
+        let hidden = shelves.hidden.take().into_iter().unique();
+        compiled
+            .notes
+            .extend(hidden.map(|path| say!("file-hidden-by-catalogue", path = path.display())));
         if let Some(model) = &model {
             check_roles(&model.spec.roles, &compiled.spec.roles).map_err(|error| error.at(file))?;
             let layers = compiled.layers.iter().unique().map(|name| format!("`{name}`"));
             let layers = Some(text::list(layers, 8)).filter(|_| !compiled.layers.is_empty());
-            compiled.notes.extend(layers.map(|layers| format!("it is built on {layers}")));
+            compiled.notes.extend(layers.map(|layers| say!("built-on-layers", layers)));
         }
         // A twin writes processes by name, so the schedules of these entries have names. Those of any other
         // listing have numbers. Saved schedules must replay, so neither can change.
@@ -194,11 +194,8 @@ fn check_roles(model: &[Role], own: &[Role]) -> Result<()> {
     };
     for (wanted, role) in model.iter().zip(own).filter(|_| written(model) == written(own)) {
         if let Some(input) = wanted.inputs.iter().find(|input| !role.inputs.contains(input)) {
-            return Err(Error::new(format!(
-                "the role `{}` gets the input `{input}`, and has no handler for it",
-                role.name
-            ))
-            .with_help("handle it there, as the model does"));
+            let message = say!("role-lacks-handler", role = role.name, input);
+            return Err(Error::new(message).with_help(say!("role-lacks-handler-help")));
         }
     }
     let (model, own) = (written(model), written(own));
@@ -206,11 +203,11 @@ fn check_roles(model: &[Role], own: &[Role]) -> Result<()> {
         return Ok(());
     }
     let help = if model.is_empty() {
-        "the model has none: let every process run the same code".to_owned()
+        say!("model-without-roles-help")
     } else {
-        format!("write those of the model, in its order: {}", text::list(model, 8))
+        say!("roles-unlike-model-help", roles = text::list(model, 8))
     };
-    Err(Error::new(format!("the roles of this listing are {}", text::list(own, 8))).with_help(help))
+    Err(Error::new(say!("roles-unlike-model", roles = text::list(own, 8))).with_help(help))
 }
 
 /// A listing may name the language's version on its first line, as `#! format 1`.
@@ -221,9 +218,19 @@ fn check_format(text: &str) -> Result<()> {
     format.map_or(Ok(()), |format| Error::check_format("listing", format, FORMAT))
 }
 
-/// A text of the catalogue, with the keywords of either language.
+/// A text of the catalogue, with the keywords of either language. The first line of a problem, which is its
+/// idea, is in that language too.
 pub(crate) fn translated(text: &str, in_french: bool) -> String {
-    if in_french { listing::in_french(text, &Shelves::default()) } else { text.to_owned() }
+    if !in_french {
+        return text.to_owned();
+    }
+    let french = listing::in_french(text, &Shelves::default());
+    match (PROBLEMS.iter().find(|problem| problem.1 == text), french.split_once('\n')) {
+        (Some((.., idea)), Some((_, rest))) => {
+            Language::French.during(|| format!("# {idea}\n{rest}"))
+        }
+        _ => french,
+    }
 }
 
 impl Algorithm {
@@ -234,9 +241,9 @@ impl Algorithm {
             .expect("the catalogue has no errors")
     }
 
-    /// The listing of an entry of the catalogue, with the keywords of either language.
+    /// The listing of an entry of the catalogue, in either language.
     pub(crate) fn annotated_listing(&self, in_french: bool) -> Option<String> {
-        self.listing().map(|text| translated(text, in_french))
+        self.entry().map(if in_french { Entry::annotated_in_french } else { Entry::annotated })
     }
 
     /// This model, with each of a listing's `settings` applied if the model has a constant of that name.

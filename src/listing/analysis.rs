@@ -110,16 +110,17 @@ impl Analysis {
     }
 }
 
-/// `text`, which is in English, with French keywords and built-in names.
+/// `text`, with French keywords and built-in names in each English unit. All else stays as it was written.
 pub(crate) fn in_french(text: &str, library: &dyn Library) -> String {
     let units = Analysis::of_each_unit(Request::new("", text, library));
-    let words = units.iter().flat_map(|unit| {
+    let english = units.iter().filter(|unit| unit.tree.language == Language::English);
+    let words = english.flat_map(|unit| {
         let words = unit.resolved.keywords.iter().chain(&unit.tree.keywords);
         words.filter(|word| unit.tree.extent.contains(word.0))
     });
-    let mut french = units[0].source.text.clone();
+    let mut french = text.to_owned();
     for (span, key) in BTreeSet::from_iter(words).into_iter().rev() {
-        french.replace_range(span.start..span.end, Language::French.spell(key));
+        french.replace_range(units[0].source.as_written(*span), Language::French.spell(key));
     }
     french
 }

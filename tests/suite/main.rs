@@ -31,6 +31,8 @@ mod figures;
 #[cfg(feature = "cli")]
 mod formats;
 #[cfg(feature = "cli")]
+mod french_listings;
+#[cfg(feature = "cli")]
 mod golden;
 #[cfg(feature = "cli")]
 mod grading;

@@ -6,14 +6,14 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::api::Algorithm;
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::format::{Loaded, NetworkFile, is_network_file, separator};
 use crate::model::limits::Limits;
 use crate::model::options::whole;
 use crate::model::workload::Demand;
 use crate::model::{Network, Scenario};
 use crate::runtime::Ranks;
-use crate::text;
+use crate::text::{self, Language};
 
 /// How to read a network.
 #[derive(Args, Clone)]
@@ -49,15 +49,9 @@ impl Reading {
             )?;
             self.separator.into_iter().fold(file, NetworkFile::separator).read_with_notes()?
         } else if self.weight.is_some() || self.columns.is_some() {
-            bail!(
-                "--weight and --columns are for files, and there is no file `{}`",
-                text::excerpt(description)
-            );
+            refuse!("option-columns-need-file", name = text::excerpt(description));
         } else if self.separator.is_some() {
-            bail!(
-                "--separator is for files, and there is no file `{}`",
-                text::excerpt(description)
-            );
+            refuse!("option-separator-needs-file", name = text::excerpt(description));
         } else {
             let (network, cleanup) = Network::described(description, seed)?;
             (network, cleanup, Vec::new())
@@ -249,10 +243,10 @@ impl Setting {
             given.filter(|&option| self.gives(option) && !(has_clients && option == "requesters"));
         let flags: Vec<String> = given.map(|option| format!("--{option}")).collect();
         let requests = (!problem.descriptor().has_requests() && !flags.is_empty())
-            .then(|| format!("only mutual exclusion uses {}", text::list(flags, 3)));
+            .then(|| say!("option-only-for-exclusion", flags = text::list(flags, 3)));
         let transfers = (problem.descriptor().needs().transfers.is_none()
             && self.gives("transfers"))
-        .then(|| "only snapshots and termination detection use --transfers".to_owned());
+        .then(|| say!("option-transfers-unused"));
         let demands = [
             Demand::Proposals,
             Demand::Votes,
@@ -266,7 +260,7 @@ impl Setting {
             .flat_map(Demand::options);
         let foreign = foreign
             .filter(|option| self.gives(option))
-            .map(|option| format!("the problem `{name}` has no use for --{option}"));
+            .map(|option| say!("option-unused-by-problem", name, option));
         requests.into_iter().chain(transfers).chain(foreign).collect()
     }
 
@@ -328,6 +322,11 @@ pub(super) fn typed<const N: usize>(options: [(&str, &Option<String>); N]) -> Ve
         None => Vec::new(),
     };
     options.into_iter().flat_map(words).collect()
+}
+
+/// `--lang` as it would be typed, if it was given.
+pub(super) fn typed_language(language: Option<Language>) -> Vec<String> {
+    typed([("lang", &language.map(|language| language.code().to_owned()))])
 }
 
 /// Whether to share independent jobs between machines.
@@ -408,7 +407,7 @@ fn time(written: &str) -> Result<Duration> {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         Err(_) => humantime::parse_duration(written).ok(),
     };
-    time.ok_or_else(|| Error::new("write seconds, or a time like `500ms` or `2m`"))
+    time.ok_or_else(|| Error::new(say!("option-not-a-time")))
 }
 
 /// Reads a size. A bare number is megabytes if it is below a million, and bytes otherwise.
@@ -417,7 +416,7 @@ fn memory(written: &str) -> Result<u64> {
         Ok(megabytes @ ..1_000_000) => Ok(megabytes * 1_000_000),
         _ => match written.parse::<bytesize::ByteSize>() {
             Ok(size) => Ok(size.as_u64()),
-            Err(_) => bail!("write a size like `500MB` or `4GiB`"),
+            Err(_) => refuse!("option-not-a-size"),
         },
     }
 }

@@ -5,11 +5,13 @@ use std::path::Path;
 use clap::Args;
 
 use super::arguments::typed;
+use super::destination;
 use crate::api::{Algorithm, Listing, PROGRAM};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::exec::Program;
 use crate::grading::archive;
 use crate::model::limits::Limits;
+use crate::text::Language;
 use crate::trace::Schedule;
 
 /// In the command of `--exec`, this stands for a file.
@@ -50,17 +52,21 @@ fn read(name: &str) -> Result<Listing> {
     }
 }
 
+/// The language of the listing that `name` stands for, if that is a file. A stream is left unread.
+fn language(algorithms: &[Algorithm], name: &str) -> Option<Language> {
+    let may_read = is_file(name) && !destination::is_stream(Path::new(name));
+    let listing = may_read.then(|| read(name).ok())??;
+    Algorithm::find(algorithms, name).is_err().then(|| listing.language())
+}
+
 /// The words of `command`, with the file `name` in each place for one. No shell reads them.
 fn command_for(command: &str, name: &str) -> Result<Vec<String>> {
     let words = shlex::split(command).filter(|words| !words.is_empty());
-    let words =
-        words.ok_or_else(|| Error::new("--exec needs a command, with all its quotes closed"))?;
+    let words = words.ok_or_else(|| Error::new(say!("choice-exec-unreadable")))?;
     match (command.contains(PLACE), name.is_empty()) {
-        (true, true) => bail!("--exec has a place for a file, {PLACE}, and no file is named"),
-        (false, false) => Err(Error::new(format!("both --exec and `{name}` say what to run"))
-            .with_help(format!(
-                "leave out the name, or write {PLACE} where it goes in the command"
-            ))),
+        (true, true) => refuse!("choice-exec-lacks-file", place = PLACE),
+        (false, false) => Err(Error::new(say!("choice-exec-and-name", name))
+            .with_help(say!("choice-exec-and-name-help", place = PLACE))),
         _ => {
             // A bare name could be taken for an option, or for a command on the path.
             let file = Path::new(".").join(name).display().to_string();
@@ -70,6 +76,22 @@ fn command_for(command: &str, name: &str) -> Result<Vec<String>> {
 }
 
 impl Choice {
+    /// The language of the user's listing of this name. An algorithm of the catalogue has none, and nor has a program.
+    pub(super) fn language(&self, algorithms: &[Algorithm], name: &str) -> Option<Language> {
+        self.exec.is_none().then(|| language(algorithms, name))?
+    }
+
+    pub(super) fn language_of_model(&self, algorithms: &[Algorithm]) -> Option<Language> {
+        language(algorithms, self.like.as_ref()?)
+    }
+
+    /// Speaks the language of the listing before it is compiled, for the mistakes in the other options.
+    pub(super) fn follow(&self, algorithms: &[Algorithm], name: &str) {
+        let language =
+            self.language(algorithms, name).or_else(|| self.language_of_model(algorithms));
+        language.into_iter().for_each(Language::follow);
+    }
+
     /// A name of the catalogue comes before a file of that name.
     pub(super) fn algorithm(
         &self,
@@ -81,25 +103,25 @@ impl Choice {
             let program = Program::start(&command_for(command, name)?, limits, !self.is_quiet)?;
             return self.compile(algorithms, Listing::of_program(program)?);
         } else if name.starts_with(PROGRAM) {
-            return Err(Error::new("this is the schedule of a program, which only you can start")
-                .with_help("give its command with --exec"));
+            return Err(Error::new(say!("choice-schedule-of-program"))
+                .with_help(say!("choice-schedule-of-program-help")));
         }
         match Algorithm::find(algorithms, name) {
-            Ok(_) if self.like.is_some() => bail!("--like is for listings, and {name} is not one"),
+            Ok(_) if self.like.is_some() => refuse!("choice-like-needs-listing", name),
             Ok(found) => {
                 self.settings()?.into_iter().try_fold(found, |algorithm, (name, value)| {
                     algorithm.set(name, value).map_err(|error| error.at("--set"))
                 })
             }
-            Err(_) if Path::new(name).is_dir() => Err(Error::new("this is a folder")
-                .with_help("name one listing; only `jeton check` takes a folder")
+            Err(_) if Path::new(name).is_dir() => Err(Error::new(say!("choice-folder"))
+                .with_help(say!("choice-folder-help"))
                 .at(name)),
             Err(_) if is_file(name) => {
                 let listing = read(name)?;
                 listing.language().follow();
                 self.compile(algorithms, listing).map_err(|error| match name.ends_with(".py") {
-                    true => Error::new("this is a program, which only --exec starts")
-                        .with_help("add --exec 'python3 {}'")
+                    true => Error::new(say!("choice-program"))
+                        .with_help(say!("choice-program-help", place = PLACE))
                         .at(name),
                     false => error,
                 })

@@ -13,7 +13,6 @@ use crate::draw::final_states::final_states;
 use crate::error::Result;
 use crate::model::Scenario;
 use crate::report;
-use crate::text;
 
 /// The largest run, as (processes, steps), whose report has a diagram by default.
 const SMALL: (usize, u64) = (10, 100);
@@ -94,12 +93,12 @@ impl Delivery {
         Ok(run.verdict().into())
     }
 
-    /// Writes the files and the report of a real run. No seed repeats such a run, so the advice on
-    /// repeating it names its saved schedule.
+    /// Writes the files and the report of a real run over `means`, which is TCP or MPI. No seed repeats such a
+    /// run, so the advice on repeating it names its saved schedule.
     pub(super) fn deliver_real(
         &self,
         run: &Run,
-        order: &str,
+        means: &str,
         notes: Vec<String>,
     ) -> Result<Status> {
         self.write_files(run)?;
@@ -109,11 +108,8 @@ impl Delivery {
                 format!("--schedule={}", path.display()),
             ]))
         };
-        let again = self
-            .save
-            .as_ref()
-            .map_or("With --save FILE, a run like this can be replayed.\n".to_owned(), replay);
-        self.report(run, order, notes, &again)
+        let again = self.save.as_ref().map_or_else(|| say!("running-how-to-replay") + "\n", replay);
+        self.report(run, &say!("running-over", means), notes, &again)
     }
 
     /// Refuses a network that is too large to trace, and limits the steps of a run that is saved.
@@ -143,12 +139,8 @@ impl Delivery {
             );
             return Ok(Some([Some(diagram), final_states].into_iter().flatten().join("\n")));
         }
-        let (processes, steps) = (text::count(processes, "process"), text::count(steps, "step"));
-        notes.extend(
-            asked.then(|| {
-                format!("no diagram past {processes} or {steps}; --trace holds the clocks")
-            }),
-        );
+        let (processes, steps) = (say!("n-processes", n = processes), say!("n-steps", n = steps));
+        notes.extend(asked.then(|| say!("running-no-diagram", processes, steps)));
         Ok(None)
     }
 }

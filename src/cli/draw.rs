@@ -124,8 +124,8 @@ impl Draw {
             // Their counts are filled in once the run is known.
             cuts: vec![Vec::new(); self.cut.len()],
         };
-        options.check(Format::of(&self.output)?)?;
         let inputs = self.subject.origin(algorithms)?.inputs();
+        options.check(Format::of(&self.output)?)?;
         let check_not_input =
             |path: &Path| output::check_distinct(&inputs, &[("-o", &Some(path.into()))]);
         if !self.frames {

@@ -5,9 +5,10 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
+use super::Status;
 use super::arguments::{Limiting, Reading, count};
 use super::choice::Choice;
-use super::{Status, output};
+use super::output::{self, Spinner};
 use crate::api::Algorithm;
 use crate::check::Search;
 use crate::error::Result;
@@ -63,7 +64,7 @@ impl Faults {
         } else {
             named.collect::<Result<_>>()?
         };
-        let spinner = output::Spinner::new("states visited");
+        let spinner = Spinner::new(&say!("progress-states", count = Spinner::COUNT));
         let (progress, on) = (spinner.tally(), self.on.as_deref());
         let scenario_on = |network: &str| {
             let mut scenario = Scenario::new(self.reading.load(network, 0)?.network);

@@ -18,8 +18,6 @@ Examples:
   jeton list
   jeton list --json";
 
-const LETTERS: &str = "n processes, m links, R requests each, D the most links from the initiator,\nd the given tree's diameter, t transfers of the underlying computation, b broadcasts,\no operations on a register; log is to base 2";
-
 /// List the algorithms, with what each assumes and costs
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -75,31 +73,39 @@ fn table(algorithms: &[Algorithm]) -> String {
         let is_stated = family[0].problem().descriptor().is_stated;
         table += &format!(
             "{}\n",
-            paint(STRONG, if is_stated { problem } else { "with properties of their own" })
+            paint(
+                STRONG,
+                if is_stated { problem.to_owned() } else { say!("listed-without-problem") }
+            )
         );
         for algorithm in family {
             let (spec, assumed) = (algorithm.spec(), assumptions(algorithm).join(", "));
             let facts = [
-                algorithm.cost().map(|cost| format!("messages: {}", cost.with_remark())),
-                (!assumed.is_empty()).then(|| format!("assumes: {assumed}")),
-                (!spec.aliases.is_empty()).then(|| format!("also: {}", spec.aliases.join(", "))),
+                algorithm.cost().map(|cost| say!("listed-cost", cost = cost.with_remark())),
+                (!assumed.is_empty()).then(|| say!("listed-assumptions", assumed)),
+                (!spec.aliases.is_empty())
+                    .then(|| say!("listed-aliases", names = spec.aliases.join(", "))),
             ];
-            let facts = facts.into_iter().flatten().collect::<Vec<_>>().join("; ");
+            let facts = facts
+                .into_iter()
+                .flatten()
+                .reduce(|first, second| say!("listed-facts", first, second));
             table += &format!(
                 "  {}{}\n",
                 padded(&printable(&spec.name), column),
                 printable(&spec.idea.to_string())
             );
-            if !facts.is_empty() {
+            if let Some(facts) = facts {
                 table += &format!("  {}{}\n", padded("", column), paint(FAINT, printable(&facts)));
             }
         }
     }
-    for (heading, are_objects) in [("problems to solve", false), ("objects to solve", true)] {
+    for (heading, are_objects) in [(say!("listed-problems"), false), (say!("listed-objects"), true)]
+    {
         table += &format!("{}\n", paint(STRONG, heading));
         for (name, _, idea) in written(are_objects) {
             table += &format!("  {}{idea}\n", padded(name, column));
         }
     }
-    format!("{table}\n{}\n", paint(FAINT, LETTERS))
+    format!("{table}\n{}\n", paint(FAINT, say!("listed-letters")))
 }

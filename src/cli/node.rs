@@ -53,6 +53,7 @@ pub(super) struct Node {
 
 impl Node {
     pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
+        self.running.follow(algorithms, &self.algorithm);
         let path = config_path(&self.config)?;
         let config = Config::read(&path)?;
         let inputs =
@@ -124,7 +125,7 @@ impl Node {
             let name = system.shown(silent);
             notes.push(say!("node-silent-at-end", name));
         }
-        self.delivery.deliver_real(&run?, "over TCP", notes)
+        self.delivery.deliver_real(&run?, "TCP", notes)
     }
 }
 

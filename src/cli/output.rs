@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use serde::Serialize;
 
 use super::destination::{self, Destination};
-use crate::draw::style::{BAD, STRONG, paint};
-use crate::error::{Error, Result, bail};
+use crate::draw::style::{BAD, STRONG, paint, width};
+use crate::error::{Error, Result, cannot_write, refuse};
 use crate::model::limits::{Progress, Tally};
 use crate::text;
 
@@ -49,7 +49,7 @@ pub(super) fn csv<const N: usize>(
 fn delivered(written: io::Result<()>) -> Result<()> {
     match written {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(format!("cannot write the report: {cause}")))
+            Err(Error::new(say!("command-cannot-write-report", cause)))
         }
         _ => Ok(()),
     }
@@ -61,19 +61,22 @@ pub(super) fn aside(lines: &str) {
 }
 
 pub(super) fn error(error: &Error) {
+    let (label, help_label) = (say!("command-error-label"), say!("command-help-label"));
+    let help_label = paint(STRONG, format!("{help_label:>0$}", width(&label)));
+    let label = paint(BAD, label);
     if let details @ [_, ..] = error.details() {
-        let details: Vec<String> =
-            details.iter().map(|detail| format!("{} {detail}\n", paint(BAD, "error:"))).collect();
+        let details = Vec::from_iter(details.iter().map(|detail| format!("{label} {detail}\n")));
         return aside(&details.join("\n"));
     }
-    let help = error.help().map(|help| format!("{} {help}\n", paint(STRONG, " help:")));
-    aside(&format!("{} {}\n{}", paint(BAD, "error:"), error.message(), help.unwrap_or_default()));
+    let help = error.help().map(|help| format!("{help_label} {help}\n"));
+    aside(&format!("{label} {}\n{}", error.message(), help.unwrap_or_default()));
 }
 
 /// A flag, and the file that it names if it was given.
 type Named<'a> = (&'static str, &'a Option<PathBuf>);
 
-/// Refuses to write over a file that the command reads, or to write one twice.
+/// Refuses to write over a file that the command reads, or to write one twice. An input that no flag names
+/// has `the listing`, `the model`, `the history` or `the input` in place of one, which selects the wording.
 pub(super) fn check_distinct(
     inputs: &[(&'static str, Option<PathBuf>)],
     outputs: &[Named],
@@ -91,7 +94,12 @@ pub(super) fn check_distinct(
             |other: &PathBuf| destination::is_stream(path) && destination::is_stream(other);
         let earlier = outputs[..position].iter().filter(|(_, other)| !other.iter().any(is_kept));
         if let Some((other, _)) = inputs.iter().chain(earlier).find(is_same) {
-            bail!("{flag} would write over {}, the file of {other}", path.display());
+            refuse!(
+                "command-would-overwrite",
+                flag,
+                file = path.display(),
+                other = other.replace(' ', "-")
+            );
         }
     }
     Ok(())
@@ -102,12 +110,12 @@ pub(super) fn file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>
     // With this handler, a write past `ulimit -f` returns an error rather than ending the program.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-    let cannot = |cause: io::Error| Error::new(format!("cannot write: {cause}"));
-    let written = Destination::open(path).map_err(cannot).and_then(|mut destination| {
+
+    let written = Destination::open(path).map_err(cannot_write).and_then(|mut destination| {
         let mut buffered = BufWriter::new(destination.writer());
-        write(&mut buffered).and_then(|()| buffered.flush().map_err(cannot))?;
+        write(&mut buffered).and_then(|()| buffered.flush().map_err(cannot_write))?;
         drop(buffered);
-        destination.finish().map_err(cannot)
+        destination.finish().map_err(cannot_write)
     });
     written.map_err(|error| error.at(path.display()))
 }
@@ -116,17 +124,26 @@ pub(super) fn file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>
 pub(super) struct Spinner(ProgressBar);
 
 impl Spinner {
-    pub(super) fn new(unit: &str) -> Self {
-        let template = format!("{{spinner}} {{human_pos}} {unit}, {{elapsed}}");
-        let style = ProgressStyle::with_template(&template).expect("the template is valid");
-        Self(ProgressBar::new_spinner().with_style(style))
+    /// In a message, this stands for the count.
+    pub(super) const COUNT: &str = "{count}";
+
+    /// `counted` says what the [count](Self::COUNT) is of.
+    pub(super) fn new(counted: &str) -> Self {
+        Self::with(ProgressBar::new_spinner(), &format!("{{spinner}} {counted}, {{elapsed}}"))
     }
 
-    /// With a bar, for a job whose `length` is known.
+    /// With a bar, for a job whose `length` is known. `unit` selects the wording.
     pub(super) fn bar(unit: &str, length: u64) -> Self {
-        let template = format!("{{bar:30}} {{human_pos}} of {{human_len}} {unit}, {{eta}} left");
-        let style = ProgressStyle::with_template(&template).expect("the template is valid");
-        Self(ProgressBar::new(length).with_style(style))
+        let words = say!("progress-with-bar", count = Self::COUNT, length, unit, time = "{eta}");
+        Self::with(ProgressBar::new(length), &format!("{{bar:30}} {words}"))
+    }
+
+    fn with(bar: ProgressBar, template: &str) -> Self {
+        let count = |state: &ProgressState, line: &mut dyn std::fmt::Write| {
+            _ = line.write_str(&text::grouped(state.pos()));
+        };
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        Self(bar.with_style(style.with_key("count", count)))
     }
 
     pub(super) fn tally(&self) -> Tally {

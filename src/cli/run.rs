@@ -5,11 +5,12 @@ use clap::{Args, ValueEnum};
 use super::delivery::Delivery;
 use super::output::{self, Spinner};
 use super::running::{Plan, Running};
-use super::{Status, peer};
+use super::{Status, arguments, peer};
 use crate::api::Algorithm;
 use crate::error::Result;
 use crate::report;
 use crate::runtime::{MpiRun, Ranks};
+use crate::text::Language;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,6 +34,9 @@ pub(super) struct Run {
     /// Run it for real, in place of simulating it
     #[arg(long, value_name = "MEANS", ignore_case = true)]
     over: Option<Over>,
+
+    #[arg(from_global)]
+    lang: Option<Language>,
 
     #[command(flatten)]
     delivery: Delivery,
@@ -58,43 +62,44 @@ impl Run {
         }
     }
 
-    fn plan(&self, algorithms: &[Algorithm], spinner: &Spinner) -> Result<(String, Plan)> {
+    fn plan(&self, algorithms: &[Algorithm]) -> Result<(String, Plan, Spinner)> {
         let name = self.running.name(self.algorithm.as_deref())?;
+        self.running.follow(algorithms, &name);
         self.delivery.check(&self.running.inputs(&name))?;
         let mut plan = self.running.plan(algorithms, &name)?;
+        let spinner = Spinner::new(&say!("progress-steps", count = Spinner::COUNT));
         plan.scenario.limits.progress = Some(spinner.tally());
         self.delivery.confine(&mut plan.scenario, self.over.is_some())?;
-        Ok((name, plan))
+        Ok((name, plan, spinner))
     }
 
     fn simulate(&self, algorithms: &[Algorithm]) -> Result<Status> {
-        let spinner = Spinner::new("steps");
-        let (name, plan) = self.plan(algorithms, &spinner)?;
+        let (name, plan, spinner) = self.plan(algorithms)?;
         let run = plan.run()?;
         self.delivery.write_files(&run)?;
         drop(spinner);
         let order = match plan.schedule {
-            Some(_) => "along a schedule".to_owned(),
-            None => format!("seed {}", plan.scenario.seed),
+            Some(_) => say!("running-along-schedule"),
+            None => say!("running-with-seed", seed = plan.scenario.seed),
         };
-        let words = [vec!["run".to_owned(), name], self.running.words()].concat();
+        let language = arguments::typed_language(self.lang);
+        let words = [vec!["run".to_owned(), name], self.running.words(), language].concat();
         self.delivery.report(&run, &order, plan.notes, &report::repeat(&output::command(&words)))
     }
 
     fn over_tcp(&self, algorithms: &[Algorithm]) -> Result<Status> {
-        let spinner = Spinner::new("steps");
-        let (_, mut plan) = self.plan(algorithms, &spinner)?;
+        let (_, mut plan, spinner) = self.plan(algorithms)?;
         let run = peer::run(&plan.real_run()?)?;
         drop(spinner);
-        self.delivery.deliver_real(&run, "over TCP", plan.notes)
+        self.delivery.deliver_real(&run, "TCP", plan.notes)
     }
 
     fn over_mpi(&self, algorithms: &[Algorithm]) -> Result<Status> {
-        let (ranks, spinner) = (Ranks::join()?, Spinner::new("steps"));
+        let ranks = Ranks::join()?;
         let planned = self
-            .plan(algorithms, &spinner)
-            .and_then(|(_, mut plan)| Ok((plan.real_run()?, plan.notes)));
-        let Some((real, notes)) = ranks.agree(planned)? else { return Ok(Status::Holds) };
+            .plan(algorithms)
+            .and_then(|(_, mut plan, spinner)| Ok((plan.real_run()?, plan.notes, spinner)));
+        let Some((real, notes, spinner)) = ranks.agree(planned)? else { return Ok(Status::Holds) };
         let mut nodes = MpiRun::new(&ranks, &real.job.task.system, |process| real.node(process));
         if !ranks.is_first() {
             nodes.serve();
@@ -103,6 +108,6 @@ impl Run {
         let run = real.referee(&mut nodes);
         nodes.finish();
         drop(spinner);
-        self.delivery.deliver_real(&run?, "over MPI", notes)
+        self.delivery.deliver_real(&run?, "MPI", notes)
     }
 }

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use itertools::Itertools;
 
 use super::arguments::{self, Limiting, Reading, Setting, Simulating};
 use super::choice::Choice;
 use crate::api::{Algorithm, RealRun, Run};
 use crate::check::Search;
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::grading::archive;
 use crate::model::limits::Limits;
 use crate::model::{Delay, Network, Scenario};
@@ -53,10 +52,10 @@ pub(super) struct Plan {
 impl Plan {
     pub(super) fn real_run(&mut self) -> Result<RealRun> {
         if self.schedule.is_some() {
-            bail!("real processes make their own schedule, and cannot follow one");
+            refuse!("running-real-with-schedule");
         }
         if self.scenario.delay != Delay::default() {
-            self.notes.push("only a simulation uses --delay".to_owned());
+            self.notes.push(say!("running-delay-unused"));
         }
         RealRun::new(&self.algorithm, &self.scenario)
     }
@@ -66,9 +65,7 @@ impl Plan {
         let other =
             schedule.algorithm().filter(|&saved| saved != self.algorithm.spec().origin[0].1);
         self.algorithm.replay(&self.scenario, schedule).map_err(|error| match other {
-            Some(saved) => {
-                error.with_help(format!("the schedule and its options were saved for {saved}"))
-            }
+            Some(saved) => error.with_help(say!("running-saved-for-other", saved)),
             None => error,
         })
     }
@@ -83,9 +80,10 @@ impl Running {
         };
         let schedule = Schedule::read(path)?;
         let name = schedule.algorithm().ok_or_else(|| {
-            let help = "name it before `--schedule FILE`, or begin the file with a line such as `#! algorithm echo`";
-Error::new("the schedule does not name its algorithm").with_help(help).at(path.display())
-})?;
+            Error::new(say!("running-schedule-unnamed"))
+                .with_help(say!("running-schedule-unnamed-help"))
+                .at(path.display())
+        })?;
         let is_listing = name.contains(['/', '\\']) || name.to_lowercase().ends_with(".jeton");
         if !is_listing || Path::new(name).exists() || archive::around(Path::new(name)).is_some() {
             return Ok(name.to_owned());
@@ -95,13 +93,17 @@ Error::new("the schedule does not name its algorithm").with_help(help).at(path.d
         if beside.is_file() {
             return Ok(beside.display().to_string());
         }
-        let places =
-            [name.to_owned(), beside.display().to_string()].into_iter().dedup().join(" or at ");
-        Err(Error::new(format!("the listing that it was saved for is not at {places}"))
-            .with_help(
-                "put the listing beside the schedule, or give its path before `--schedule FILE`",
-            )
-            .at(path.display()))
+        let beside = beside.display().to_string();
+        let message = match beside == name {
+            true => say!("running-listing-missing", name),
+            false => say!("running-listing-missing-twice", name, beside),
+        };
+        Err(Error::new(message).with_help(say!("running-listing-missing-help")).at(path.display()))
+    }
+
+    /// Speaks the language of the listing of this name.
+    pub(super) fn follow(&self, algorithms: &[Algorithm], name: &str) {
+        self.choice.follow(algorithms, name);
     }
 
     pub(super) fn has_program(&self) -> bool {

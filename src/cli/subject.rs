@@ -50,7 +50,11 @@ impl Subject {
     }
 
     pub(super) fn origin(&self, algorithms: &[Algorithm]) -> Result<Origin> {
-        let run = |running: Running, name| Ok(Origin::Run(running.name(name)?, Box::new(running)));
+        let run = |running: Running, name| {
+            let name = running.name(name)?;
+            running.follow(algorithms, &name);
+            Ok(Origin::Run(name, Box::new(running)))
+        };
         let Some(name) = self.name.as_deref() else { return run(self.running.clone(), None) };
         let path = Path::new(name);
         let extension = path.extension().map(|text| text.to_string_lossy().to_lowercase());
@@ -63,10 +67,8 @@ impl Subject {
                 run(self.running.clone(), Some(name))
             }
             _ => match self.running.words().first() {
-                Some(flag) => Err(Error::new(format!("{flag} is for running an algorithm"))
-                    .with_help(format!(
-                        "{name} is read as a record of a run; a listing ends in .jeton"
-                    ))),
+                Some(flag) => Err(Error::new(say!("subject-flag-needs-algorithm", flag))
+                    .with_help(say!("subject-flag-needs-algorithm-help", name))),
                 None => Ok(Origin::File(path.to_owned())),
             },
         }

@@ -15,7 +15,7 @@ pub(super) fn spawn<T: Send + 'static>(
     job: impl FnOnce() -> T + Send + 'static,
 ) -> Result<JoinHandle<T>> {
     let thread = Builder::new().stack_size(STACK_BYTES).spawn(job);
-    thread.map_err(|cause| Error::new(format!("cannot start: {cause}")))
+    thread.map_err(|cause| Error::new(say!("command-cannot-start", cause)))
 }
 
 /// Runs `job` on a thread of its own, and returns its result or the limit that came first.

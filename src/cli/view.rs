@@ -63,11 +63,11 @@ impl View {
         let url = server.url();
         match self.json {
             true => output::json(&json!({ "format": FORMAT, "url": url })),
-            false => output::text(&format!("The viewer is at {url} until you press Ctrl-C.\n")),
+            false => output::text(&(say!("view-address", url) + "\n")),
         }?;
         let opens = !self.no_open && std::io::stdout().is_terminal();
         if opens && open::that_detached(&url).is_err() {
-            output::aside(&report::notes(&["no browser could be opened".to_owned()]));
+            output::aside(&report::notes(&[say!("view-no-browser")]));
         }
         server.serve(watched).map(|()| Status::Holds)
     }

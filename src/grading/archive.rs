@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use zip::ZipArchive;
 
+use super::bilingual::Bilingual;
 use super::entry::{self, Entry, Kind, has_extension, is_litter};
 use crate::error::{Error, Result};
 
@@ -45,10 +46,10 @@ pub(crate) fn listing(zip: &Path, path: &Path) -> Result<String> {
         return Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned());
     }
     let why = whole.files().into_iter().find_map(|entry| match &entry.kind {
-        Kind::Unreadable(why) => Some(why.as_str()),
+        Kind::Unreadable(why) => Some(why.to_string()),
         _ => None,
     });
-    Err(Error::new(why.unwrap_or("the zip holds no such file")).at(path.display()))
+    Err(Error::new(why.unwrap_or_else(|| say!("zip-lacks-file"))).at(path.display()))
 }
 
 struct Unpacker<'a> {
@@ -79,7 +80,7 @@ impl<'a> Unpacker<'a> {
             return Ok(Kind::Other);
         }
         self.members_left = (self.members_left.checked_sub(zip.len() as u64))
-            .ok_or_else(|| io::Error::other("the zip holds too many files"))?;
+            .ok_or_else(|| Bilingual::error(|| say!("zip-too-many-files")))?;
         let (mut members, mut taken) = (Vec::new(), HashSet::new());
         for index in 0..zip.len() {
             let data = zip.by_index_data(index)?;
@@ -95,7 +96,7 @@ impl<'a> Unpacker<'a> {
                 () if self.wanted.is_some_and(|wanted| !wanted.starts_with(&member)) => continue,
                 () if is_folder => Kind::Folder(Vec::new()),
                 () if is_link => Kind::Other,
-                () if is_locked => Kind::unreadable("the zip needs a password"),
+                () if is_locked => Kind::unreadable(phrase!("zip-needs-password")),
                 () => (zip.by_index(index).map_err(io::Error::from))
                     .and_then(|content| self.member(&member, content))
                     .unwrap_or_else(Kind::unreadable),
@@ -118,7 +119,7 @@ impl<'a> Unpacker<'a> {
             return Ok(Kind::of(path, &start));
         }
         if self.depth == MAX_ZIP_DEPTH {
-            return Err(io::Error::other(format!("zips lie more than {MAX_ZIP_DEPTH} deep")));
+            return Err(Bilingual::error(|| say!("zip-too-deep", most = MAX_ZIP_DEPTH)));
         }
         let bytes = self.rest(start, content, MAX_INNER_ZIP_MIB)?;
         // Half of what is left is held back, so that one student's zip cannot use up the limits
@@ -145,8 +146,7 @@ impl<'a> Unpacker<'a> {
         let read = content.take(most + 1).read_to_end(&mut start);
         self.spend(start.len() - before).and(read)?;
         if start.len() as u64 > most {
-            let message = format!("the file is larger than the limit of {max_mib} MiB");
-            return Err(io::Error::other(message));
+            return Err(Bilingual::error(|| say!("zip-member-too-large", max_mib)));
         }
         Ok(start)
     }
@@ -154,7 +154,7 @@ impl<'a> Unpacker<'a> {
     fn spend(&mut self, bytes: usize) -> io::Result<()> {
         self.bytes_left = self.bytes_left.saturating_sub(bytes as u64);
         match self.bytes_left {
-            0 => Err(io::Error::other("the zip is too large once unpacked")),
+            0 => Err(Bilingual::error(|| say!("zip-too-large"))),
             _ => Ok(()),
         }
     }

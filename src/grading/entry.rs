@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::bilingual::Bilingual;
 use crate::model::name::composed;
 
 /// How much of a file is read to tell what it is.
@@ -25,7 +26,7 @@ pub(super) enum Kind {
     /// A page that `--feedback` wrote.
     Feedback,
     /// The file cannot be read, for this reason. It might have been a listing, or held one.
-    Unreadable(String),
+    Unreadable(Bilingual),
     Other,
 }
 
@@ -57,8 +58,7 @@ impl Kind {
     /// The kind of a file that is not a zip, judged from the bytes that [`start`] has read.
     pub(super) fn of(path: &Path, start: &[u8]) -> Self {
         let text = encoding_rs::UTF_8.decode(start).0;
-        let marks = ["To repeat the check: jeton check", "It could not be checked."];
-        if has_extension(path, &["html"]) && marks.iter().any(|mark| text.contains(mark)) {
+        if has_extension(path, &["html"]) && is_feedback(&text) {
             Self::Feedback
         } else if start.len() < START_BYTES as usize && is_only_a_problem(&text) {
             Self::Other
@@ -70,8 +70,14 @@ impl Kind {
     }
 
     pub(super) fn unreadable(cause: impl std::fmt::Display) -> Self {
-        Self::Unreadable(format!("cannot read: {cause}"))
+        Self::Unreadable(Bilingual::new(|| say!("file-unreadable", cause)))
     }
+}
+
+/// Whether `page` has one of the sentences that only a page of feedback has.
+fn is_feedback(page: &str) -> bool {
+    Bilingual::new(|| say!("feedback-repeat", command = "jeton check")).is_in(page)
+        || Bilingual::new(|| say!("feedback-unchecked")).is_in(page)
 }
 
 /// Reads enough of the beginning of a file to tell its kind.

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::api::Check;
-use crate::model::{Channels, Fault};
+use super::remarks::Remarks;
+use crate::api::{Check, Run};
+use crate::model::Channels;
 use crate::problem::Verdict;
-use crate::text;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Grade {
@@ -16,11 +16,12 @@ pub(crate) struct Grade {
     /// The property that is broken, and the case in which it is.
     pub(crate) failure: Option<(String, String)>,
     pub(crate) costs: Option<GradedCosts>,
-    /// A sentence on the violation, the limit or the error, or else remarks on the "holds".
+    /// A sentence on the violation, the limit or the error, or else caveats on the "holds".
     pub(crate) detail: String,
     pub(crate) covered: String,
     /// The properties that are proved for every n.
     pub(crate) proved: Vec<String>,
+    pub(crate) remarks: Remarks,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,34 +36,12 @@ pub(crate) struct GradedCosts {
 impl Grade {
     pub(crate) fn of(check: &Check) -> Self {
         let failure = check.counterexample().zip(check.violation()).map(|(run, violation)| {
-            let system = run.system();
-            let requests = match system.requests {
-                _ if system.is_unbounded() => ", unbounded requests".to_owned(),
-                Some(each) if each > 1 && !system.requesters.is_empty() => {
-                    format!(", {each} requests each")
-                }
-                _ => String::new(),
-            };
-            let faults = Fault::ALL.into_iter().zip(run.summary.faults).filter(|spent| spent.1 > 0);
-            let faults: String =
-                faults.map(|(fault, count)| format!(", {}", fault.counted(count))).collect();
-            let order = (system.channels == Channels::Unordered && !system.timing.is_lockstep())
-                .then_some(", unordered channels");
-            let faults = format!("{}{faults}", order.unwrap_or_default());
-            let case = format!(
-                "{} on {}{requests}{faults}",
-                text::count(run.steps(), "step"),
-                system.network.title()
-            );
-            (check.findings.assertion().unwrap_or(violation.property()).to_owned(), case)
+            (check.findings.assertion().unwrap_or(violation.property()).to_owned(), case(run))
         });
         let detail = match (check.findings.limit, check.violation()) {
             (Some(limit), _) => {
-                format!(
-                    "limit: {}. {}",
-                    limit.name(),
-                    check.findings.growth.as_deref().unwrap_or_default()
-                )
+                let growth = check.findings.growth.as_deref().unwrap_or_default();
+                format!("{}. {growth}", say!("grade-limit", limit = limit.name()))
             }
             (_, Some(violation)) => {
                 let advice =
@@ -74,7 +53,7 @@ impl Grade {
                     .chain(advice)
                     .join(" ")
             }
-            _ => remarks(check),
+            _ => caveats(check),
         };
         let costs = check.costs().map(|costs| GradedCosts {
             min_messages: costs.min_messages(),
@@ -90,21 +69,43 @@ impl Grade {
             detail,
             covered: check.findings.covered(),
             proved: proved.map(|claim| claim.property.clone()).collect(),
+            remarks: Remarks::default(),
         }
     }
 }
 
+/// `clauses` as one sentence.
+pub(crate) fn joined(clauses: impl Iterator<Item = String>) -> String {
+    let clauses = clauses.filter(|clause| !clause.is_empty());
+    clauses.reduce(|first, second| say!("grade-clauses", first, second)).unwrap_or_default()
+}
+
+/// The length of a counterexample, and the case that it needs.
+fn case(run: &Run) -> String {
+    let system = run.system();
+    let length = say!("grade-case", n = run.steps(), network = system.network.title());
+    let requests = match system.requests {
+        _ if system.is_unbounded() => Some(say!("grade-unbounded-requests")),
+        Some(n @ 2..) if !system.requesters.is_empty() => Some(say!("grade-requests-each", n)),
+        _ => None,
+    };
+    let order = (system.channels == Channels::Unordered && !system.timing.is_lockstep())
+        .then(|| say!("grade-unordered-channels"));
+    let faults = run.summary.faults().map(|(fault, count)| fault.counted(count));
+    [length].into_iter().chain(requests).chain(order).chain(faults).join(", ")
+}
+
 /// What a grader should know about an algorithm that holds.
-fn remarks(check: &Check) -> String {
+fn caveats(check: &Check) -> String {
     let textbook = check.findings.textbook().filter(|bounds| {
         check.costs().is_some_and(|costs| !bounds.cover(costs.min_messages(), costs.max_messages()))
     });
-    let cost = textbook.map(|bounds| format!("differs from the textbook: {}", bounds.described));
+    let cost = textbook.map(|bounds| say!("grade-differs-from-textbook", cost = bounds.described));
     let warnings = check
         .warnings()
         .iter()
         .map(|warning| warning.kind())
         .unique()
-        .map(|kind| format!("warning: {kind}"));
-    cost.into_iter().chain(check.notes()).chain(warnings).join("; ")
+        .map(|kind| say!("grade-warning", kind));
+    joined(cost.into_iter().chain(check.notes()).chain(warnings))
 }

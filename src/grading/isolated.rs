@@ -11,11 +11,12 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::{Grade, Submission};
+use super::{Grade, Remarks, Submission};
 use crate::api::Check;
 use crate::error::{Error, Result};
 use crate::model::limits::Progress;
 use crate::problem::Verdict;
+use crate::text::Language;
 use crate::trace::FORMAT;
 
 /// How long past its time limit a check may take to report.
@@ -26,42 +27,50 @@ const GRACE: Duration = Duration::from_secs(10);
 pub(crate) struct Graded {
     pub(crate) grade: Grade,
     pub(crate) report: Json,
+    /// If the check gave no report, and so wrote no page of feedback, what that page should say.
+    pub(crate) excuse: Option<String>,
 }
 
 impl Graded {
-    pub(crate) fn of(check: &Check) -> Result<Self> {
-        Ok(Self { grade: Grade::of(check), report: check.json()? })
+    pub(crate) fn of(check: &Check, remarks: Remarks) -> Result<Self> {
+        let grade = Grade { remarks, ..Grade::of(check) };
+        Ok(Self { grade, report: check.json()?, excuse: None })
     }
 
     fn incomplete(limit: &str) -> Self {
-        let (verdict, detail) = (Some(Verdict::Incomplete), format!("limit: {limit}"));
+        let (verdict, detail) = (Some(Verdict::Incomplete), say!("grade-limit", limit));
         let report = json!({ "format": FORMAT, "verdict": verdict, "limit": limit });
-        Self { grade: Grade { verdict, detail, ..Grade::default() }, report }
+        let excuse = Some(detail.clone());
+        Self { grade: Grade { verdict, detail, ..Grade::default() }, report, excuse }
     }
 
     fn error(error: &str) -> Self {
         let detail = error.lines().next().unwrap_or_default().to_owned();
         let report = json!({ "format": FORMAT, "verdict": "error", "error": error });
-        Self { grade: Grade { detail, ..Grade::default() }, report }
+        Self { grade: Grade { detail, ..Grade::default() }, report, excuse: Some(error.to_owned()) }
     }
 
+    /// The process must have spoken the language that is spoken here.
     fn from_output(output: io::Result<Option<Output>>) -> Self {
         match output {
             Ok(None) => Self::incomplete("time"),
             Ok(Some(output)) => serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
                 match String::from_utf8_lossy(&output.stderr).trim() {
-                    "" => Self::error(&format!("the check ended with {}", output.status)),
-                    stderr => Self::error(stderr.trim_start_matches("error: ")),
+                    "" => Self::error(&say!("grading-check-ended", status = output.status)),
+                    stderr => Self::error(
+                        stderr.trim_start_matches(&say!("command-error-label")).trim_start(),
+                    ),
                 }
             }),
-            Err(cause) => Self::error(&format!("cannot start the check: {cause}")),
+            Err(cause) => Self::error(&say!("grading-cannot-start-one", cause)),
         }
     }
 }
 
 pub(crate) struct Isolation<'a> {
-    /// The command that checks one algorithm, and prints its [`Graded`].
-    pub(crate) command: &'a (dyn Fn(&Path) -> Command + Sync),
+    /// The command that checks one algorithm, and prints its [`Graded`] in this language. If the flag is set, it
+    /// writes the page of feedback too.
+    pub(crate) command: &'a (dyn Fn(&Path, Language, bool) -> Command + Sync),
     /// How many run at once.
     pub(crate) jobs: usize,
     /// The time limit that the command is given.
@@ -73,25 +82,31 @@ impl Isolation<'_> {
     /// The results are in the order of `rows`.
     pub(crate) fn grade(&self, rows: &[Submission], progress: &Progress) -> Result<Vec<Graded>> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs).build();
-        let pool = pool.map_err(|cause| Error::new(format!("cannot start the checks: {cause}")))?;
-        let done = AtomicU64::new(0);
-        let check = |Submission { path: name, error }: &Submission| {
-            let mut graded = if let Some(error) = error {
-                Graded::error(error)
-            } else if self.interrupted.load(Ordering::Relaxed) {
-                Graded::incomplete("interrupted")
-            } else {
-                Graded::from_output(output_within(
-                    &mut (self.command)(name),
-                    self.time.saturating_add(GRACE),
-                ))
-            };
-            graded.grade.file = name.to_string_lossy().into();
+        let pool = pool.map_err(|cause| Error::new(say!("grading-cannot-start", cause)))?;
+        let (done, spoken) = (AtomicU64::new(0), Language::spoken());
+        let check = |row: &Submission| {
+            let mut graded = self.check(row, spoken);
+            // A check words its findings as it goes, so a page in the other language takes a second one.
+            if let Some(other) = row.page.filter(|&page| page != spoken) {
+                graded.excuse = self.check(row, other).excuse;
+            }
+            graded.grade.file = row.path.to_string_lossy().into();
             graded.report["file"] = graded.grade.file.clone().into();
             progress(done.fetch_add(1, Ordering::Relaxed) + 1);
             graded
         };
         Ok(pool.install(|| rows.par_iter().with_max_len(1).map(check).collect()))
+    }
+
+    fn check(&self, row: &Submission, language: Language) -> Graded {
+        language.during(|| match &row.error {
+            Some(error) => Graded::error(&error.to_string()),
+            None if self.interrupted.load(Ordering::Relaxed) => Graded::incomplete("interrupted"),
+            None => {
+                let mut command = (self.command)(&row.path, language, row.page == Some(language));
+                Graded::from_output(output_within(&mut command, self.time.saturating_add(GRACE)))
+            }
+        })
     }
 }
 

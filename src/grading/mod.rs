@@ -3,17 +3,22 @@
 #[cfg(feature = "cli")]
 pub(crate) mod archive;
 #[cfg(feature = "cli")]
+mod bilingual;
+#[cfg(feature = "cli")]
 mod entry;
 mod grade;
 #[cfg(feature = "cli")]
 mod isolated;
+mod pattern;
+mod remarks;
 #[cfg(feature = "cli")]
 mod roll;
 #[cfg(feature = "cli")]
 pub(crate) mod submissions;
 
-pub(crate) use grade::Grade;
+pub(crate) use grade::{Grade, joined};
 #[cfg(feature = "cli")]
 pub(crate) use isolated::{Graded, Isolation};
+pub(crate) use remarks::Remarks;
 #[cfg(feature = "cli")]
 pub(crate) use roll::{Roll, Submission};

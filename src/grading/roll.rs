@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::bilingual::Bilingual;
 use super::entry::{Entry, Kind, has_extension};
 use crate::model::name::composed;
-use crate::text;
+use crate::text::{self, Language};
 
 /// In the names of a Moodle download, this follows the student's name and number.
 const MOODLE: &str = "_assignsubmission_";
@@ -24,7 +25,9 @@ const DATA: [&str; 8] = ["csv", "tsv", "xlsx", "ods", "json", "graphml", "schedu
 pub(crate) struct Submission {
     pub(crate) path: PathBuf,
     /// The reason why there is no listing to check, if there is none.
-    pub(crate) error: Option<String>,
+    pub(crate) error: Option<Bilingual>,
+    /// The language of its page of feedback, if it is to get one.
+    pub(crate) page: Option<Language>,
 }
 
 /// The rows, in the order of their paths.
@@ -49,13 +52,18 @@ pub(super) enum Place {
 impl Roll {
     /// Adds a row for `path`, without looking at what it holds.
     pub(crate) fn add_named(&mut self, path: &Path) {
-        self.submissions.push(Submission { path: path.to_owned(), error: None });
+        self.submissions.push(Submission { path: path.to_owned(), error: None, page: None });
+    }
+
+    /// Adds a row that has nothing to check, for this reason.
+    pub(super) fn add_failed(&mut self, path: &Path, why: Bilingual) {
+        self.submissions.push(Submission { path: path.to_owned(), error: Some(why), page: None });
     }
 
     /// A note that lists the files with no row, in case one of them is all that a student sent.
     pub(crate) fn note(&self) -> Option<String> {
         let paths = text::list(self.passed_over.iter().map(|path| path.display()), 10);
-        (!self.passed_over.is_empty()).then(|| format!("passed over, as no listings: {paths}"))
+        (!self.passed_over.is_empty()).then(|| say!("grading-passed-over", paths))
     }
 
     /// Adds the students of a class, which holds `entries`.
@@ -98,10 +106,7 @@ impl Roll {
                 }
             }
             _ if entry.has_work() => self.add_work(entry),
-            _ => {
-                let error = Some(format!("no listing: {}", found(entry)));
-                self.submissions.push(Submission { path: entry.path.clone(), error });
-            }
+            _ => self.add_failed(&entry.path, Bilingual::new(|| no_listing(entry))),
         }
     }
 
@@ -113,9 +118,7 @@ impl Roll {
         for Entry { path, kind } in entry.files() {
             match kind {
                 Kind::Listing => self.add_named(path),
-                Kind::Unreadable(why) => self
-                    .submissions
-                    .push(Submission { path: path.clone(), error: Some(why.clone()) }),
+                Kind::Unreadable(why) => self.add_failed(path, why.clone()),
                 Kind::Feedback => {}
                 _ => self.passed_over.push(path.clone()),
             }
@@ -177,18 +180,20 @@ fn owner(entry: &Entry) -> Option<String> {
 }
 
 /// Describes what a student sent in place of a listing.
-fn found(entry: &Entry) -> String {
+fn no_listing(entry: &Entry) -> String {
     let name = |file: &Entry| match file.path.strip_prefix(&entry.path) {
         Ok(within) if entry.inside().is_some() => within.display().to_string(),
         _ => file.name().into_owned(),
     };
     match (entry.files().as_slice(), &entry.kind) {
-        ([], Kind::Zip(_)) => "the zip is empty".to_owned(),
+        ([], Kind::Zip(_)) => say!("grading-empty-zip"),
         ([], Kind::Folder(inner)) if let Some(zip) = inner.iter().find(|e| is_zip(e)) => {
-            format!("found {}, which is empty", zip.name())
+            say!("grading-empty-inner-zip", zip = zip.name())
         }
-        ([], _) => "the folder is empty".to_owned(),
-        (files, _) => format!("found {}", text::list(files.iter().map(|file| name(file)), 5)),
+        ([], _) => say!("grading-empty-folder"),
+        (files, _) => {
+            say!("grading-other-files", files = text::list(files.iter().map(|file| name(file)), 5))
+        }
     }
 }
 

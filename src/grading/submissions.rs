@@ -8,8 +8,9 @@ use std::path::{Component, Path, PathBuf};
 use itertools::Itertools;
 
 use super::archive;
+use super::bilingual::Bilingual;
 use super::entry::{self, Entry, Kind, has_extension, is_litter};
-use super::roll::{Place, Roll, Submission};
+use super::roll::{Place, Roll};
 use crate::error::{Error, Result};
 
 const MAX_DEPTH: usize = 64;
@@ -47,7 +48,7 @@ impl Finder {
             }
         }
         if roll.submissions.len() == before && (self.is_alone || !name.exists()) {
-            return Err(Error::new("there is no listing here").at(name.display()));
+            return Err(Error::new(say!("grading-no-listing-here")).at(name.display()));
         }
         Ok(true)
     }
@@ -84,21 +85,17 @@ impl Finder {
             let before = roll.submissions.len();
             own.for_each(|own| roll.add_named(&own.path));
             if roll.submissions.len() == before && entry.inside().is_some() {
-                roll.submissions.push(Submission {
-                    path: entry.path.clone(),
-                    error: Some("there is no program here".to_owned()),
-                });
+                roll.add_failed(&entry.path, Bilingual::new(|| say!("grading-no-program-here")));
             }
         }
         if roll.submissions.len() == before {
-            return Err(Error::new("there is no program here").at(name.display()));
+            return Err(Error::new(say!("grading-no-program-here")).at(name.display()));
         }
         Ok(true)
     }
 
     fn matches(&self, pattern: &str) -> Result<Vec<Entry>> {
-        let unreadable =
-            |cause: &dyn std::fmt::Display| Error::new(format!("cannot read: {cause}"));
+        let unreadable = |cause: &dyn std::fmt::Display| Error::new(say!("file-unreadable", cause));
         let paths = glob::glob(pattern).map_err(|cause| unreadable(&cause))?;
         let paths: Vec<PathBuf> = paths.try_collect().map_err(|cause| unreadable(&cause))?;
         let paths = paths.into_iter().filter(|path| !path.iter().any(|name| name == "__MACOSX"));
@@ -137,7 +134,7 @@ impl Finder {
             return Ok(Kind::Other);
         }
         if depth > MAX_DEPTH {
-            return Err(io::Error::other(format!("folders lie more than {MAX_DEPTH} deep")));
+            return Err(Bilingual::error(|| say!("grading-folders-too-deep", most = MAX_DEPTH)));
         }
         let paths: Vec<PathBuf> = fs::read_dir(path)?.map_ok(|entry| entry.path()).try_collect()?;
         Ok(Kind::Folder(self.entries(paths.into_iter().sorted(), depth + 1)))

@@ -17,6 +17,7 @@ mod declared;
 mod diagnostic;
 mod document;
 mod expression;
+mod fingerprint;
 #[cfg(feature = "cli")]
 mod foreign;
 mod glossary;
@@ -244,6 +245,13 @@ impl Compiled {
     /// The name of each variable, with that of its layer before it if it has one.
     pub(crate) fn variables(&self) -> impl Iterator<Item = &str> {
         self.program.variables.iter().map(|variable| variable.name.as_str())
+    }
+
+    /// A number that its copies share, whatever their names. A skeleton has none, and nor has a program.
+    pub(crate) fn fingerprint(&self) -> Option<u64> {
+        let given = self.problem.declared().map_or(&[][..], |problem| &problem.program.symbols);
+        fingerprint::of(&self.program, &self.spec.optional_actions, given)
+            .filter(|_| !self.is_foreign())
     }
 
     /// Whether it is only the header of a program in another language.

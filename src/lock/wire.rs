@@ -15,7 +15,7 @@ use tokio::net::UnixStream;
 
 use super::protocol::Message;
 use crate::cluster::frame;
-use crate::error::{Result, bail};
+use crate::error::{Error, Result};
 
 /// The version of every message format in this file. Each request from a client begins with it.
 pub(super) const VERSION: u32 = 1;
@@ -24,7 +24,9 @@ const MAX_REPLY_BYTES: usize = 1 << 30;
 
 pub(crate) fn check_name(name: &str) -> Result<()> {
     if name.is_empty() || name.len() > MAX_NAME_BYTES || name.contains(char::is_control) {
-        bail!("a lock's name is 1 to {MAX_NAME_BYTES} bytes, with no control character");
+        return Err(Error::new(format!(
+            "a lock's name is 1 to {MAX_NAME_BYTES} bytes, with no control character"
+        )));
     }
     Ok(())
 }

@@ -5,11 +5,11 @@ use itertools::Itertools;
 use super::wording::style;
 use crate::draw::style::{BAD, STRONG, paint};
 use crate::draw::table;
-use crate::grading::Grade;
+use crate::grading::{Grade, Remarks, joined};
 use crate::problem::Verdict;
 use crate::text::printable;
 
-pub(crate) const COLUMNS: [&str; 10] = [
+pub(crate) const COLUMNS: [&str; 13] = [
     "file",
     "verdict",
     "property",
@@ -20,19 +20,24 @@ pub(crate) const COLUMNS: [&str; 10] = [
     "detail",
     "covered",
     "every_n",
+    Remarks::KEYS[0],
+    Remarks::KEYS[1],
+    Remarks::KEYS[2],
 ];
 
-fn word(grade: &Grade) -> String {
-    grade.verdict.map_or("error".to_owned(), |verdict| verdict.to_string())
+fn detail(grade: &Grade) -> String {
+    grade.detail.trim_end_matches(['.', ' ']).to_owned()
 }
 
 /// The text under each of [`COLUMNS`].
-pub(crate) fn cells(grade: &Grade) -> [String; 10] {
+pub(crate) fn cells(grade: &Grade) -> [String; 13] {
     let costs = grade.costs.as_ref();
     let (property, case) = grade.failure.clone().unwrap_or_default();
+    let [copy_of, same_as, pattern] =
+        grade.remarks.values().map(|value| value.unwrap_or_default().to_owned());
     [
         grade.file.clone(),
-        word(grade),
+        grade.verdict.map_or("error".to_owned(), |verdict| verdict.to_string()),
         property,
         case,
         costs.map(|costs| costs.min_messages.to_string()).unwrap_or_default(),
@@ -40,25 +45,49 @@ pub(crate) fn cells(grade: &Grade) -> [String; 10] {
             .map(|costs| costs.max_messages.map_or("unbounded".to_owned(), |max| max.to_string()))
             .unwrap_or_default(),
         costs.map(|costs| costs.outcomes.clone()).unwrap_or_default(),
-        grade.detail.trim_end_matches(['.', ' ']).to_owned(),
+        detail(grade),
         grade.covered.clone(),
         grade.proved.join("; "),
+        copy_of,
+        same_as,
+        pattern,
     ]
     .map(|cell| printable(&cell).into_owned())
 }
 
-pub(crate) fn table(grades: &[Grade]) -> String {
-    let row = |grade: &Grade| {
-        let [file, word, property, case, least, most, _, detail, _, proved] = cells(grade);
-        let messages = if least == most { least } else { format!("{least} to {most}") };
-        let detail = if property.is_empty() { detail } else { format!("{property}: {case}") };
-        [file, paint(grade.verdict.map_or(BAD, style), word), proved, messages, detail]
+fn word(grade: &Grade) -> String {
+    grade.verdict.map_or(phrase!("grades-error"), Verdict::word).to_string()
+}
+
+fn row(grade: &Grade) -> [String; 5] {
+    let messages =
+        grade.costs.as_ref().map(|costs| match (costs.min_messages, costs.max_messages) {
+            (least, Some(most)) if least == most => least.to_string(),
+            (least, Some(most)) => say!("grades-range", least, most),
+            (least, None) => say!("grades-open-range", least),
+        });
+    let why = match &grade.failure {
+        Some((property, case)) => say!("grades-failure", property, case),
+        None => detail(grade),
     };
+    let why = joined([why].into_iter().chain(grade.remarks.sentences()));
+    let proved = joined(grade.proved.iter().cloned());
+    let [file, proved, why] = [&grade.file, &proved, &why].map(|cell| printable(cell).into_owned());
+    let word = paint(grade.verdict.map_or(BAD, style), word(grade));
+    [file, word, proved, messages.unwrap_or_default(), why]
+}
+
+pub(crate) fn table(grades: &[Grade]) -> String {
     let has_costs = grades.iter().any(|grade| grade.costs.is_some());
-    let heading =
-        ["file", "verdict", "proved for every n", if has_costs { "messages" } else { "" }, "why"]
-            .map(|title| paint(STRONG, title));
-    let rows = [heading].into_iter().chain(grades.iter().map(row));
+    let heading = [
+        say!("grades-file"),
+        say!("grades-verdict"),
+        say!("grades-proved"),
+        if has_costs { say!("grades-messages") } else { String::new() },
+        say!("grades-why"),
+    ];
+    let rows =
+        [heading.map(|title| paint(STRONG, title))].into_iter().chain(grades.iter().map(row));
     let rows = if grades.iter().any(|grade| !grade.proved.is_empty()) {
         table::aligned(rows)
     } else {
@@ -69,6 +98,6 @@ pub(crate) fn table(grades: &[Grade]) -> String {
     let held = grades.iter().filter(|grade| grade.verdict == Some(Verdict::Holds));
     let scopes = held.map(|grade| &grade.covered).unique();
     let scopes: String =
-        scopes.map(|scope| format!("Checked on {}.\n", printable(scope))).collect();
-    format!("{rows}\n{scopes}Verdicts: {counts}.\n")
+        scopes.map(|scope| say!("grades-scope", case = printable(scope)) + "\n").collect();
+    format!("{rows}\n{scopes}{}\n", say!("grades-counts", counts))
 }

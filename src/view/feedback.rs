@@ -4,7 +4,7 @@ use super::checked::plain_report;
 use super::{Scene, offline_page};
 use crate::api::Check;
 use crate::error::Result;
-use crate::text::{self, markup_escaped};
+use crate::text::{self, Language, markup_escaped};
 
 /// `command` repeats the check.
 pub(crate) fn feedback_page(
@@ -13,22 +13,33 @@ pub(crate) fn feedback_page(
     notes: &[String],
     command: &str,
 ) -> Result<String> {
-    let repeat = format!("To repeat the check: {command}");
+    let repeat = say!("feedback-repeat", command);
     let Some((run, violation)) = check.counterexample().zip(check.violation()) else {
         let listing = check.algorithm.text().unwrap_or_default();
         let report = plain_report(check, notes)?;
         return Ok(plain_page(file, &format!("{report}\n{repeat}\n\n{listing}")));
     };
-    let note =
-        format!("Violated on {}. {} {repeat}", check.findings.covered(), violation.message());
-    Ok(offline_page(&Scene::of(run, vec![note])?))
+    let verdict = say!("feedback-violated", case = check.findings.covered());
+    let note = format!("{verdict} {} {repeat}", violation.message());
+    let page = offline_page(&Scene::of(run, vec![note])?);
+    Ok(page.replacen(&opening(Language::English), &opening(Language::spoken()), 1))
+}
+
+/// The page of a submission that has no report, for the reason `why`.
+pub(crate) fn unchecked_page(file: &str, why: &str) -> String {
+    plain_page(file, &format!("{}\n\n{why}", say!("feedback-unchecked")))
+}
+
+fn opening(language: Language) -> String {
+    format!("<html lang=\"{}\">", language.code())
 }
 
 /// A page that shows `body` as it is.
-pub(crate) fn plain_page(file: &str, body: &str) -> String {
+fn plain_page(file: &str, body: &str) -> String {
+    let opening = opening(Language::spoken());
     let [title, body] = [&text::printable(file), body].map(markup_escaped);
     format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<h1>{title}</h1>\n\
+        "<!doctype html>\n{opening}\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<h1>{title}</h1>\n\
          <pre style=\"white-space: pre-wrap\">{body}</pre>\n</html>\n"
     )
 }

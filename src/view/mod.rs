@@ -17,7 +17,7 @@ pub(crate) use handler::Handler;
 pub(crate) use scene::{Scene, confine};
 #[cfg(feature = "cli")]
 pub(crate) use {
-    feedback::{feedback_page, plain_page},
+    feedback::{feedback_page, unchecked_page},
     page::offline_page,
     server::Server,
     watched::{Loaded, Watched},

@@ -103,7 +103,7 @@ fn a_grade_says_what_is_proved() {
     let unknown = GIFT.replace("var has_token = me = 1", "var has_token = me * me = 1");
     let folder = Folder::with(&[("ada.jeton", GIFT), ("bob.jeton", &unknown)]);
     let rows = folder.jeton("check ada.jeton bob.jeton --csv").stdout;
-    let ends = Vec::from_iter(rows.lines().map(|row| row.rsplit(',').next().unwrap()));
+    let ends = Vec::from_iter(rows.lines().map(|row| row.rsplit(',').nth(3).unwrap()));
     assert_eq!(ends, ["every_n", "one holder", ""], "{rows}");
     assert!(folder.jeton("check ada.jeton bob.jeton").stdout.contains("proved for every n"));
 }

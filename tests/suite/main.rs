@@ -72,6 +72,8 @@ mod problems;
 mod programs;
 mod properties;
 #[cfg(feature = "cli")]
+mod remarks;
+#[cfg(feature = "cli")]
 mod reports;
 mod restarts;
 #[cfg(feature = "cli")]

@@ -207,3 +207,87 @@ fn a_link_to_a_student_s_folder_is_followed_and_one_within_it_is_not() {
         assert_eq!(rows(&folder, class), due);
     }
 }
+
+const FRENCH: &[u8] = include_bytes!("../listings/board/permissions.jeton");
+const QUICK: &str = "--like ricart-agrawala --on complete:2 --effort quick";
+
+fn french_class() -> Folder {
+    unpacked(&[
+        ("class/ada.jeton", FRENCH),
+        ("class/bob.zip", &zip(&[("tp.jeton", b"algorithme bob\nsur demande: annoncer dedans")])),
+        ("class/cy.jeton", b"algorithme cy\nsur demande"),
+        ("class/di.jeton", RIGHT),
+        ("class/ed.pdf", PDF),
+    ])
+}
+
+#[test]
+fn each_page_is_in_the_language_of_its_listing_unless_one_is_asked_for() {
+    let folder = french_class();
+    let pages = |options: &str| {
+        let printed = folder.jeton(&format!("check class {QUICK} --feedback class/back {options}"));
+        assert!(printed.code == 2 && !printed.stdout.contains("back"), "{}", printed.stdout);
+        ["ada.jeton", "bob.zip/tp.jeton", "cy.jeton", "di.jeton", "ed.pdf"]
+            .map(|file| folder.read(&format!("class/back/class/{file}.html")))
+    };
+    let is_french = |page: &String| page.contains("<html lang=\"fr\">");
+    for options in ["", "--csv", "--json"] {
+        let all @ [ada, bob, cy, di, ed] = &pages(options);
+        assert_eq!(all.each_ref().map(is_french), [true, true, true, false, true], "{options}");
+        assert!(ada.contains("Pour refaire la vérification") && !ada.contains("--lang"));
+        assert!(bob.contains("Une propriété est violée") && di.contains("To repeat the check"));
+        assert!(cy.contains("n'a pas pu être vérifiée") && !cy.contains("colon"), "{cy}");
+        assert!(ed.contains("pas de listing"));
+    }
+    for (code, in_french) in [("en", false), ("fr", true)] {
+        let all = pages(&format!("--csv --lang {code}"));
+        assert_eq!(all.each_ref().map(is_french), [in_french; 5]);
+        assert!(all[0].contains(&format!("--lang {code}")));
+    }
+}
+
+#[test]
+fn the_teacher_reads_one_language() {
+    let folder = french_class();
+    let printed = |line: &str| folder.jeton(&format!("check {line}")).stdout;
+    for (options, is_french) in [
+        ("", true),
+        ("--lang en", false),
+        ("--csv", false),
+        ("--json", false),
+        ("--csv --lang fr", true),
+    ] {
+        let rows = printed(&format!("class {QUICK} {options}"));
+        for english in ["no listing", "a colon is missing", "it is a copy"] {
+            assert_eq!(rows.contains(english), !is_french, "{rows}");
+        }
+        assert!(!rows.contains("erreur :") && !rows.contains("error: "), "{rows}");
+    }
+    assert!(printed(&format!("class {QUICK} --csv --lang fr")).contains("ada.jeton,holds,"));
+    let half = "class/cy.jeton class/di.jeton --on complete:2 --effort quick";
+    assert!(printed(half).starts_with("  file "));
+    assert!(printed(&format!("{half} --like class/ada.jeton")).starts_with("  fichier "));
+}
+
+#[test]
+fn every_command_follows_its_listing_and_a_printed_one_keeps_the_language_asked_for() {
+    let folder = unpacked(&[("a.jeton", FRENCH), ("wrong.jeton", WRONG)]);
+    assert!(folder.jeton("run a.jeton --save a.schedule").stdout.contains("graine 0"));
+    assert!(folder.jeton("run --schedule a.schedule").stdout.contains("selon un ordonnancement"));
+    for line in [
+        "run a.jeton --save a.jeton",
+        "check a.jeton --save a.jeton",
+        "faults a.jeton --on ring:x",
+        "sweep a.jeton --on ring:x",
+        "view a.schedule --on ring:x",
+        "draw a.jeton -o a.png",
+        "node a.jeton --config none.toml",
+    ] {
+        assert!(folder.jeton(line).stderr.starts_with("erreur : "), "{line}");
+        assert!(folder.jeton(&format!("{line} --lang en")).stderr.starts_with("error: "), "{line}");
+    }
+    let report = folder.jeton("--lang fr check wrong.jeton --on complete:2").stdout;
+    assert!(
+        report.contains("Pour l'enregistrer : jeton check wrong.jeton --on complete:2 --lang fr")
+    );
+}

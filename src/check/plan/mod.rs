@@ -20,6 +20,7 @@ pub(super) mod options;
 mod ranks;
 mod scope;
 pub(super) mod symmetry;
+pub(crate) mod traffic;
 
 use self::checked_prefix::CheckedPrefix;
 use self::definition::Definition;

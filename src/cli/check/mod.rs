@@ -14,17 +14,19 @@ use signal_hook::consts::SIGINT;
 use self::files::Checked;
 pub(super) use self::options::Check;
 use self::plan::{Plan, Subjects};
-use super::Status;
 use super::arguments::{self, agreed};
 use super::output::{self, Spinner};
+use super::{Status, destination};
 use crate::api::{self, Algorithm};
 use crate::error::Result;
-use crate::grading::Graded;
+use crate::grading::{Graded, Remarks};
 use crate::report;
 use crate::runtime::Ranks;
+use crate::text::Language;
 
 impl Check {
     pub(super) fn execute(&self, algorithms: &[Algorithm]) -> Result<Status> {
+        self.grade.into_iter().for_each(Language::impose);
         let (ranks, interrupted) = (self.sharing.ranks()?, interruption());
         let (ranks, nothing_to_say) = (ranks.as_ref(), Ok(Status::Holds));
         let Some(plan) = agreed(ranks, self.plan(algorithms, &interrupted))? else {
@@ -32,7 +34,7 @@ impl Check {
         };
         let plan = match plan {
             Subjects::One(plan) => *plan,
-            Subjects::Several(roll) => return self.several(&roll, ranks, &interrupted),
+            Subjects::Several(roll) => return self.several(algorithms, roll, ranks, &interrupted),
         };
         let (name, focus) = (plan.name, self.focusing.focus(&plan.algorithm)?);
         let Some(mut checked) = self.check(plan, ranks, &interrupted)? else {
@@ -41,24 +43,23 @@ impl Check {
         // The search is over, so from here on one Ctrl-C ends the program.
         interrupted.store(true, Ordering::Relaxed);
         let written = self.write_files(&mut checked);
-        if self.grade {
+        if self.grade.is_some() {
             self.write_feedback(name, &checked)?;
-            output::json(&Graded::of(&checked.check)?)?;
-        } else if self.json {
-            output::aside(&report::notes(
-                &[checked.notes, checked.check.findings.untried_faults()].concat(),
-            ));
-            output::json(&checked.check)?;
-        } else {
-            let report = report::check::report(
-                &checked.check,
-                &checked.notes,
-                &self.next_command(name),
-                &focus,
-            )?;
-            output::text(&(report + &self.advice(name, &checked.check).unwrap_or_default()))?;
+            output::json(&Graded::of(&checked.check, checked.remarks.unwrap_or_default())?)?;
+            return written.map(|()| checked.check.verdict().into());
         }
-        written.map(|()| checked.check.verdict().into())
+        let Checked { check, mut notes, remarks } = checked;
+        notes.extend(remarks.iter().flat_map(Remarks::sentences));
+        if self.json {
+            output::aside(&report::notes(&[notes, check.findings.untried_faults()].concat()));
+            let mut report = check.json()?;
+            remarks.iter().for_each(|remarks| remarks.add_to(&mut report));
+            output::json(&report)?;
+        } else {
+            let report = report::check::report(&check, &notes, &self.next_command(name), &focus)?;
+            output::text(&(report + &self.advice(name, &check).unwrap_or_default()))?;
+        }
+        written.map(|()| check.verdict().into())
     }
 
     /// `None` on any rank but the first.
@@ -68,8 +69,11 @@ impl Check {
         ranks: Option<&Ranks>,
         interrupted: &Arc<AtomicBool>,
     ) -> Result<Option<Checked>> {
-        let Plan { algorithm, mut scenario, search, note, .. } = plan;
-        let spinner = Spinner::new(if self.random.is_some() { "runs" } else { "states visited" });
+        let Plan { name, algorithm, mut scenario, search, note } = plan;
+        let spinner = Spinner::new(&match self.random {
+            Some(_) => say!("progress-runs", count = Spinner::COUNT),
+            None => say!("progress-states", count = Spinner::COUNT),
+        });
         scenario.limits.progress = Some(spinner.tally());
         scenario.limits.interrupted = Some(interrupted.clone());
         let check = match ranks {
@@ -78,13 +82,13 @@ impl Check {
         };
         let Some(check) = check else { return Ok(None) };
         let alone = ranks.filter(|_| !check.findings.can_be_shared());
-        let alone = alone.map(|_| "one search is not shared: only rank 0 has worked".to_owned());
+        let alone = alone.map(|_| say!("checking-not-shared"));
         let unused = self.setting.unused(&algorithm);
         let steps = self
             .limiting
             .max_steps
             .filter(|_| self.random.is_none())
-            .map(|_| "only --random uses --max-steps; see --max-states".to_owned());
+            .map(|_| say!("checking-max-steps-unused"));
         let notes = note
             .into_iter()
             .chain(alone)
@@ -92,7 +96,13 @@ impl Check {
             .chain(steps)
             .chain(check.findings.remarks())
             .collect();
-        Ok(Some(Checked { check, notes }))
+        let is_submission = match &self.choice.like {
+            // The model may lie among the submissions, and is no copy of itself.
+            Some(model) => !destination::is_same(Path::new(model), Path::new(name)),
+            None => self.grade.is_some(),
+        };
+        let remarks = is_submission.then(|| Remarks::of(&check, &scenario));
+        Ok(Some(Checked { check, notes, remarks }))
     }
 
     /// Suggests a second request, since one request never meets the state that an earlier entry leaves.
@@ -105,7 +115,8 @@ impl Check {
             vec!["--requests".to_owned(), "2".to_owned()],
         ];
         is_shallow.then(|| {
-            format!("\nMany mistakes need a second request: {}\n", output::command(&words.concat()))
+            let command = output::command(&words.concat());
+            format!("\n{}\n", say!("checking-try-second-request", command))
         })
     }
 
@@ -116,12 +127,13 @@ impl Check {
                 &[
                     vec!["run".to_owned(), name.to_owned()],
                     arguments::typed([("exec", &self.choice.exec), ("schedule", &Some(file))]),
+                    arguments::typed_language(self.lang),
                 ]
                 .concat(),
             )
         };
         if let Some(saved) = &self.save {
-            return format!("To replay it: {}", replay(saved.display().to_string()));
+            return say!("checking-how-to-replay", command = replay(saved.display().to_string()));
         }
         let file = Path::new(if name.is_empty() { "counterexample" } else { name })
             .with_extension("schedule")
@@ -132,7 +144,7 @@ impl Check {
             self.words(),
             arguments::typed([("save", &file)]),
         ];
-        format!("To save it: {}", output::command(&words.concat()))
+        say!("checking-how-to-save", command = output::command(&words.concat()))
     }
 }
 

@@ -8,6 +8,7 @@ use crate::check::Effort;
 use crate::cli::arguments::{self, Limiting, Reading, Setting, Sharing, count};
 use crate::cli::choice::Choice;
 use crate::cli::focusing::Focusing;
+use crate::text::Language;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -96,9 +97,12 @@ pub(in crate::cli) struct Check {
     #[arg(long, conflicts_with = "json")]
     pub(super) csv: bool,
 
-    /// Print the grade and the report, for the check of several algorithms that started this one
-    #[arg(long, hide = true)]
-    pub(super) grade: bool,
+    /// Print the grade and the report in this language, for the check of several algorithms that started this one
+    #[arg(long, hide = true, value_name = "LANG")]
+    pub(super) grade: Option<Language>,
+
+    #[arg(from_global)]
+    pub(super) lang: Option<Language>,
 
     #[command(flatten)]
     pub(super) sharing: Sharing,
@@ -121,7 +125,7 @@ pub(in crate::cli) struct Check {
 }
 
 impl Check {
-    /// The options that say what is checked, as they would be typed.
+    /// The options that say what is checked and in which language, as they would be typed.
     pub(super) fn words(&self) -> Vec<String> {
         let random = self.random.map(|runs| runs.to_string());
         let network = arguments::typed([("on", &self.on)]);
@@ -135,6 +139,7 @@ impl Check {
                 ("effort", &self.effort.map(|effort| effort.to_string())),
                 ("backlog", &self.backlog.map(|most| most.to_string())),
             ]),
+            arguments::typed_language(self.lang),
         ]
         .concat()
     }

@@ -9,7 +9,7 @@ use crate::api::Algorithm;
 use crate::check::{Family, Search};
 use crate::cli::choice::{Choice, PLACE};
 use crate::cli::{draw, output};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::grading::Roll;
 use crate::grading::submissions::Finder;
 use crate::model::Scenario;
@@ -35,6 +35,8 @@ impl Check {
         algorithms: &[Algorithm],
         interrupted: &Arc<AtomicBool>,
     ) -> Result<Subjects<'_>> {
+        let only = if let [only] = &self.algorithms[..] { only.to_str() } else { None };
+        self.choice.follow(algorithms, only.unwrap_or_default());
         let outputs = [
             ("--save", &self.save),
             ("--trace", &self.trace),
@@ -50,13 +52,13 @@ impl Check {
         output::check_distinct(&inputs, &outputs)?;
         self.draw.as_deref().map(draw::check_format).transpose()?;
         let (mut roll, mut wants_rows) =
-            (Roll::default(), self.csv || self.feedback.is_some() && !self.grade);
+            (Roll::default(), self.csv || self.feedback.is_some() && self.grade.is_none());
         let finder = Finder::new(self.feedback.as_deref(), self.algorithms.len() == 1);
         for name in &self.algorithms {
             let is_known =
                 name.to_str().is_some_and(|name| Algorithm::find(algorithms, name).is_ok());
             let found = match &self.choice.exec {
-                _ if self.grade => false,
+                _ if self.grade.is_some() => false,
                 Some(command) if !command.contains(PLACE) => false,
                 Some(command) => {
                     finder.add_programs(name, command.contains(&format!("{PLACE}/")), &mut roll)?
@@ -70,24 +72,26 @@ impl Check {
             }
         }
         if self.algorithms.is_empty() && wants_rows {
-            bail!("--csv and --feedback take files; write {PLACE} in the command where each goes");
+            refuse!("checking-rows-need-files", place = PLACE);
         }
         let (names @ ([] | [_]), false) = (self.algorithms.as_slice(), wants_rows) else {
             if let Some((flag, _)) = outputs.iter().find(|(_, path)| path.is_some()) {
-                bail!("{flag} writes one file, so it takes one algorithm, and no --csv");
+                refuse!("checking-flag-takes-one", flag);
             }
             if roll.submissions.is_empty() {
-                bail!("there is no listing in these folders");
+                refuse!("checking-no-listing");
             }
             return self.choice.model(algorithms).map(|_| Subjects::Several(roll));
         };
         let unreadable = |name: &PathBuf| {
-            Error::new("the file's name is not UTF-8").with_help("rename it").at(name.display())
+            Error::new(say!("checking-name-not-unicode"))
+                .with_help(say!("checking-name-not-unicode-help"))
+                .at(name.display())
         };
         let name =
             names.first().map_or(Ok(""), |name| name.to_str().ok_or_else(|| unreadable(name)))?;
         let limits = Limits { interrupted: Some(interrupted.clone()), ..self.limiting.limits() };
-        let algorithm = Choice { is_quiet: self.grade, ..self.choice.clone() }
+        let algorithm = Choice { is_quiet: self.grade.is_some(), ..self.choice.clone() }
             .algorithm(algorithms, name, &limits)?;
         self.plan_one(name, algorithm).map(|plan| Subjects::One(plan.into()))
     }

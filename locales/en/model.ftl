@@ -159,7 +159,6 @@ remark-timer-set = { $name } set to { $delay_ticks }
 remark-timer-cancelled = { $name } cancelled
 unnamed-timer = timer
 unnamed-action = action { $action }
-value-not-serialisable = (cannot be serialised)
 
 ## How code fails. Each ends a sentence whose subject may have either gender.
 

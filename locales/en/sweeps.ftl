@@ -36,7 +36,6 @@ sweep-most = most
 sweep-column-messages = messages
 sweep-column-textbook = textbook
 sweep-column-bits = bits
-sweep-time-unit = { $unit }
 sweep-series-per-entry = { $series }, per entry
 sweep-series-with-textbook = { $series }; textbook: { $formula }
 sweep-on-average = on average { $formula }
@@ -53,7 +52,6 @@ sweep-failed-runs = { $series }: { $verdict } in { n-runs }.
 sweep-verdict-in-all = { $verdict } in { n-runs }
 sweep-verdict-in-some = { $verdict } in { NUMBER($failed) } of { n-runs }
 sweep-figures-leave-out = The figures leave out { n-runs }.
-sweep-verdict = Verdict:
 
 ## Plots
 

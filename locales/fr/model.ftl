@@ -171,7 +171,6 @@ remark-timer-set = { $name } armée à { $delay_ticks }
 remark-timer-cancelled = { $name } annulée
 unnamed-timer = minuterie
 unnamed-action = action { $action }
-value-not-serialisable = (impossible à sérialiser)
 
 ## How code fails. Each ends a sentence whose subject may have either gender.
 

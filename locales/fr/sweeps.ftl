@@ -41,11 +41,6 @@ sweep-most = max
 sweep-column-messages = messages
 sweep-column-textbook = cours
 sweep-column-bits = bits
-sweep-time-unit = { $unit ->
-    [depth] profondeur
-    [rounds] rondes
-   *[steps] pas
-}
 sweep-series-per-entry = { $series }, par entrée
 sweep-series-with-textbook = { $series } ; cours : { $formula }
 sweep-on-average = en moyenne { $formula }
@@ -68,7 +63,6 @@ sweep-verdict-in-some = { $verdict } dans { NUMBER($failed) } { NUMBER($failed) 
    *[other] exécutions
 } sur { NUMBER($n) }
 sweep-figures-leave-out = Les chiffres laissent de côté { n-runs }.
-sweep-verdict = Verdict :
 
 ## Plots
 

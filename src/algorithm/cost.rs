@@ -36,7 +36,7 @@ const INPUT_LETTERS: [char; 3] = ['t', 'b', 'o'];
 pub struct Cost {
     least: String,
     most: Option<String>,
-    per_entry: bool,
+    pub(crate) per_entry: bool,
     /// Whether each entry costs exactly one of the two bounds, and never a number in between.
     extremes_only: bool,
     /// What kind of figure it is, such as a worst case, an average or the paper's bound.
@@ -58,6 +58,9 @@ pub(crate) struct Bounds {
     /// The same for a person.
     #[serde(skip)]
     pub(crate) described: String,
+    /// Whether the formula counts the messages of one entry. The bounds are always for a whole run.
+    #[serde(skip)]
+    pub(crate) per_entry: bool,
     pub(crate) min: u64,
     pub(crate) max: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -170,6 +173,7 @@ impl Cost {
                 .collect(),
             formula: self.to_string(),
             described: self.described(),
+            per_entry: self.per_entry,
             remark: self.remark.map(|remark| remark.to_string()),
             min: total(&self.least)?.ceil() as u64,
             max: self.most.as_ref().map(total).transpose()?.map(|most| most as u64),

@@ -11,8 +11,8 @@ use super::catalogue::{ENTRIES, Entry};
 use super::engines::{self, Engines};
 use crate::algorithm::{Assumption, Cost, Spec};
 use crate::check::plan::definition::Definition;
-use crate::error::{Error, Result, bail};
-use crate::model::{Init, Process, Scenario, name};
+use crate::error::{Error, Result, refuse};
+use crate::model::{Init, Process, Scenario, name, options};
 use crate::problem::Problem;
 use crate::simulate::{Job, Offer};
 use crate::text;
@@ -141,10 +141,11 @@ impl Algorithm {
                 .cloned()
                 .unwrap_or_else(|| Self::of_entry(&ENTRIES[at - own.len()])));
         }
+        let message = |name: &str| say!("no-such-algorithm", name);
         // An alias is suggested only as a near match, so that the full list names each algorithm once.
         Err(match text::nearest(name, &names.concat()) {
-            Some(near) => Error::unknown("algorithm", name, [near]),
-            None => Error::unknown("algorithm", name, names.iter().map(|names| &names[0]).unique()),
+            Some(near) => options::unknown(message, name, [near]),
+            None => options::unknown(message, name, names.iter().map(|names| &names[0]).unique()),
         })
     }
 
@@ -182,10 +183,10 @@ impl Algorithm {
                 Arc::make_mut(&mut source).settings.push((parameter.to_owned(), value.to_owned()));
                 return source.compile();
             }
-            None if parameters.is_empty() => bail!("{algorithm} has no parameters"),
+            None if parameters.is_empty() => refuse!("algorithm-without-parameters", algorithm),
             None => {
-                return Err(Error::unknown(
-                    "parameter",
+                return Err(options::unknown(
+                    |name| say!("no-such-parameter-to-set", name),
                     parameter,
                     parameters.iter().map(|known| &known.0),
                 ));

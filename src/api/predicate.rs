@@ -83,7 +83,7 @@ impl Predicate {
         let counted = state.system.network.processes().filter(|&p| !state.excused.contains(p));
         let all: Vec<_> = counted.map(|process| (process, (state.process)(process))).collect();
         catching_panics(|| test(&all)).map_err(|failure| {
-            self.property.broken(format!("The property \"{}\" {failure}.", self.property.name))
+            self.property.broken(say!("predicate-failed", name = self.property.name, failure))
         })
     }
 }
@@ -108,9 +108,9 @@ impl OwnProperties for Predicate {
         }
         let name = &self.property.name;
         Err(self.property.broken(match moment {
-            Moment::Always => format!("The invariant \"{name}\" is false."),
-            Moment::Finally => format!("Nothing more can happen, and \"{name}\" is false."),
-            _ => format!("The property \"{name}\" never comes to stay true."),
+            Moment::Always => say!("predicate-invariant-false", name),
+            Moment::Finally => say!("predicate-finally-false", name),
+            _ => say!("predicate-eventually-false", name),
         }))
     }
 
@@ -124,10 +124,7 @@ impl OwnProperties for Predicate {
     }
 
     fn unanswered(&self, _: &System) -> Vec<Violation> {
-        let sentence = format!(
-            "The property \"{}\" is false: its trigger comes true, and its answer never follows.",
-            self.property.name
-        );
+        let sentence = say!("predicate-response-false", name = self.property.name);
         self.trigger.iter().map(|_| self.property.broken(&sentence)).collect()
     }
 }

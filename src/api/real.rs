@@ -20,28 +20,23 @@ impl RealRun {
     pub(crate) fn new(algorithm: &Algorithm, scenario: &Scenario) -> Result<Self> {
         let mut job = algorithm.job(scenario)?;
         if job.task.system.timing.daemon().is_some() {
-            return Err(Error::new(
-                "shared state cannot run on real machines: no process can read another's variables",
-            )
-            .with_help(
-                "simulate it, or send the variables, as `dijkstra-ring` does over registers",
-            ));
+            return Err(Error::new(say!("real-run-of-shared-state"))
+                .with_help(say!("real-run-of-shared-state-help")));
         } else if algorithm.is_foreign() {
-            return Err(Error::new("a program of --exec is only simulated and checked")
-                .with_help("leave out --over"));
+            return Err(Error::new(say!("real-run-of-program"))
+                .with_help(say!("leave-out-option", option = "over")));
         } else if job.task.system.most_liars() > 0 {
-            return Err(Error::new(
-                "a real run can have no liars, since every member runs the algorithm",
-            )
-            .with_help("leave out --liars and --lying"));
+            return Err(
+                Error::new(say!("real-run-with-liars")).with_help(say!("real-run-with-liars-help"))
+            );
         }
         if job.task.system.has_patient_timers() {
             // No real process can know that no message is in flight, so real timers go by the clock.
             job = algorithm.job(&scenario.clone().timers(Timers::Any))?;
         }
         if scenario.faults.are_simulated() {
-            return Err(Error::new("only a simulated run can be given faults")
-                .with_help("leave out --lose, --duplicate and --crash"));
+            return Err(Error::new(say!("real-run-with-faults"))
+                .with_help(say!("real-run-with-faults-help")));
         }
         job.check_bounded()?;
         job.scenario.limits.steps.get_or_insert(MAX_STEPS);

@@ -5,13 +5,13 @@ use std::io::Write;
 use super::Algorithm;
 use super::writing_budget::Budget;
 use crate::algorithm::Bounds;
-use crate::error::{Error, Result, cannot_write};
+use crate::error::{Error, Result, cannot_write, refuse};
 use crate::model::limits::Limits;
 use crate::model::step::not_deterministic;
 use crate::model::{Scenario, System};
 use crate::problem::{Outcome, Verdict, Violation};
 use crate::simulate::{Ending, Job, Offer, Summary};
-use crate::text::{self, Phrase};
+use crate::text::Phrase;
 use crate::trace::schedule::ScheduleWriter;
 use crate::trace::{Capped, History, MAX_MIB, Observer, Schedule};
 
@@ -49,13 +49,8 @@ impl Algorithm {
         if let Some(fault) = scenario.faults.unspent_in_a_run() {
             // Any other flaw of the scenario is reported first.
             self.job(scenario)?;
-            return Err(Error::new(format!(
-                "only a check spends the budget of `{}`",
-                fault.option()
-            ))
-            .with_help(
-                "call `check`, or give the run its faults with `lose`, `duplicate` and `crash`",
-            ));
+            return Err(Error::new(say!("budget-in-run", option = fault.option()))
+                .with_help(say!("budget-in-run-help")));
         }
         self.simulate(scenario)
     }
@@ -182,7 +177,7 @@ impl Run {
         let budget = Budget::for_writing(&self.trace_limits, &output);
         let written = self.write_steps(&mut output, &budget);
         let refusal = output.refusal("schedule");
-        refusal.map_or(written, |error| Err(error.with_help("stop sooner with --max-steps")))
+        refusal.map_or(written, |error| Err(error.with_help(say!("long-schedule-help"))))
     }
 
     fn write_steps(&self, output: &mut dyn Write, budget: &Budget) -> Result<()> {
@@ -252,14 +247,11 @@ impl Run {
         let mut notes = self.algorithm.definition.notes(&self.job);
         notes.extend(self.summary.caveat.clone());
         if self.summary.ending == Ending::Finished && self.summary.undelivered > 0 {
-            notes.push(format!(
-                "{} never accepted",
-                text::count(self.summary.undelivered, "message")
-            ));
+            notes.push(say!("note-never-accepted", n = self.summary.undelivered));
         }
         let is_scheduled = self.followed.is_some() && !self.is_real;
         if !is_scheduled && self.system().faults.unspent_in_a_run().is_some() {
-            notes.push("only a check spends a budget of faults; a run takes --lose, --duplicate and --crash".to_owned());
+            notes.push(say!("note-budget-unspent"));
         }
         notes
     }
@@ -279,7 +271,7 @@ impl Run {
         budget.check(again.limit())?;
         if let Some(overrun) = again.overrun.as_ref().filter(|_| self.summary.overrun.is_none()) {
             // A twin has no limit on one step, so it may have gone further than its listing can.
-            return Err(Error::new(format!("the run cannot be written down. {overrun}")));
+            refuse!("run-not-writable", overrun);
         }
         if limited && matches!(again.ending, Ending::Limit(_) | Ending::Paused) {
             again.ending = self.summary.ending.clone();
@@ -287,9 +279,6 @@ impl Run {
         if again == self.summary {
             return Ok(());
         }
-        Err(not_deterministic(&format!(
-            "{} ran differently the second time",
-            self.algorithm.name()
-        )))
+        Err(not_deterministic(&say!("run-not-repeatable", algorithm = self.algorithm.name())))
     }
 }

@@ -8,7 +8,6 @@ use super::Run;
 use super::writing_budget::Budget;
 use crate::error::{Error, Result, cannot_write};
 use crate::problem::Property;
-use crate::text;
 use crate::trace::{
     Capped, JsonLines, MAX_MIB, MAX_TRACED_PROCESSES, Recorder, Recording, Sink, TraceWriter,
     VerdictLine,
@@ -30,20 +29,18 @@ impl Run {
         let repeated = self.write_into(&mut lines, &budget);
         // A write that fails stops the run, so its error is the cause.
         let written = lines.finish().map_err(cannot_write).and(repeated);
-        output.refusal("trace").map_or(written, |error| {
-            Err(error.with_help("save the schedule instead, or stop sooner with --max-steps"))
-        })
+        output
+            .refusal("trace")
+            .map_or(written, |error| Err(error.with_help(say!("long-trace-help"))))
     }
 
     pub(crate) fn check_traceable(processes: usize) -> Result<()> {
         if processes <= MAX_TRACED_PROCESSES {
             return Ok(());
         }
-        let most = text::count(MAX_TRACED_PROCESSES, "process");
-        Err(Error::new(format!(
-            "a trace holds a vector clock at every step, and is limited to {most}"
-        ))
-        .with_help("save the schedule instead"))
+
+        Err(Error::new(say!("too-wide-to-trace", n = MAX_TRACED_PROCESSES))
+            .with_help(say!("too-wide-to-trace-help")))
     }
 
     /// The recording that writing the trace and reading it back would give.

@@ -133,8 +133,8 @@ impl Costs {
     pub(crate) fn messages(&self) -> String {
         match self.most {
             Some(most) if most == self.least => grouped(most),
-            Some(most) => format!("{} to {}", grouped(self.least), grouped(most)),
-            None => format!("{} or more, without bound", grouped(self.least)),
+            Some(most) => say!("range-between", least = grouped(self.least), most = grouped(most)),
+            None => say!("range-without-bound", least = grouped(self.least)),
         }
     }
 

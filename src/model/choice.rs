@@ -18,9 +18,6 @@ pub(crate) trait Chooser {
     }
 }
 
-/// The text of the failure of a step that makes too many choices.
-pub(crate) const OVERRUN: &str = "made too many choices";
-
 /// The options of one choice. They are only displayed if the chooser asks.
 pub(crate) trait Options {
     fn count(&self) -> usize;

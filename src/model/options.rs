@@ -37,9 +37,16 @@ pub enum Load {
 /// `$unknown` gives the message for any other word.
 macro_rules! words {
     ($type:ty, $unknown:expr, $($variant:ident = $word:literal),+) => {
+        impl $type {
+            /// The word that stands for it in an option, or in an English listing.
+            pub(crate) fn key(self) -> &'static str {
+                match self { $(Self::$variant => $word),+ }
+            }
+        }
+
         impl ::std::fmt::Display for $type {
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
-                f.pad(match self { $(Self::$variant => $word),+ })
+                f.pad(self.key())
             }
         }
 

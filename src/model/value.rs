@@ -65,7 +65,8 @@ impl Value {
     pub(crate) fn of(value: &(impl Serialize + ?Sized)) -> Self {
         match visit::visit(value, Assembler::default()) {
             (Assembler { result: Some(value), .. }, true) => value,
-            _ => Self::Text(say!("value-not-serialisable")),
+            // This text enters digests and traces, so it is the same in every language.
+            _ => Self::Text("(cannot be serialised)".to_owned()),
         }
     }
 

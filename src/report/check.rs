@@ -11,7 +11,7 @@ use crate::draw::{final_states, operations, table};
 use crate::error::Result;
 use crate::model::limits::Limit;
 use crate::problem::{LINEARIZABLE, NO_ERROR, Property, Verdict};
-use crate::text::{count, grouped, printable};
+use crate::text::{grouped, printable};
 
 /// The longest counterexample that is drawn.
 const MAX_STEPS: u64 = 400;
@@ -49,40 +49,50 @@ fn heading(check: &Check) -> String {
     let (name, system) = (check.algorithm.name(), check.findings.system());
     let subject = match check.findings.search.family {
         Some(family) => {
-            let title = paint(STRONG, printable(&format!("{name} on {}", family.title())));
-            format!("{title}: {}, {}", count(check.findings.networks, "network"), system.medium())
+            let title = wording::title(name, &family.title());
+            say!(
+                "report-subject-family",
+                title,
+                n = check.findings.networks,
+                medium = system.medium()
+            )
         }
         None => wording::subject(name, system),
     };
     format!("{subject}{}\n", check.findings.conditions())
 }
 
-fn verdicts(check: &Check) -> String {
-    let states = count(check.states(), "state");
-    let cases = if check.findings.cases > 1 {
-        format!(" of {}", count(check.findings.cases, "case"))
-    } else {
-        String::new()
-    };
-    let scope = match check.findings.limit {
-        None if check.verdict() == Verdict::Holds => {
-            let scope = if check.findings.ladder.rungs.is_empty() || check.findings.cases > 1 {
-                cases
-            } else {
-                " of this case".to_owned()
-            };
-            format!(" on every schedule{scope} ({states})")
-        }
-        None => String::new(),
-        Some(Limit::Runs(runs)) => {
-            format!(
-                ". Nothing broke in {}{cases}, which proves nothing of the others.",
-                count(runs, "random schedule")
-            )
-        }
-        Some(limit) => format!(", after {states}{cases}. {}", wording::stopped("search", limit)),
-    };
+/// The verdict, and how much it covers.
+fn verdict(check: &Check) -> String {
     let verdict = paint(wording::style(check.verdict()), check.verdict().word());
+    let (states, n) = (say!("n-states", n = check.states()), check.findings.cases);
+    match check.findings.limit {
+        None if check.verdict() != Verdict::Holds => verdict,
+        None if n > 1 => say!("verdict-on-several-cases", verdict, n, states),
+        None if check.findings.ladder.rungs.is_empty() => {
+            say!("verdict-on-every-schedule", verdict, states)
+        }
+        None => say!("verdict-on-this-case", verdict, states),
+        Some(Limit::Runs(runs)) => {
+            let schedules = say!("n-random-schedules", n = runs);
+            if n > 1 {
+                say!("verdict-after-random-runs-of-cases", verdict, schedules, n)
+            } else {
+                say!("verdict-after-random-runs", verdict, schedules)
+            }
+        }
+        Some(limit) => {
+            let stopped = wording::stopped("search", limit);
+            if n > 1 {
+                say!("verdict-after-states-of-cases", verdict, states, n, stopped)
+            } else {
+                say!("verdict-after-states", verdict, states, stopped)
+            }
+        }
+    }
+}
+
+fn verdicts(check: &Check) -> String {
     let assertion = check.findings.assertion().map(|words| Property {
         name: printable(words).into_owned().into(),
         description: say!("demands-assertion").into(),
@@ -109,20 +119,21 @@ fn verdicts(check: &Check) -> String {
         .map(|line| format!("  {line}\n"))
         .collect();
     format!(
-        "{} {verdict}{scope}\n{bounds}{rows}{}",
-        paint(STRONG, "Verdict:"),
+        "{} {}\n{bounds}{rows}{}",
+        paint(STRONG, say!("verdict-title")),
+        verdict(check),
         growth.unwrap_or_default()
     )
 }
 
 /// The case and the length of a counterexample, in a few words.
 fn case(check: &Check, run: &Run) -> String {
-    let (system, mut case) = (run.system(), count(run.steps(), "step"));
+    let (system, mut case) = (run.system(), say!("n-steps", n = run.steps()));
     if check.findings.search.family.is_some() {
-        case += &format!(" on {}", system.network.title());
+        case = say!("report-steps-on", steps = case, network = system.network.title());
     }
     if check.findings.search.all_ids {
-        case += &format!(", with ids {}", check.findings.job.scenario.ids);
+        case = say!("report-case-with-ids", case, ids = check.findings.job.scenario.ids);
     }
     case
 }
@@ -134,9 +145,9 @@ fn counterexample(check: &Check, run: &Run, focus: &Focus) -> Result<Vec<String>
         steps if steps <= MAX_STEPS && diagram::fits(&history) => {
             diagram(system, &history, false, Some(focus))
         }
-        _ => format!("  {}\n", paint(FAINT, "too large to draw; --save writes its steps")),
+        _ => format!("  {}\n", paint(FAINT, say!("report-run-too-large"))),
     };
-    let title = format!("{} {}\n", paint(STRONG, "Counterexample:"), case(check, run));
+    let title = format!("{} {}\n", paint(STRONG, say!("report-counterexample")), case(check, run));
     let is_history = check.findings.job.properties.contains(&LINEARIZABLE)
         && run.violation().is_some_and(|violation| violation.property() == LINEARIZABLE.name);
     let intervals = is_history.then(|| operations::intervals(system, &history.events));
@@ -158,43 +169,47 @@ fn exact_costs(check: &Check) -> Option<String> {
         rows.extend(
             findings
                 .expected_messages
-                .map(|messages| ["messages".to_owned(), range(messages), remark]),
+                .map(|messages| [say!("report-messages"), range(messages), remark]),
         );
     } else if let Some(costs) = costs {
         let beside = findings.textbook().map(|bounds| {
             wording::textbook(&bounds, bounds.cover(costs.min_messages(), costs.max_messages()))
         });
-        let formula =
-            || check.algorithm.cost().map(|cost| format!("textbook: {}", cost.with_remark()));
+        let formula = || {
+            check
+                .algorithm
+                .cost()
+                .map(|cost| format!("{} {}", say!("report-textbook"), cost.with_remark()))
+        };
 
         rows.push([
-            "messages".to_owned(),
+            say!("report-messages"),
             costs.messages(),
             beside.or_else(formula).unwrap_or_default(),
         ]);
     }
     if let (Time::Known(time), Verdict::Holds) = (findings.time, check.verdict()) {
         rows.push([
-            findings.job.unit().to_owned(),
+            say!("time-unit", unit = findings.job.unit()),
             range(time),
             paint(FAINT, wording::time(&findings.job)),
         ]);
     }
     let kind = findings.job.task.problem.outcomes;
     if let Some((costs, kind)) = check.costs().zip(kind) {
-        let scope = if findings.cases > 1 { ", at most, in one case" } else { "" };
-        rows.push([
-            "outcomes".to_owned(),
-            grouped(costs.outcomes()),
-            paint(FAINT, format!("{kind}{scope}")),
-        ]);
+        let meaning = if findings.cases > 1 {
+            say!("report-outcomes-in-one-case", kind)
+        } else {
+            kind.to_string()
+        };
+        rows.push([say!("report-outcomes"), grouped(costs.outcomes()), paint(FAINT, meaning)]);
     }
     let title = match () {
         () if findings.system().has_coins => {
-            "Expected cost, from the best scheduler and first state to the worst"
+            say!("report-expected-cost")
         }
-        () if findings.job.stabilises() => "Cost over all runs, from any first state",
-        () => "Cost over all complete runs",
+        () if findings.job.stabilises() => say!("report-cost-from-any-state"),
+        () => say!("report-cost-of-complete-runs"),
     };
     (!rows.is_empty()).then(|| format!("{}\n{}", paint(STRONG, title), table::aligned(rows)))
 }
@@ -205,14 +220,14 @@ fn chances(check: &Check) -> Option<String> {
         .chances()
         .into_iter()
         .map(|(name, chance)| [printable(&name).into_owned(), range(chance)]);
-    let title = paint(STRONG, "Chances in the first case, from the worst scheduler to the best");
+    let title = paint(STRONG, say!("report-chances"));
     (rows.len() > 0).then(|| format!("{title}\n{}", table::aligned(rows)))
 }
 
 fn range(values: Extremes) -> String {
     match values.rounded() {
         (least, Some(most)) if least == most => grouped(most),
-        (least, Some(most)) => format!("{} to {}", grouped(least), grouped(most)),
-        (least, None) => format!("{} or more, without bound", grouped(least)),
+        (least, Some(most)) => say!("range-between", least = grouped(least), most = grouped(most)),
+        (least, None) => say!("range-without-bound", least = grouped(least)),
     }
 }

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::wording::clauses;
 use crate::check::plan::further_cases::{Ladder, Networks, Rung};
-use crate::draw::style::{FAINT, STRONG, UNSURE, paint};
+use crate::draw::style::{FAINT, STRONG, UNSURE, paint, width};
 use crate::draw::table;
 use crate::problem::Verdict;
 use crate::text;
@@ -16,44 +17,43 @@ const MAX_CONDITIONS_WIDTH: usize = 72;
 pub(super) fn scope(ladder: &Ladder) -> Option<String> {
     let (searched, sampled): (Vec<&Rung>, Vec<&Rung>) =
         ladder.rungs.iter().partition(|rung| rung.size.is_some());
+    let is_first = ladder.networks == Networks::First;
     let row = |condition: &String| {
-        let sizes = |verdict| {
+        let result = |verdict| {
             let rungs = searched
                 .iter()
                 .filter(|rung| rung.description == *condition && rung.verdict == verdict);
-            rungs.filter_map(|rung| rung.size).sorted().join(", ")
+            let sizes = rungs.filter_map(|rung| rung.size).sorted().join(", ");
+            (!sizes.is_empty()).then(|| match verdict {
+                Verdict::Holds => say!("ladder-holds", is_first, sizes),
+                Verdict::Violated => say!("ladder-fails", is_first, sizes),
+                Verdict::Incomplete | Verdict::Waived => {
+                    say!("ladder-out-of-reach", is_first, sizes)
+                }
+            })
         };
-        let labelled = |label: &str, joint: &str, sizes: String| match ladder.networks {
-            _ if sizes.is_empty() => sizes,
-            Networks::First => label.to_owned(),
-            _ => format!("{label}{joint} {sizes}"),
-        };
-        let rest = [
-            labelled("fails", " on", sizes(Verdict::Violated)),
-            labelled("out of reach", ":", sizes(Verdict::Incomplete)),
-        ];
-        let rest =
-            rest.iter().filter(|part| !part.is_empty()).map(|part| paint(FAINT, part)).join("; ");
-        [condition.clone(), labelled("holds", " on", sizes(Verdict::Holds)), rest]
+        let rest = [Verdict::Violated, Verdict::Incomplete].into_iter().filter_map(result);
+        let rest = clauses(rest.map(|part| paint(FAINT, part)));
+        [condition.clone(), result(Verdict::Holds).unwrap_or_default(), rest]
     };
     let mut rows = searched.iter().map(|rung| &rung.description).unique().map(row).collect_vec();
     if rows.len() > MAX_ROWS {
         rows = merged(rows);
     }
-    let sampled =
-        sampled.iter().map(|rung| format!("Only sampled: {}. ", rung.description)).join("");
-    let order = if ladder.networks == Networks::First { "" } else { ", by number of processes" };
-    let but = if ladder.proofs.claims.iter().any(|claim| claim.is_proved) {
-        " but the proof"
+    let sampled = sampled.iter().map(|rung| say!("ladder-only-sampled", cases = rung.description));
+    let disclaimer = if ladder.proofs.claims.iter().any(|claim| claim.is_proved) {
+        say!("ladder-no-claim-but-proof")
     } else {
-        ""
+        say!("ladder-no-other-claim")
     };
+    let networks = ladder.networks.described();
+    let networks = if is_first { networks.to_string() } else { say!("ladder-by-size", networks) };
     (!ladder.rungs.is_empty()).then(|| {
         format!(
-            "{} {}{order}\n{}{sampled}Nothing{but} is claimed of any other case.\n",
-            paint(STRONG, "Further cases:"),
-            ladder.networks.described(),
-            table::aligned(rows)
+            "{} {networks}\n{}{}\n",
+            paint(STRONG, say!("ladder-title")),
+            table::aligned(rows),
+            sampled.chain([disclaimer]).join(" ")
         )
     })
 }
@@ -63,9 +63,9 @@ fn merged(rows: Vec<[String; 3]>) -> Vec<[String; 3]> {
     let mut merged = Vec::<[String; 3]>::new();
     for row in rows {
         match merged.iter_mut().find(|other| {
-            other[1..] == row[1..] && other[0].len() + row[0].len() <= MAX_CONDITIONS_WIDTH
+            other[1..] == row[1..] && width(&other[0]) + width(&row[0]) <= MAX_CONDITIONS_WIDTH
         }) {
-            Some(other) => other[0] += &format!("; {}", row[0]),
+            Some(other) => other[0] = say!("report-clauses", first = other[0], second = row[0]),
             None => merged.push(row),
         }
     }
@@ -74,7 +74,11 @@ fn merged(rows: Vec<[String; 3]>) -> Vec<[String; 3]> {
 
 pub(super) fn warnings(ladder: &Ladder) -> Option<String> {
     let lines = ladder.warnings.iter().map(|warning| {
-        format!("{} {}\n", paint(UNSURE, "warning:"), text::printable(warning.message()))
+        format!(
+            "{} {}\n",
+            paint(UNSURE, say!("report-warning")),
+            text::printable(warning.message())
+        )
     });
     (!ladder.warnings.is_empty()).then(|| lines.collect())
 }

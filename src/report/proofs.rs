@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::wording::clauses;
 use crate::draw::style::{STRONG, paint};
 use crate::listing::Proofs;
 use crate::text::{self, printable};
@@ -18,11 +19,10 @@ pub(crate) fn sentences(proofs: &Proofs) -> Vec<String> {
             .iter()
             .filter(|claim| (!claim.is_proved).then_some(&claim.reason) == reason);
         let names = claims.map(|claim| format!("`{}`", claim.property)).collect_vec();
-        let verb = if names.len() == 1 { "is" } else { "are" };
-        let names = text::list(names, MAX_NAMES);
+        let (n, names) = (names.len(), text::list(names, MAX_NAMES));
         let sentence = match reason {
-            None => format!("{names} {verb} proved {}.", proofs.scope()),
-            Some(reason) => format!("{names} {verb} unknown for every n: {reason}."),
+            None => say!("report-proved", names, n, scope = proofs.scope()),
+            Some(reason) => say!("report-unproved", names, n, reason),
         };
         printable(&sentence).into_owned()
     };
@@ -32,15 +32,14 @@ pub(crate) fn sentences(proofs: &Proofs) -> Vec<String> {
 /// The section that `--explain` adds.
 pub(super) fn explanation(proofs: &Proofs) -> String {
     let proved = proofs.claims.iter().filter(|claim| claim.is_proved).collect_vec();
-    let title = paint(STRONG, "Proof:");
+    let title = paint(STRONG, say!("report-proof"));
     if proved.is_empty() {
-        return format!("{title} there is none for every n, so there is nothing to explain.\n");
+        return format!("{title} {}\n", say!("report-no-proof"));
     }
     let facts: String =
         proofs.facts.iter().map(|fact| format!("  {}\n", printable(fact))).collect();
-    let heading = if facts.is_empty() { "" } else { " In each, for any two processes p and j:" };
-    format!(
-        "{title} {}.{heading}\n{facts}",
-        proved.iter().map(|claim| &claim.reason).unique().join("; ")
-    )
+    let reasons = clauses(proved.iter().map(|claim| &claim.reason).unique().cloned());
+    let heading =
+        if facts.is_empty() { reasons + "." } else { say!("report-proof-facts", reasons) };
+    format!("{title} {heading}\n{facts}")
 }

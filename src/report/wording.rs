@@ -10,13 +10,13 @@ use crate::model::limits::Limit;
 use crate::model::timing::Timing;
 use crate::problem::{Property, Verdict};
 use crate::simulate::Job;
-use crate::text::{self, count, grouped};
+use crate::text::{self, Phrase, grouped};
 
 /// A line for each note.
 pub(crate) fn notes(notes: &[String]) -> String {
     notes
         .iter()
-        .map(|note| format!("{} {}\n", paint(UNSURE, "note:"), text::printable(note)))
+        .map(|note| format!("{} {}\n", paint(UNSURE, say!("report-note")), text::printable(note)))
         .collect()
 }
 
@@ -27,25 +27,39 @@ pub(crate) fn sentence(note: &str) -> String {
     text::printable(&format!("{first}{}.", rest.as_str())).into_owned()
 }
 
+/// `parts`, with semicolons between them.
+pub(super) fn clauses(parts: impl IntoIterator<Item = String>) -> String {
+    let joined = parts.into_iter().reduce(|first, second| say!("report-clauses", first, second));
+    joined.unwrap_or_default()
+}
+
+/// Such as `echo on ring:5`, in bold.
+pub(super) fn title(algorithm: &str, network: &str) -> String {
+    paint(STRONG, text::printable(&say!("report-algorithm-on", algorithm, network)))
+}
+
 /// What was run, and where.
 pub(crate) fn subject(algorithm: &str, system: &System) -> String {
     let network = &system.network;
-    let title = format!("{algorithm} on {}", text::excerpt(network.title()));
-    let channels = system.medium();
-    let (processes, links) =
-        (count(network.size(), "process"), count(network.link_count(), "link"));
-    format!("{}: {processes}, {links}, {channels}", paint(STRONG, text::printable(&title)))
+    say!(
+        "report-subject",
+        title = title(algorithm, &text::excerpt(network.title())),
+        processes = say!("n-processes", n = network.size()),
+        links = say!("n-links", n = network.link_count()),
+        medium = system.medium()
+    )
 }
 
-/// Why a run or a search stopped, and the remedy.
+/// Why a run or a search stopped, and the remedy. `what` is the key `run` or `search`.
 pub(crate) fn stopped(what: &str, limit: Limit) -> String {
-    let flag = limit.flag().or((limit == Limit::Work).then(|| "--effort thorough".to_owned()));
-    let remedy = flag.map(|flag| format!("; {flag} raises it"));
-    format!("The {what} came to {limit}{}.", remedy.unwrap_or_default())
+    match limit.flag().or((limit == Limit::Work).then(|| "--effort thorough".to_owned())) {
+        Some(flag) => say!("report-stopped-with-remedy", what, limit, flag),
+        None => say!("report-stopped", what, limit),
+    }
 }
 
 pub(crate) fn repeat(command: &str) -> String {
-    format!("To repeat it: {command}\n")
+    say!("report-repeat", command) + "\n"
 }
 
 pub(crate) fn style(verdict: Verdict) -> Style {
@@ -68,7 +82,7 @@ pub(crate) fn properties<'a>(
                 (paint(UNSURE, "?"), own.word_for_property().to_string())
             }
             Some(own @ Verdict::Waived) => ("-".to_owned(), paint(UNSURE, own.word_for_property())),
-            None => ("-".to_owned(), "not judged".to_owned()),
+            None => ("-".to_owned(), say!("property-word-not-judged")),
         };
         [format!("{mark} {}", property.name), word, paint(FAINT, &property.description)]
     }))
@@ -79,31 +93,32 @@ pub(crate) fn textbook(
     Bounds { described: formula, min, max, remark, letters, .. }: &Bounds,
     within: bool,
 ) -> String {
-    let lead =
-        if within { "textbook:".to_owned() } else { paint(UNSURE, "differs from the textbook:") };
+    let lead = if within {
+        say!("report-textbook")
+    } else {
+        paint(UNSURE, say!("report-unlike-textbook"))
+    };
     let formula = if letters.is_empty() {
         formula.clone()
     } else {
-        format!("{formula} with {}", letters.join(", "))
+        say!("report-formula-with-letters", formula, letters = letters.join(", "))
     };
     let here = match max {
         Some(max) if max == min => grouped(min),
-        Some(max) => format!("{} to {}", grouped(min), grouped(max)),
-        None => format!("{} or more", grouped(min)),
+        Some(max) => say!("range-between", least = grouped(min), most = grouped(max)),
+        None => say!("range-from", least = grouped(min)),
     };
     let remark = remark.as_ref().map(|remark| format!(" ({remark})")).unwrap_or_default();
-    format!("{lead} {formula}, here {here}{remark}")
+    format!("{lead} {}{remark}", say!("report-formula-here", formula, here))
 }
 
 /// What time measures in `job`, in a few words.
-pub(crate) fn time(job: &Job) -> &'static str {
+pub(crate) fn time(job: &Job) -> Phrase {
     match job.task.system.timing {
-        Timing::Asynchronous if job.stabilises() => {
-            "that change a variable, until it is legitimate for good"
-        }
-        _ if job.stabilises() => "until it is legitimate for good",
-        Timing::Rounds => "up to the last in which a message is received",
-        Timing::SharedState { .. } => "of the daemon, until nothing is enabled",
-        Timing::Asynchronous => "the longest chain of messages",
+        Timing::Asynchronous if job.stabilises() => phrase!("time-of-changes"),
+        _ if job.stabilises() => phrase!("time-until-legitimate"),
+        Timing::Rounds => phrase!("time-of-rounds"),
+        Timing::SharedState { .. } => phrase!("time-of-daemon"),
+        Timing::Asynchronous => phrase!("time-of-chain"),
     }
 }

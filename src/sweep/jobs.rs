@@ -53,6 +53,8 @@ pub(crate) struct Declared {
     pub(crate) formula: String,
     /// The formula in words for a person.
     pub(crate) described: String,
+    /// Whether the formula counts the messages of one entry.
+    pub(crate) per_entry: bool,
     pub(crate) min: u64,
     pub(crate) max: Option<u64>,
     /// The number of critical sections in such a run, or 1 for any other problem.
@@ -134,11 +136,11 @@ fn costs(run: &Run) -> Costs {
 
 impl Declared {
     pub(crate) fn new(
-        Bounds { formula, described, min, max, .. }: Bounds,
+        Bounds { formula, described, per_entry, min, max, .. }: Bounds,
         system: &System,
     ) -> Self {
         let entries = system.requesters.len() as u64 * u64::from(system.requests.unwrap_or(0));
-        Self { formula, described, min, max, entries: entries.max(1) }
+        Self { formula, described, per_entry, min, max, entries: entries.max(1) }
     }
 
     /// The lower and the upper bound, divided by the entries if the problem has entries.

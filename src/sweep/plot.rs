@@ -78,7 +78,7 @@ fn name(quantity: Quantity, tally: &Tally) -> String {
         Quantity::Depth => say!("plot-depth"),
         Quantity::Time => {
             let units = tally.tables.iter().map(|table| &table.unit).unique();
-            let units = units.map(|unit| say!("sweep-time-unit", unit));
+            let units = units.map(|unit| say!("time-unit", unit));
             let units = units.reduce(|one, other| say!("plot-either-unit", one, other));
             say!("plot-time", units = units.unwrap_or_default())
         }

@@ -22,6 +22,8 @@ pub(crate) struct Table {
     pub(crate) formula: Option<String>,
     /// That formula in words for a person.
     described: String,
+    /// Whether it counts the messages of one entry.
+    per_entry: bool,
     pub(crate) average: Option<Average>,
     /// What the time is counted in.
     pub(crate) unit: String,
@@ -65,6 +67,7 @@ pub(crate) fn fold(plan: &Plan, measures: impl Iterator<Item = (Job, Measure)>) 
         rows: plan.sizes.iter().map(|_| Row::default()).collect(),
         formula: None,
         described: String::new(),
+        per_entry: false,
         average: average(plan, series),
         unit: String::new(),
     };
@@ -88,9 +91,11 @@ pub(crate) fn fold(plan: &Plan, measures: impl Iterator<Item = (Job, Measure)>) 
                 let differs =
                     table.formula.as_ref().is_some_and(|known| *known != declared.formula);
                 let general = plan.series[job.series].algorithm.cost().filter(|_| differs);
-                (table.formula, table.described) = match general {
-                    Some(general) => (Some(general.to_string()), general.described()),
-                    None => (Some(declared.formula), declared.described),
+                (table.formula, table.described, table.per_entry) = match general {
+                    Some(general) => {
+                        (Some(general.to_string()), general.described(), general.per_entry)
+                    }
+                    None => (Some(declared.formula), declared.described, declared.per_entry),
                 };
             }
         }
@@ -125,7 +130,7 @@ impl Tally {
 impl Table {
     /// Whether the formula is for a whole run, while the costs are for one entry.
     fn is_total(&self, series: &Series) -> Option<bool> {
-        Some(series.is_per_entry() && !self.formula.as_ref()?.ends_with(" an entry"))
+        self.formula.is_some().then(|| series.is_per_entry() && !self.per_entry)
     }
 
     /// The formula to show beside the costs, divided by the entries if it is a total and they are not.

@@ -3,6 +3,7 @@
 use jeton::{Algorithm, Channels, Listing, Scenario, Search, Verdict};
 use serde_json::json;
 
+use crate::commands::Folder;
 use crate::scripted::{on, pid};
 use crate::traces::lines;
 
@@ -267,4 +268,16 @@ fn a_crash_excuses_no_survivor_and_blames_no_dead_process() {
     let boss =
         listing("var boss = 1\ninvariant \"up\": all(p.boss in processes for p in processes)");
     assert_eq!(broken(&boss, &on("path:2").crashes(1)).as_deref(), Some("up"));
+}
+
+#[test]
+fn a_liveness_property_that_a_random_run_breaks_is_not_also_unjudged() {
+    let folder = Folder::with(&[("a.jeton", "algorithm a\nsolves consensus\non start: skip")]);
+    let check = "check a.jeton --on complete:2 --faults any --random 5";
+    let report = folder.json(check);
+    assert_eq!(
+        (&report["counterexample"]["property"], &report["unjudged"]),
+        (&json!("decided"), &json!([]))
+    );
+    assert!(!folder.jeton(check).stdout.contains("not judged"));
 }

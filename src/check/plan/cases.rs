@@ -54,11 +54,9 @@ pub(super) fn scenarios<'a>(
         || scenario.workload.votes.is_some()
         || matches!(scenario.workload.proposals, Some(Proposals::Listed(_)));
     if has_list || matches!(scenario.ids, Ids::Listed(_)) || singles_out && generator.is_none() {
-        return Err(Error::new(
-            "the networks differ, so a list of ids or of processes cannot fit them all",
-        )
-        .with_help("name process 1, which takes every place, or all; for ids, try --ids all")
-        .at(family.title()));
+        return Err(Error::new(say!("family-with-list"))
+            .with_help(say!("family-with-list-help"))
+            .at(family.title()));
     }
     family.only_trees |= shapes().contains(&Shape::Tree);
     Ok(Box::new(family.networks(generator)?.map(|network| moved_to(scenario, network))))

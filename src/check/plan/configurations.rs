@@ -14,7 +14,8 @@ use crate::check::workers::Workers;
 use crate::error::{Error, Result};
 use crate::model::Scenario;
 use crate::model::limits::{Limit, Watch};
-use crate::text;
+use crate::model::options;
+
 use crate::trace::configurations::{Configuration, Configurations};
 
 /// No figure can show more.
@@ -29,15 +30,16 @@ impl Definition {
     ) -> Result<Configurations> {
         let (job, workers) = (&self.job(scenario)?, &Workers::new(scenario.limits.host, Some(1)));
         let (Some(listing), Some(_)) = (&self.listing, job.task.system.timing.daemon()) else {
-            return Err(Error::new(format!(
-                "{} sends messages, so its states are more than its variables",
-                self.spec.name
-            ))
-            .with_help("--states is for a listing that `assumes shared-state`"));
+            return Err(Error::new(say!("configurations-with-messages", name = self.spec.name))
+                .with_help(say!(
+                    "configurations-with-messages-help",
+                    line = self.assumption("shared-state")
+                )));
         };
         let all = listing.variables().map(str::to_owned).collect_vec();
         if let Some(unknown) = shown.iter().find(|name| !all.contains(name)) {
-            return Err(Error::unknown("variable", unknown, &all).at("--show"));
+            let message = |name: &str| say!("configurations-no-such-variable", name);
+            return Err(options::unknown(message, unknown, &all).at("--show"));
         }
         let case = Case {
             job,
@@ -49,12 +51,9 @@ impl Definition {
         case.configurations(if shown.is_empty() { all } else { shown.to_vec() }, &self.spec.name)
             .map_err(|halt| match halt {
                 Halt::Refused(error) => error,
-                Halt::Limit(Limit::States(most)) => Error::new(format!(
-                    "there are more than {}, which is too many to draw",
-                    text::count(most, "configuration")
-                ))
-                .with_help("take a smaller network, or smaller constants"),
-                Halt::Limit(limit) => Error::new(format!("the search came to {limit}")),
+                Halt::Limit(Limit::States(n)) => Error::new(say!("configurations-too-many", n))
+                    .with_help(say!("configurations-too-many-help")),
+                Halt::Limit(limit) => Error::new(say!("configurations-at-limit", limit)),
             })
     }
 }
@@ -70,8 +69,8 @@ impl Case<'_> {
                 Progress::Exhausted
             )
         {
-            return Err(Error::new("a step fails in some configuration")
-                .with_help("`jeton check` shows where")
+            return Err(Error::new(say!("configurations-step-fails"))
+                .with_help(say!("configurations-step-fails-help"))
                 .into());
         }
         let (graph, locals) = (Graph::new(&recorded, watch)?, &recorded.locals);
@@ -112,10 +111,11 @@ impl Case<'_> {
             })
         };
         let all = states.iter().map(configuration).collect::<Result<_, Halt>>()?;
-        let title = format!(
-            "{name} on {}, {} daemon",
-            system.network.title(),
-            system.timing.daemon().unwrap_or_default()
+        let title = say!(
+            "configurations-title",
+            name,
+            network = system.network.title(),
+            daemon = system.timing.daemon().unwrap_or_default()
         );
         Ok(Configurations { title, variables, all, groups })
     }

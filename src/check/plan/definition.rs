@@ -70,6 +70,18 @@ impl Definition {
             || self.listing.as_ref().is_some_and(|listing| listing.reads_weights())
     }
 
+    /// How its listing writes a keyword.
+    pub(super) fn spell(&self, key: &'static str) -> &'static str {
+        self.listing.as_ref().map_or(key, |listing| listing.spell(key))
+    }
+
+    /// The line by which its listing would state an assumption.
+    pub(super) fn assumption(&self, key: &'static str) -> String {
+        self.listing
+            .as_ref()
+            .map_or_else(|| format!("assumes {key}"), |listing| listing.assumption(key))
+    }
+
     /// This algorithm without its `reachable` properties, which no single case has to satisfy, and its `chance`s.
     pub(super) fn without_goals(&self) -> Self {
         Self { reachable: Vec::new(), chances: Vec::new(), ..self.clone() }
@@ -102,8 +114,8 @@ impl Definition {
         if let Some(name) =
             properties.iter().chain(&reachable).map(|property| &property.name).duplicates().next()
         {
-            return Err(Error::new(format!("the problem already has a property called `{name}`"))
-                .with_help("give yours another name"));
+            return Err(Error::new(say!("property-name-of-problem", name))
+                .with_help(say!("property-name-of-problem-help")));
         }
         Ok(Job {
             origin: self.spec.origin.clone(),
@@ -138,24 +150,19 @@ impl Definition {
         if !self.problem().is_stated {
             let judged =
                 text::list(job.properties.iter().map(|property| format!("`{}`", property.name)), 6);
-            notes.push(format!("no problem is named, so nothing is judged but {judged}"));
+            notes.push(say!("note-no-problem", judged));
         }
         notes.extend(self.listing.iter().flat_map(|listing| listing.omissions()));
+        let numbered = |number| say!("note-number-of", name = network.shown(number), number);
         if !system.roles.is_empty() && self.model.is_none() {
-            let numbers = network
-                .processes()
-                .map(|process| format!("{} is {process}", network.shown(process)));
-            notes.push(format!(
-                "to the listing a process is its number: {}",
-                text::list(numbers, 8)
+            notes.push(say!(
+                "note-numbers",
+                numbers = text::list(network.processes().map(numbered), 8)
             ));
         } else if self.listing.as_ref().is_some_and(|listing| !listing.names_processes())
             && let Some(named) = network.processes().find(|&p| network.shown(p) != p.to_string())
         {
-            notes.push(format!(
-                "to the listing a process is its number: {} is {named}",
-                network.shown(named)
-            ));
+            notes.push(say!("note-numbers", numbers = numbered(named)));
         }
         notes
     }

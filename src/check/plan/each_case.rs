@@ -10,7 +10,7 @@ use super::options::Search;
 use super::symmetry::likeness;
 use crate::check::finding::{Answer, Extremes, Finding};
 use crate::check::workers::Workers;
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::Scenario;
 use crate::model::limits::{Limit, Watch};
 use crate::model::step::not_deterministic;
@@ -45,16 +45,14 @@ impl Findings {
         prefix: &CheckedPrefix,
     ) -> Result<Self> {
         if search.costs && search.random_runs.is_some() {
-            bail!("costs are exact over all schedules, which random runs do not cover");
+            refuse!("costs-of-random-runs");
         }
         if scenario.faults.are_simulated() {
-            return Err(Error::new(
-                "a check tries faults at every point, not by chance or at a time",
-            )
-            .with_help("give budgets: --losses, --duplicates, --crashes"));
+            return Err(Error::new(say!("faults-by-chance-in-check"))
+                .with_help(say!("faults-by-chance-in-check-help")));
         }
         if search.costs && scenario.faults.are_checked() {
-            bail!("costs are over runs without faults");
+            refuse!("costs-with-faults");
         }
         let (workers, mut watch) = (
             Workers::new(scenario.limits.host, search.threads),
@@ -102,8 +100,7 @@ impl Findings {
                 }
             }
         }
-        let none_suits =
-            || Error::new(format!("no network of that size suits {}", algorithm.spec.name));
+        let none_suits = || Error::new(say!("family-unsuited", algorithm = algorithm.spec.name));
         check
             .map(|check| Self { work: watch.work, ..check })
             .ok_or_else(|| unsuited.unwrap_or_else(none_suits))
@@ -183,7 +180,7 @@ impl Findings {
         watch: &mut Watch,
     ) -> Result<()> {
         if self.search.costs && job.task.system.is_unbounded() {
-            bail!("costs are over complete runs, and there are none with unbounded requests");
+            refuse!("costs-with-unbounded-requests");
         }
         let max_states = self.search.max_states.unwrap_or(u64::MAX).saturating_sub(self.states);
         let is_affordable = |known: &&Passed| known.runs.is_some() || known.states <= max_states;
@@ -276,8 +273,8 @@ impl Findings {
     /// Replays a schedule in the simulator, to confirm that it `shows` what the search has found.
     fn confirmed(&self, schedule: Schedule, shows: impl Fn(&Summary) -> bool) -> Result<Replayed> {
         let run = self.algorithm.replay(&self.job.scenario, schedule);
-        run.ok().filter(|run| shows(&run.summary)).ok_or_else(|| {
-            not_deterministic("a run that the search found went otherwise when it was replayed")
-        })
+        run.ok()
+            .filter(|run| shows(&run.summary))
+            .ok_or_else(|| not_deterministic(&say!("replay-went-otherwise")))
     }
 }

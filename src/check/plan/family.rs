@@ -58,7 +58,7 @@ impl Family {
             None => MAX_FOR_ALL,
         };
         if !(1..=limit).contains(&self.most) {
-            return Err(Error::new(format!("N must be from 1 to {limit}")).at(self.title()));
+            return Err(Error::new(say!("family-size-out-of-range", limit)).at(self.title()));
         }
         let sizes = self.most.min(2)..=self.most;
         if let Some(generator) = generator.or((self.most == 1).then_some("path")) {

@@ -15,7 +15,6 @@ use crate::model::faults::Fault;
 use crate::model::limits::Limit;
 use crate::problem::{Class, NO_ERROR, OwnProperties, Property, UNHEARD, Verdict, Violation};
 use crate::simulate::Job;
-use crate::text;
 use itertools::Itertools;
 
 #[derive(Clone, Debug)]
@@ -78,17 +77,15 @@ impl Findings {
     }
 
     pub(crate) fn verdicts(&self) -> Vec<(&Property, Verdict)> {
-        let is_broken =
-            |property: &Property| self.violation().is_some_and(|v| v.property() == property.name);
         let verdict = |property| match self.verdict() {
             Verdict::Violated if self.unreached.is_some() => (property, Verdict::Holds),
-            Verdict::Violated if !is_broken(property) => (property, Verdict::Incomplete),
+            Verdict::Violated if !self.is_broken(property) => (property, Verdict::Incomplete),
             verdict => (property, verdict),
         };
         let properties = self.job.properties.iter();
         let goals = self.goals.iter().map(|goal| (&goal.property, self.verdict_on_goal(goal)));
         properties
-            .filter(|p| p.class != Class::Waived && (self.is_searched(p) || is_broken(p)))
+            .filter(|p| p.class != Class::Waived && (self.is_searched(p) || self.is_broken(p)))
             .map(verdict)
             .chain(goals)
             .collect()
@@ -99,6 +96,10 @@ impl Findings {
         let violation =
             self.violation().filter(|violation| violation.property() == NO_ERROR.name)?;
         self.algorithm.listing.as_ref()?.assertion(violation.message())
+    }
+
+    fn is_broken(&self, property: &Property) -> bool {
+        self.violation().is_some_and(|violation| violation.property() == property.name)
     }
 
     fn is_searched(&self, property: &Property) -> bool {
@@ -113,12 +114,12 @@ impl Findings {
         causal.filter(|_| self.verdict() == Verdict::Holds && takes_turns(self.system()))
     }
 
-    /// The properties that a "holds" does not cover.
+    /// The properties that a "holds" does not cover. A random run may still break one, which is then judged.
     pub(crate) fn unjudged(&self) -> Vec<&Property> {
         let liveness =
             self.job.properties.iter().filter(|property| property.class == Class::Liveness);
         liveness
-            .filter(|property| !self.is_searched(property))
+            .filter(|property| !self.is_searched(property) && !self.is_broken(property))
             .chain(self.unjudged_causal())
             .collect()
     }
@@ -151,8 +152,7 @@ impl Findings {
         let (Some(run), Some(listing)) = (&self.counterexample, &self.algorithm.listing) else {
             return Vec::new();
         };
-        let [choose, toss, assumes, synchronous] =
-            ["choose", "toss", "assumes", "synchronous"].map(|key| listing.spell(key));
+        let [choose, toss] = ["choose", "toss"].map(|key| listing.spell(key));
         let steps = run.schedule.steps().collect_vec();
         let cycle = run.summary.cycle_from.map_or(0, |from| (run.summary.steps - from) as usize);
         let has_choice = self.job.features.chooses
@@ -160,14 +160,10 @@ impl Findings {
         let has_timer = self.system().has_patient_timers()
             && listing.paces_itself_by_timers()
             && steps.iter().any(|step| step.split(' ').nth(1) == Some("timer"));
-        let trap = self.trap.map(|states| {
-            format!(
-                "Whatever the coins give, the scheduler can keep the run within a set of {}.",
-                text::count(states, "state")
-            )
-        });
-        let coin = has_choice.then(|| format!("The cycle goes through `{choose}`, which is the adversary's. For a random draw, write `{toss}`."));
-        let rounds = has_timer.then(|| format!("Patient timers expire one at a time, so they are not rounds. For rounds, write `{assumes} {synchronous}`."));
+        let trap = self.trap.map(|n| say!("explanation-trap", n));
+        let coin = has_choice.then(|| say!("explanation-choice", choose, toss));
+        let rounds =
+            has_timer.then(|| say!("explanation-timers", line = listing.assumption("synchronous")));
         [trap, coin, rounds].into_iter().flatten().collect()
     }
 
@@ -201,9 +197,10 @@ impl Findings {
     /// The notes for a report, except those that are printed beside the verdict.
     pub(crate) fn remarks(&self) -> Vec<String> {
         let mut notes = self.algorithm.notes(&self.job);
-        notes.extend(self.unjudged_causal().map(|Property { name, .. }| {
-            format!("requesters that take turns never compete, so `exclusion` shows little; `{name}` was tried on {CAUSAL_RUNS} random runs, and not judged on every schedule")
-        }));
+        notes.extend(
+            self.unjudged_causal()
+                .map(|Property { name, .. }| say!("note-turns", name, runs = CAUSAL_RUNS)),
+        );
         if self.verdict() == Verdict::Holds && self.system().faults.budget[Fault::Crash] > 0 {
             notes.extend(self.job.task.problem.crash_caveat.map(|caveat| caveat.to_string()));
             notes.extend(self.job.task.may_go_unheard().then(|| UNHEARD.to_string()));
@@ -213,27 +210,23 @@ impl Findings {
             && self.costs.is_none()
             && self.time == Time::None
         {
-            notes.push("no run ends, so there are no costs".to_owned());
+            notes.push(say!("note-no-costs"));
         }
         if self.verdict() == Verdict::Holds && self.time == Time::OutOfReach {
-            notes.push(format!("the time, in {}, is out of reach in this case", self.job.unit()));
+            notes.push(say!("note-time-out-of-reach", unit = self.job.unit()));
         }
         if self.verdict() == Verdict::Holds
             && !self.algorithm.chances.is_empty()
             && self.chances().is_empty()
         {
-            let why = if self.system().faults.unlimited.is_some() {
-                "need budgets of faults"
+            notes.push(if self.system().faults.unlimited.is_some() {
+                say!("note-chances-need-budgets")
             } else {
-                "are out of reach in this case"
-            };
-            notes.push(format!("the chances {why}"));
+                say!("note-chances-out-of-reach")
+            });
         }
         if self.cut_runs > 0 && !self.system().is_unbounded() {
-            notes.push(format!(
-                "{} had not ended at --max-steps",
-                text::count(self.cut_runs, "run")
-            ));
+            notes.push(say!("note-runs-cut", n = self.cut_runs));
         }
         notes.extend(self.ladder.notes.iter().cloned());
         notes

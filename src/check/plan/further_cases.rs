@@ -6,7 +6,7 @@ use crate::listing::Proofs;
 use crate::model::faults::ByFault;
 use crate::model::network::Shape;
 use crate::problem::Verdict;
-use crate::text;
+use crate::text::Phrase;
 
 /// A group of further cases, and their verdict.
 #[derive(Clone, Debug)]
@@ -31,14 +31,14 @@ pub(crate) enum Networks {
 }
 
 impl Networks {
-    pub(crate) fn described(self) -> &'static str {
+    pub(crate) fn described(self) -> Phrase {
         match self {
-            Self::First => "this network",
-            Self::Connected => "every connected network",
-            Self::Shaped(Shape::Complete) => "the complete network",
-            Self::Shaped(Shape::Ring) => "the ring",
-            Self::Shaped(Shape::Tree) => "every tree",
-            Self::Shaped(Shape::Path) => "the path",
+            Self::First => phrase!("rung-this-network"),
+            Self::Connected => phrase!("rung-connected"),
+            Self::Shaped(Shape::Complete) => phrase!("rung-complete"),
+            Self::Shaped(Shape::Ring) => phrase!("rung-ring"),
+            Self::Shaped(Shape::Tree) => phrase!("rung-trees"),
+            Self::Shaped(Shape::Path) => phrase!("rung-path"),
         }
     }
 }
@@ -57,7 +57,7 @@ impl Ladder {
     pub(crate) fn covered(&self, rung: &Rung) -> String {
         let Some(size) = rung.size else { return rung.description.clone() };
         let networks = self.networks.described();
-        format!("{networks} of {}, {}", text::count(size, "process"), rung.description)
+        say!("rung-covered", networks, n = size, conditions = rung.description)
     }
 }
 

@@ -87,9 +87,9 @@ impl Findings {
         let name = &property.name;
         self.unreached = Some(property.broken(match property.class {
             Class::Waived => {
-                format!("`{name}` is waived, but no run at all achieves it, in any case checked.")
+                say!("goal-never-achieved", name)
             }
-            _ => format!("No run reaches \"{name}\", in any case checked."),
+            _ => say!("goal-never-reached", name),
         }));
     }
 

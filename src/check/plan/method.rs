@@ -19,7 +19,6 @@ use crate::model::Fault;
 use crate::model::limits::{Limit, Watch};
 use crate::model::{Channels, Load, Pid, System};
 use crate::problem::Moment;
-use crate::text;
 use std::collections::BTreeSet;
 
 /// The size of a state and its number of successors both grow with the processes, hence this limit.
@@ -77,20 +76,15 @@ impl Case<'_> {
         }
         if system.faults.unlimited.is_some() {
             if job.reads_channels() {
-                return Err(Error::new(
-                    "with no limit on faults, no property can read `in_transit`",
-                )
-                .with_help(
-                    "give budgets in its place: --losses, --duplicates, --crashes, --restarts",
-                ));
+                return Err(Error::new(say!("unlimited-hides-transit"))
+                    .with_help(say!("unlimited-hides-transit-help")));
             }
             let plain = Method::AnyFaults { reductions: Reductions::None, max_states: u64::MAX };
             return Ok(if self.search.plain { vec![plain] } else { UNDER_ANY_FAULTS.to_vec() });
         }
         if system.network.size() > MAX_PROCESSES {
-            let most = text::count(MAX_PROCESSES, "process");
-            return Err(Error::new(format!("a check of every schedule is limited to {most}"))
-                .with_help("try --random 100"));
+            return Err(Error::new(say!("too-wide-to-check", n = MAX_PROCESSES))
+                .with_help(say!("too-wide-to-check-help")));
         }
         if system.timing.is_lockstep() {
             return Ok(self.strides().iter().map(|&stride| Method::Lockstep(stride)).collect());
@@ -241,10 +235,7 @@ impl Case<'_> {
         let growth = (is_asked_for && !is_finite).then(|| self.code.growth(job))??;
         let obstacle = stamps.obstacles.iter().find(|(name, _)| growth.names.contains(name));
         Some(match obstacle.filter(|_| system.is_unbounded()) {
-            Some((name, line)) => format!(
-                "{} Line {line} needs more than the order of the values of `{name}`, so they are kept exact.",
-                growth.sentence
-            ),
+            Some((name, line)) => say!("growth-kept-exact", growth = growth.sentence, line, name),
             None => growth.sentence,
         })
     }

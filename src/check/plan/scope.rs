@@ -7,9 +7,9 @@ use super::further_cases::Networks;
 use super::ladder::{self, Gap};
 use crate::model::faults::Fault;
 use crate::model::workload::{Workload, written_votes};
-use crate::model::{Load, PidSet};
+use crate::model::{Load, Pid, PidSet, System};
 use crate::problem::{Runs, Verdict};
-use crate::text::{self, count};
+use crate::text;
 
 /// The most bounds, such as constants, that are named beside a verdict.
 const MAX_BOUNDS: usize = 12;
@@ -28,36 +28,31 @@ impl Findings {
     /// The other conditions that the verdict depends on, each preceded by a comma.
     pub(crate) fn conditions(&self) -> String {
         let system = self.system();
-        let size = system.network.size();
         let mut conditions = Vec::new();
         if !system.requesters.is_empty() {
-            let requests =
-                system.requests.map_or("unbounded requests".to_owned(), |r| count(r, "request"));
-            let by = match system.requesters.len() {
-                all if all == size => "each".to_owned(),
-                _ => format!("by {}", system.shown_all(system.requesters.iter().copied())),
-            };
-            let turns = if system.load == Load::Sequential { " in turn" } else { "" };
-            conditions.push(format!(", {requests} {by}{turns}"));
-            conditions.extend(self.backlog.map(|most| {
-                format!(
-                    ", none while a channel from the requester holds {}",
-                    count(most, "message")
-                )
-            }));
+            let requests = system
+                .requests
+                .map_or_else(|| say!("scope-unbounded-requests"), |n| say!("n-requests", n));
+            let by = by(system, system.requesters.iter().copied());
+            conditions.push(if system.load == Load::Sequential {
+                say!("scope-requests-in-turn", requests, by)
+            } else {
+                say!("scope-requests", requests, by)
+            });
+            conditions.extend(self.backlog.map(|n| say!("scope-backlog", n)));
         }
         conditions.extend(
-            system.transfers.map(|most| format!(", up to {} each", count(most, "transfer"))),
+            system.transfers.map(|n| say!("scope-up-to-each", count = say!("n-transfers", n))),
         );
-        conditions.extend(self.workload().map(|workload| format!(", {workload}")));
+        conditions.extend(self.workload());
         let settings =
             self.job.origin.iter().filter(|entry| entry.0 == "set" && system.parameters.is_empty());
-        conditions.extend(settings.map(|entry| format!(", {}", text::excerpt(&entry.1))));
+        conditions.extend(settings.map(|entry| text::excerpt(&entry.1).into_owned()));
         conditions.extend(
             system
                 .parameters
                 .iter()
-                .map(|(name, value)| format!(", {name} = {value}"))
+                .map(|(name, value)| format!("{name} = {value}"))
                 .filter(|_| self.networks == 1),
         );
         conditions.extend(
@@ -65,26 +60,24 @@ impl Findings {
                 .faults
                 .budget
                 .entries()
-                .map(|(fault, most)| format!(", up to {}", fault.counted(most))),
+                .map(|(fault, most)| say!("scope-up-to", count = fault.counted(most))),
         );
         let is_one_set = !self.tries_liars || self.counterexample.is_some();
         conditions.extend((is_one_set && !system.liars.is_empty()).then(|| {
-            format!(
-                ", with {} as {}",
-                system.shown_all(&system.liars),
-                if system.liars.len() == 1 { "the liar" } else { "the liars" }
-            )
+            say!("scope-liars", names = system.shown_all(&system.liars), n = system.liars.len())
         }));
-        conditions.extend(self.fault_model().into_iter().map(|condition| format!(", {condition}")));
-        if system.initiators.len() < size {
-            conditions.push(format!(", started by {}", system.shown_all(&system.initiators)));
+        conditions.extend(self.fault_model());
+        if system.initiators.len() < system.network.size() {
+            let (names, n) = (system.shown_all(&system.initiators), system.initiators.len());
+            conditions.push(say!("scope-initiators", names, n));
         }
         if self.search.all_ids {
-            conditions.push(", all ids from 1 to n + 1".to_owned());
+            conditions.push(say!("scope-all-ids"));
         } else if self.job.task.problem.uses_ids {
-            conditions.push(format!(", ids {}", text::excerpt(&self.job.scenario.ids.to_string())));
+            conditions
+                .push(say!("scope-ids", ids = text::excerpt(&self.job.scenario.ids.to_string())));
         }
-        conditions.concat()
+        conditions.iter().map(|condition| format!(", {condition}")).join("")
     }
 
     /// The bounds and assumptions that a "holds" rests on, beyond those shown for the first case.
@@ -94,21 +87,21 @@ impl Findings {
             .filter_map(|rung| rung.size)
             .max()
             .filter(|_| self.ladder.networks != Networks::First);
-        let size = largest.map(|size| {
-            format!("at most {}", count(size.max(self.system().network.size()), "process"))
-        });
+        let size = largest
+            .map(|size| say!("scope-most-processes", n = size.max(self.system().network.size())));
         let constants = self
             .constants()
             .into_iter()
             .map(|(name, value)| format!("{name} = {}", text::excerpt(&value)));
-        let spec = &self.algorithm.spec;
-        let assumed = spec.assumptions.iter().map(ToString::to_string);
-        let assumed = assumed.chain(spec.size.map(|size| format!("size({size})"))).join(", ");
+        let (spec, spell) = (&self.algorithm.spec, |key| self.algorithm.spell(key));
+        let assumed = spec.assumptions.iter().map(|assumption| spell(assumption.key()).to_owned());
+        let assumed =
+            assumed.chain(spec.size.map(|size| format!("{}({size})", spell("size")))).join(", ");
         let is_worth_saying = !self.ladder.rungs.is_empty() && !assumed.is_empty();
-        let assumed = is_worth_saying.then(|| format!("`assumes {assumed}`"));
+        let assumed = is_worth_saying.then(|| format!("`{} {assumed}`", spell("assumes")));
         let bounds = Vec::from_iter(size.into_iter().chain(constants).chain(assumed));
         (self.verdict() == Verdict::Holds && !bounds.is_empty())
-            .then(|| format!("it rests on {}", text::list(bounds, MAX_BOUNDS)))
+            .then(|| say!("scope-rests-on", bounds = text::list(bounds, MAX_BOUNDS)))
     }
 
     /// The name of each constant of a listing, with its value as written.
@@ -131,9 +124,8 @@ impl Findings {
             && self.algorithm.spec.tolerances.is_empty()
             && !self.system().faults.are_checked()
             && self.verdict() == Verdict::Holds;
-        let none = claims_none.then(|| {
-            "no fault was tried, since it does not say that it `tolerates` any".to_owned()
-        });
+        let none = claims_none
+            .then(|| say!("gap-no-fault", tolerates = self.algorithm.spell("tolerates")));
         Gap::sentences(&self.gaps()).into_iter().chain(none).collect()
     }
 
@@ -143,21 +135,20 @@ impl Findings {
         let everyone = |sources: &PidSet| sources.len() == system.network.size();
         Some(match &system.workload {
             Workload::Nothing => return None,
-            Workload::Proposals(None) => "each proposing its id".to_owned(),
+            Workload::Proposals(None) => say!("scope-proposing-ids"),
             Workload::Proposals(Some(values)) if is_one_mix => {
-                format!("proposals {}", text::excerpt(&itertools::join(values, ",")))
+                say!("scope-proposals", values = text::excerpt(&itertools::join(values, ",")))
             }
-            Workload::Proposals(_) => "every mix of binary proposals".to_owned(),
+            Workload::Proposals(_) => say!("scope-all-proposals"),
             Workload::Votes(votes) if is_one_mix => {
-                format!("votes {}", text::excerpt(&written_votes(votes)))
+                say!("scope-votes", votes = text::excerpt(&written_votes(votes)))
             }
-            Workload::Votes(_) => "every mix of votes".to_owned(),
-            Workload::Broadcasts { each, senders } if everyone(senders) => {
-                format!("up to {} each", count(*each, "broadcast"))
-            }
-            Workload::Broadcasts { each, senders } => {
-                format!("up to {} by {}", count(*each, "broadcast"), system.shown_all(senders))
-            }
+            Workload::Votes(_) => say!("scope-all-votes"),
+            Workload::Broadcasts { each, senders } => say!(
+                "scope-up-to-by",
+                count = say!("n-broadcasts", n = each),
+                by = by(system, senders)
+            ),
             Workload::Inputs { .. }
                 if self
                     .algorithm
@@ -168,21 +159,28 @@ impl Findings {
                 return None;
             }
             Workload::Inputs { each, clients } if everyone(clients) => {
-                format!("up to {} each", count(*each, "input"))
+                say!("scope-up-to-each", count = say!("n-inputs", n = each))
             }
             Workload::Inputs { each, clients } => {
-                format!("up to {} each by {}", count(*each, "input"), system.shown_all(clients))
+                say!(
+                    "scope-up-to-each-by",
+                    count = say!("n-inputs", n = each),
+                    by = by(system, clients)
+                )
             }
             Workload::Operations { each, clients, writers } => {
-                let by = |set: &PidSet| {
-                    (!everyone(set)).then(|| format!("by {}", system.shown_all(set)))
-                };
-                let writes = by(writers).map(|by| format!(", writes {by}")).unwrap_or_default();
-                format!(
-                    "up to {} {}{writes}",
-                    count(*each, "operation"),
-                    by(clients).as_deref().unwrap_or("each")
-                )
+                let count = say!("n-operations", n = each);
+                let operations = say!("scope-up-to-by", count, by = by(system, clients));
+                if everyone(writers) {
+                    operations
+                } else {
+                    say!(
+                        "scope-with-writers",
+                        operations,
+                        names = system.shown_all(writers),
+                        n = writers.len()
+                    )
+                }
             }
         })
     }
@@ -191,30 +189,39 @@ impl Findings {
     fn fault_model(&self) -> Vec<String> {
         let (system, faults) = (self.system(), &self.system().faults);
         let detector = system.detector.map(|detector| match detector.suspicions() {
-            0 => "a perfect detector".to_owned(),
-            _ if faults.unlimited.is_some() => "any number of false suspicions".to_owned(),
-            most => format!("up to {}", count(most, "false suspicion")),
+            0 => say!("scope-perfect-detector"),
+            _ if faults.unlimited.is_some() => say!("scope-any-suspicions"),
+            n => say!("scope-up-to", count = say!("n-false-suspicions", n)),
         });
         let loses = faults.loses_in_flight() && faults.budget[Fault::Crash] > 0;
-        let unlimited = faults.unlimited.map(|kinds| kinds.described().to_string());
         let fixed = [
-            loses.then_some("crashes losing what is in flight"),
-            (!faults.loses_in_flight() && faults.has_crashes()).then_some("crashes losing nothing"),
-            unlimited.as_deref(),
-            system.has_patient_timers().then_some("patient timers"),
+            loses.then_some(phrase!("scope-crashes-lose")),
+            (!faults.loses_in_flight() && faults.has_crashes())
+                .then_some(phrase!("scope-crashes-lose-nothing")),
+            faults.unlimited.map(|kinds| kinds.described()),
+            system.has_patient_timers().then_some(phrase!("scope-patient-timers")),
         ];
-        let down = faults.most_down.map(|most| format!("at most {most} down at once"));
+        let down = faults.most_down.map(|most| say!("scope-most-down", most));
         let by_role = system.role_bounds().iter().filter_map(|&(group, most)| {
             let role = system.roles.iter().find(|role| role.group == group)?;
-            Some(format!("at most {most} of `{}` down", role.name))
+            Some(say!("scope-most-down-in-role", most, role = role.name))
         });
         fixed
             .into_iter()
             .flatten()
-            .map(str::to_owned)
+            .map(|phrase| phrase.to_string())
             .chain(down)
             .chain(by_role)
             .chain(detector)
             .collect()
+    }
+}
+
+/// Says who gets the inputs: each process, or only these `sources`.
+fn by(system: &System, sources: impl IntoIterator<Item = Pid>) -> String {
+    let sources = Vec::from_iter(sources);
+    match sources.len() {
+        n if n == system.network.size() => say!("scope-each"),
+        n => say!("scope-by", n, names = system.shown_all(sources)),
     }
 }

@@ -175,16 +175,12 @@ fn sentence(job: &Job, mut growing: Vec<(&Quantity, u128)>) -> Option<Growth> {
     let phrases = growing.iter().take(3).map(|&(quantity, last)| match quantity {
         &Quantity::Channel { from, to } => {
             let [from, to] = [from, to].map(|process| job.task.system.shown(process));
-            format!("the channel from {from} to {to} (to {})", text::count(last, "message"))
+            say!("growth-of-channel", from, to, n = last)
         }
-        Quantity::Variable(name) => format!("the variable `{name}` (to {})", text::grouped(last)),
-        Quantity::Field { kind } => format!("what `{kind}` carries (to {})", text::grouped(last)),
+        Quantity::Variable(name) => say!("growth-of-variable", name, size = text::grouped(last)),
+        Quantity::Field { kind } => say!("growth-of-field", kind, size = text::grouped(last)),
     });
-    let verb = if growing.len() == 1 { "keeps" } else { "keep" };
-    let sentence = format!(
-        "The states may be endless: in one long run, {} {verb} growing.",
-        text::list(phrases, 3)
-    );
+    let sentence = say!("growth-endless", things = text::list(phrases, 3), n = growing.len());
     let names = growing.iter().take(3).filter_map(|(quantity, _)| match quantity {
         Quantity::Variable(name) | Quantity::Field { kind: name } => Some(name.clone()),
         Quantity::Channel { .. } => None,

@@ -261,10 +261,7 @@ impl<'a, P: Automaton> Interned<'a, P> {
             return Ok(());
         }
         let process = self.job.task.system.shown(process);
-        Err(not_deterministic(&format!(
-            "process {process} behaved in two ways from the same state"
-        ))
-        .into())
+        Err(not_deterministic(&say!("process-behaved-two-ways", process)).into())
     }
 }
 

@@ -60,7 +60,7 @@ fn verdict(tally: &Tally) -> String {
         0 => String::new(),
         n => format!(". {}", say!("sweep-figures-leave-out", n)),
     };
-    format!("{} {scope}{left_out}\n", paint(STRONG, say!("sweep-verdict")))
+    format!("{} {scope}{left_out}\n", paint(STRONG, say!("verdict-title")))
 }
 
 fn table(plan: &Plan, series: &Series, table: &Table) -> String {
@@ -96,7 +96,7 @@ fn table(plan: &Plan, series: &Series, table: &Table) -> String {
         group(&say!("sweep-column-messages"), &messages, rows.len()),
         group(&say!("sweep-column-textbook"), &textbook, rows.len()),
         group(&say!("sweep-column-bits"), &bits, rows.len()),
-        group(&say!("sweep-time-unit", unit = table.unit), &time, rows.len()),
+        group(&say!("time-unit", unit = table.unit), &time, rows.len()),
         headed(rows.iter().map(remarks).collect()),
     );
     let mut title = paint(STRONG, series.label());

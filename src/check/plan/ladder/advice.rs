@@ -14,11 +14,14 @@ use crate::model::faults::Budget;
 use crate::model::network::Shape;
 use crate::model::{Channels, Fault, Network, Scenario};
 use crate::problem::Verdict;
-use crate::text;
+use crate::text::Phrase;
 
 /// Each shape, with the words that a sentence uses for its networks.
-const SHAPES: [(Shape, &str); 3] =
-    [(Shape::Complete, "complete networks"), (Shape::Ring, "rings"), (Shape::Tree, "trees")];
+const SHAPES: [(Shape, Phrase); 3] = [
+    (Shape::Complete, phrase!("advice-complete")),
+    (Shape::Ring, phrase!("advice-rings")),
+    (Shape::Tree, phrase!("advice-trees")),
+];
 /// The sizes on which a shape is tried.
 const SHAPE_SIZES: [usize; 3] = [2, 3, 4];
 /// The sizes to suggest for a listing that names no problem, likeliest first.
@@ -32,14 +35,13 @@ type Reliance = (&'static str, String, String);
 impl Climb<'_> {
     pub(super) fn advice(&mut self, failure: &Failure) -> Result<Option<Advice>> {
         let (case, mut work_left) = (&failure.check.job.scenario, 2 * self.share);
-        let (mut author, mut place) = (self.algorithm, "");
+        let model = self.algorithm.model.as_deref();
         // A submission's assumptions are ignored, so advise the model, and only if the model fails too.
-        if let Some(model) = &self.algorithm.model {
+        if model.is_some() {
             let check = self.model_check(case, &self.retry(failure), &mut self.share.clone())?;
             if check.is_none_or(|check| check.verdict() != Verdict::Violated) {
                 return Ok(None);
             }
-            (author, place) = (model, " to the model, which fails here too");
         }
         let mut reliance = self.on_order(failure, &mut work_left)?;
         if reliance.is_none() {
@@ -48,14 +50,13 @@ impl Climb<'_> {
         if reliance.is_none() && self.space.varies_shape_or_size() {
             reliance = self.on_network(failure, &mut work_left)?;
         }
-        Ok(reliance.map(|(key, argument, when)| {
-            let listing = author.listing.as_ref();
-            let line = listing.map_or(format!("assumes {key}"), |listing| listing.assumption(key));
-            let line = line + &argument;
-            Advice {
-                sentence: format!("If it is meant only for {when}, add `{line}`{place}."),
-                line,
-            }
+        Ok(reliance.map(|(key, argument, cases)| {
+            let line = model.unwrap_or(self.algorithm).assumption(key) + &argument;
+            let sentence = match model {
+                Some(_) => say!("advice-assume-in-model", cases, line),
+                None => say!("advice-assume", cases, line),
+            };
+            Advice { line, sentence }
         }))
     }
 
@@ -92,7 +93,7 @@ impl Climb<'_> {
         }
         let verdict = self.verdict_on(&case, &self.retry(failure), work_left)?;
         let helps = verdict == Verdict::Holds || verdict == Verdict::Incomplete && !was_unlimited;
-        Ok(helps.then(|| ("fifo", String::new(), "FIFO channels".to_owned())))
+        Ok(helps.then(|| ("fifo", String::new(), say!("advice-fifo"))))
     }
 
     fn on_initiators(
@@ -104,8 +105,8 @@ impl Climb<'_> {
         let helps = self.space.may_skip_initiators()
             && case.initiators.take().is_some()
             && self.verdict_on(&case, &self.retry(failure), work_left)? != Verdict::Violated;
-        let when = "runs in which every process initiates";
-        Ok(helps.then(|| ("all-initiate", String::new(), when.to_owned())))
+
+        Ok(helps.then(|| ("all-initiate", String::new(), say!("advice-all-initiate"))))
     }
 
     fn on_network(&mut self, failure: &Failure, work_left: &mut u64) -> Result<Option<Reliance>> {
@@ -129,7 +130,7 @@ impl Climb<'_> {
             if !has_shape(&system.network)
                 && self.holds_on(&sizes, has_shape, variation, work_left)?
             {
-                return Ok(Some((shape.word(), String::new(), networks.to_owned())));
+                return Ok(Some((shape.word(), String::new(), networks.to_string())));
             }
         }
         let is_stated = self.algorithm.problem().is_stated;
@@ -145,7 +146,7 @@ impl Climb<'_> {
                 && self.first.system().network.size() == size
                 && is_stated;
             if is_known || self.holds_on(&[size], |_| true, variation, work_left)? {
-                return Ok(Some(("size", format!("({size})"), text::count(size, "process"))));
+                return Ok(Some(("size", format!("({size})"), say!("n-processes", n = size))));
             }
         }
         Ok(None)

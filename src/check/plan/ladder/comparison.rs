@@ -44,14 +44,16 @@ impl Climb<'_> {
 
     fn compare(&mut self, check: &Findings, case: &Scenario, work_left: &mut u64) -> Result<()> {
         let model = self.model_check(case, &check.search, work_left)?;
-        let costs = [Some(check), model.as_ref()].map(|check| Some(check?.costs()?.messages()));
+        let costs = [Some(check), model.as_ref()].map(|check| check?.costs());
         if let [Some(own), Some(due)] = costs
-            && own != due
+            && (own.least, own.most) != (due.least, due.most)
         {
             self.has_compared_unlike = true;
-            self.ladder.notes.push(format!(
-                "its messages differ from the model's: {own} against {due} on {}; where textbooks differ, give --like a listing of your own",
-                check.covered()
+            self.ladder.notes.push(say!(
+                "note-unlike-model",
+                own = own.messages(),
+                due = due.messages(),
+                covered = check.covered()
             ));
         }
         Ok(())

@@ -10,7 +10,6 @@ use crate::listing::{self, Proofs, Terms};
 use crate::model::limits::Watch;
 use crate::model::{Channels, Pid, Scenario};
 use crate::problem::Verdict;
-use crate::text;
 
 /// The work of the searches for a proof at normal effort, in units of about a nanosecond.
 const PROOF_WORK: u64 = 900_000_000;
@@ -88,10 +87,7 @@ impl<'a> Climb<'a> {
             if check.verdict() == Verdict::Violated {
                 self.ladder.rungs.push(Rung {
                     size: None,
-                    description: format!(
-                        "a case of {} that the failed proof suggests",
-                        text::count(size, "process")
-                    ),
+                    description: say!("rung-suggested", n = size),
                     verdict: Verdict::Violated,
                     states: check.states,
                     tried: Default::default(),

@@ -1,6 +1,5 @@
 //! The faults that the ladder tries, which are those that an algorithm declares it tolerates.
 
-use itertools::Itertools;
 use rand::RngExt;
 
 use crate::algorithm::Assumption;
@@ -10,6 +9,7 @@ use crate::model::Scenario;
 use crate::model::faults::{Budget, ByFault, Fault, Unlimited};
 use crate::model::random::Random;
 use crate::problem::Moment;
+use crate::text;
 
 /// The most faults of each kind in a random run.
 const MAX_DRAWN: u8 = 3;
@@ -33,7 +33,7 @@ pub(super) fn budgets() -> impl Iterator<Item = Budget> + Clone {
 }
 
 pub(super) fn described(budget: Budget) -> String {
-    budget.entries().map(|(fault, most)| fault.counted(most)).join(" and ")
+    text::list(budget.entries().map(|(fault, most)| fault.counted(most)), Fault::ALL.len())
 }
 
 /// The most faults of each kind that an algorithm tolerates in one case.

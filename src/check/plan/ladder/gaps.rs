@@ -56,22 +56,14 @@ impl Gap {
     /// One sentence for each group of faults that have the same gap.
     pub(crate) fn sentences(gaps: &[Self]) -> Vec<String> {
         let kinds = gaps.iter().map(|gap| (gap.checked, gap.processes)).unique().sorted();
-        let sentence = |(checked, processes)| {
-            let alike =
-                gaps.iter().filter(|gap| (gap.checked, gap.processes) == (checked, processes));
-            let faults = text::list(alike.map(|gap| gap.fault), 4);
-            let size = text::count(processes, "process");
+        let sentence = |(checked, n)| {
+            let alike = gaps.iter().filter(|gap| (gap.checked, gap.processes) == (checked, n));
+            let faults = text::list(alike.map(|gap| say!("gap-fault", fault = gap.fault)), 4);
             match checked {
-                Extent::OneSender => format!(
-                    "it tolerates {faults}, but on {size} those were checked only with one sender"
-                ),
-                Extent::TwoClients => format!(
-                    "it tolerates {faults}, but on {size} those were checked only with two clients"
-                ),
-                Extent::Safety => format!(
-                    "it tolerates {faults}, but on {size} those were checked only for safety"
-                ),
-                _ => format!("it tolerates {faults}, but those were never checked on {size}"),
+                Extent::OneSender => say!("gap-one-sender", faults, n),
+                Extent::TwoClients => say!("gap-two-clients", faults, n),
+                Extent::Safety => say!("gap-safety", faults, n),
+                _ => say!("gap-never", faults, n),
             }
         };
         kinds.map(sentence).collect()

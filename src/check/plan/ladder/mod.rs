@@ -69,8 +69,10 @@ impl Stop {
                 Some(Self::Limit(limit, None))
             }
             limit @ Limit::Overrun(Overrun::Step) => {
-                let place =
-                    check.growth.as_ref().map(|place| format!("{place} That was on {network}."));
+                let place = check
+                    .growth
+                    .as_ref()
+                    .map(|overrun| say!("overrun-on-network", overrun, network));
                 Some(Self::Limit(limit, place))
             }
             _ => None,
@@ -181,10 +183,7 @@ pub(super) fn climb(
                     && rungs.count() > 0
                     && !climb.has_held_on(3)
                 {
-                    climb
-                        .ladder
-                        .notes
-                        .push("it holds only on 2 processes, since 3 are out of reach".to_owned());
+                    climb.ladder.notes.push(say!("note-only-two-processes"));
                 }
             }
             Findings { ladder: climb.ladder, ..first }
@@ -302,8 +301,9 @@ impl Climb<'_> {
         }
         let Some(mut rung) = rung else { return Ok(stop) };
         if rung.verdict == Verdict::Holds {
-            rung.description
-                .extend(backlog.map(|backlog| format!(", with a backlog of {backlog}")));
+            if let Some(n) = backlog {
+                rung.description = say!("rung-with-backlog", conditions = rung.description, n);
+            }
             if judges_all && variation == Variation::Unlimited(Unlimited::All) {
                 self.safe_under_any_faults.insert(size, properties);
             }
@@ -319,9 +319,10 @@ impl Climb<'_> {
         if !self.has_failed && of_model.is_some_and(|model| model.verdict() == Verdict::Holds) {
             return Ok(Some(Stop::Limit(Limit::Overrun(Overrun::Case), check.growth.clone())));
         }
-        let note = check.growth.iter().map(|place| {
-            format!("some larger cases were given up. {}", place.trim_end_matches('.'))
-        });
+        let note = check
+            .growth
+            .iter()
+            .map(|place| say!("note-cases-given-up", overrun = place.trim_end_matches('.')));
         self.ladder.notes.extend(note.filter(|_| !self.has_lacked_room && !self.has_failed));
         self.has_lacked_room = true;
         Ok(None)

@@ -8,7 +8,6 @@ use crate::check::plan::further_cases::{Networks, Rung};
 use crate::error::Result;
 use crate::model::limits::Limit;
 use crate::problem::Verdict;
-use crate::text;
 
 /// Each round is one case. At normal effort, a series ends after this many.
 const MAX_ROUNDS: u64 = 200;
@@ -63,9 +62,12 @@ impl Climb<'_> {
             }
         }
         let Tally { sizes, runs, states } = tally;
-        let sizes = match (sizes.first(), sizes.last()) {
-            (Some(least), Some(most)) if least < most => format!("{least} to {most} processes"),
-            (Some(only), _) => text::count(only, "process"),
+        let schedules = say!("n-random-schedules", n = runs);
+        let description = match (sizes.first(), sizes.last()) {
+            (Some(least), Some(most)) if least < most => {
+                say!("rung-sampled-sizes", schedules, least, most)
+            }
+            (Some(n), _) => say!("rung-sampled", schedules, n),
             _ => return Ok(stop),
         };
         let verdict = if let Some(Stop::Violated(_)) = stop {
@@ -73,7 +75,6 @@ impl Climb<'_> {
         } else {
             Verdict::Incomplete
         };
-        let description = format!("{} on {sizes}", text::count(runs, "random schedule"));
         self.ladder.rungs.push(Rung {
             size: None,
             description,

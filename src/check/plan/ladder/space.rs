@@ -19,7 +19,7 @@ use crate::model::random::Stream;
 use crate::model::timing::Timing;
 use crate::model::workload::Demand;
 use crate::model::{Channels, Ids, Initiators, Network, Proposals, Scenario};
-use crate::text;
+use crate::text::Phrase;
 
 /// The largest size at normal effort. There are 58 rooted networks of five processes, and 407 of six.
 pub(super) const MAX_SIZE: usize = 5;
@@ -36,8 +36,8 @@ pub(super) struct Space<'a> {
     /// Whether other networks than the first may be tried.
     pub(super) varies_network: bool,
     varies_requests: bool,
-    /// The noun for the problem's inputs other than requests, if their number may vary.
-    varied_input: Option<&'static str>,
+    /// The count of the problem's inputs other than requests, if their number may vary.
+    varied_input: Option<Phrase>,
     varies_sources: bool,
     pub(super) varies_faults: bool,
     pub(super) varies_ids: bool,
@@ -59,17 +59,20 @@ impl<'a> Space<'a> {
                 && !search.pinned.requests
                 && first.requests == Some(1),
             varied_input: match problem.demand {
-                Demand::Broadcasts => first.workload.broadcasts.is_none().then_some("broadcast"),
-                Demand::Operations => first.workload.operations.is_none().then_some("operation"),
+                Demand::Broadcasts => {
+                    first.workload.broadcasts.is_none().then_some(phrase!("n-broadcasts"))
+                }
+                Demand::Operations => {
+                    first.workload.operations.is_none().then_some(phrase!("n-operations"))
+                }
                 Demand::Inputs => (first.workload.inputs.is_none()
                     && algorithm
                         .listing
                         .as_ref()
                         .is_some_and(|listing| listing.has_optional_inputs()))
-                .then_some("input"),
-                _ => {
-                    (problem.transfers.is_some() && first.transfers.is_none()).then_some("transfer")
-                }
+                .then_some(phrase!("n-inputs")),
+                _ => (problem.transfers.is_some() && first.transfers.is_none())
+                    .then_some(phrase!("n-transfers")),
             },
             varies_sources: match problem.demand {
                 Demand::Broadcasts => first.workload.senders.is_none(),
@@ -214,47 +217,47 @@ impl<'a> Space<'a> {
     /// Describes what is special about the rung of `variation`. `case` is one of that rung's cases.
     pub(super) fn condition(&self, variation: Variation, case: &Scenario) -> String {
         let inputs = |count| match (self.varies_requests, self.varied_input) {
-            (true, _) => Some(format!("{} each", text::count(count, "request"))),
-            (_, Some(noun)) => Some(format!("up to {} each", text::count(count, noun))),
+            (true, _) => Some(say!("rung-requests-each", n = count)),
+            (_, Some(inputs)) => Some(say!("scope-up-to-each", count = inputs.counted(count))),
             _ => None,
         };
         match variation {
-            Variation::Inputs(count) => {
-                inputs(count).unwrap_or_else(|| "the same options".to_owned())
-            }
-            Variation::Unbounded => "unbounded requests".to_owned(),
-            Variation::Ids => "all ids from 1 to n + 1".to_owned(),
-            Variation::Initiator => "every other initiator".to_owned(),
-            Variation::Weights => format!("{WEIGHINGS} ways to weigh the links"),
+            Variation::Inputs(count) => inputs(count).unwrap_or_else(|| say!("rung-same-options")),
+            Variation::Unbounded => say!("scope-unbounded-requests"),
+            Variation::Ids => say!("scope-all-ids"),
+            Variation::Initiator => say!("rung-other-initiators"),
+            Variation::Weights => say!("rung-weights", n = WEIGHINGS),
             Variation::Unordered(count) => {
-                ["unordered channels".to_owned()].into_iter().chain(inputs(count)).join(", ")
+                [say!("medium-unordered")].into_iter().chain(inputs(count)).join(", ")
             }
-            Variation::SomeInitiate => "any set of initiators".to_owned(),
-            Variation::BinaryProposals => "every mix of binary proposals".to_owned(),
-            Variation::Faults(budget) => format!("up to {}", faults::described(budget)),
+            Variation::SomeInitiate => say!("rung-any-initiators"),
+            Variation::BinaryProposals => say!("scope-all-proposals"),
+            Variation::Faults(budget) => say!("scope-up-to", count = faults::described(budget)),
             Variation::Unlimited(kinds) => {
-                let down =
-                    case.faults.most_down.map(|most| format!(", at most {most} down at once"));
-                format!("safety under {}{}", kinds.described(), down.unwrap_or_default())
+                let down = case.faults.most_down.map(|most| say!("scope-most-down", most));
+                [say!("rung-safety-under", faults = kinds.described())]
+                    .into_iter()
+                    .chain(down)
+                    .join(", ")
             }
             Variation::FewSources { inputs, is_unordered, faults } => {
                 let (channels, faults) = (
-                    is_unordered.then(|| "unordered channels".to_owned()),
+                    is_unordered.then(|| say!("medium-unordered")),
                     (!faults.is_empty()).then(|| self.condition(Variation::Faults(faults), case)),
                 );
                 let (sources, inputs) = match self.algorithm.problem().demand {
-                    Demand::Broadcasts => {
-                        ("any one sender", (inputs > 1).then(|| text::count(inputs, "broadcast")))
-                    }
+                    Demand::Broadcasts => (
+                        say!("rung-one-sender"),
+                        (inputs > 1).then(|| say!("n-broadcasts", n = inputs)),
+                    ),
                     _ => (
-                        "any two clients",
-                        (inputs > 1).then(|| format!("up to {inputs} operations each")),
+                        say!("rung-two-clients"),
+                        (inputs > 1).then(|| {
+                            say!("scope-up-to-each", count = say!("n-operations", n = inputs))
+                        }),
                     ),
                 };
-                [Some(sources.to_owned()), inputs, channels, faults]
-                    .into_iter()
-                    .flatten()
-                    .join(", ")
+                [Some(sources), inputs, channels, faults].into_iter().flatten().join(", ")
             }
         }
     }

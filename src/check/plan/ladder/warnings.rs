@@ -12,7 +12,7 @@ use crate::problem::TERMINATION;
 pub(super) fn never_run(parts: &BTreeSet<(u32, &str)>) -> impl Iterator<Item = Warning> {
     parts.iter().map(|(line, part)| Warning {
         kind: "never-runs",
-        message: format!("the {part} at line {line} never runs, in any case checked"),
+        message: say!("warning-never-runs", part, line),
     })
 }
 
@@ -27,5 +27,5 @@ pub(super) fn idle_traffic(algorithm: &Definition, first: &Scenario, work: u64) 
         .ok()?;
     (check.violation()?.property() == TERMINATION.name
         && check.counterexample?.summary.messages() > 0)
-        .then(|| "it sends messages for ever, even while nobody asks".to_owned())
+        .then(|| say!("note-idle-traffic"))
 }

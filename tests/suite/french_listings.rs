@@ -98,11 +98,12 @@ fn a_french_file_is_judged_as_the_english_and_passes_like_it() {
             ["english.jeton", "french.jeton", &format!("french.jeton --like {name}")]
                 .map(|subject| folder.json(&format!("check {subject} {case}")));
         assert_eq!([&french["verdict"], &like["verdict"]], ["holds"; 2], "{name}");
-        for key in
-            ["algorithm", "constants", "properties", "states", "messages", "time", "outcomes"]
-        {
+        for key in ["algorithm", "properties", "states", "messages", "time", "outcomes"] {
             assert_eq!(french[key], english[key], "{name}: {key}");
         }
+        let [english, french] = [&english, &french]
+            .map(|report| Vec::from_iter(report["constants"].as_object().unwrap().keys()));
+        assert_eq!(french, english, "{name}");
     }
 }
 

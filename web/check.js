@@ -66,7 +66,7 @@ export async function check() {
     const onProgress = (states) =>
       piece === state.piece &&
       notify("verdict", { text: say`Checking every schedule… ${states} states visited` });
-    const checked = await engine.check(onProgress, running.signal);
+    const checked = await engine.check("check", onProgress, running.signal);
     if (piece !== state.piece) return;
     const counterexample = checked.scene && new Run(checked.scene);
     latest = { checked, inputs, inputsAtEnd: state.inputs, counterexample };

@@ -1,8 +1,9 @@
 // Saves what the commands would write: schedules, figures and reports.
 
+/** @import { Checked } from "./types.js" */
 import { button, byId, html } from "./dom.js";
-import { ask } from "./engine.js";
-import { complain } from "./notices.js";
+import { ask, engine } from "./engine.js";
+import { complain, notify } from "./notices.js";
 import { canBranch } from "./scheduler.js";
 import { state } from "./state.js";
 import { say } from "./words.js";
@@ -18,6 +19,26 @@ const stem = () => state.run.scene.title.replace(/[^\p{L}\p{N}]+/gu, "-") || "je
 
 /** @param {string} schedule */
 export const saveSchedule = (schedule) => save(`${stem()}.schedule`, schedule);
+
+/**
+ * The report that `--json` prints, or nothing if the user cancels. It is in English, so a check
+ * that spoke French is made again.
+ * @param {Checked} checked
+ */
+async function jsonOf({ json }) {
+  if (json !== null) return `${json}\n`;
+  const again = new AbortController();
+  notify("download", {
+    text: say`Checking again, for a report in English…`,
+    actions: [[say`Cancel`, () => again.abort()]],
+  });
+  try {
+    const checked = await engine?.check("check-json", () => {}, again.signal);
+    return checked?.json && !again.signal.aborted ? `${checked.json}\n` : "";
+  } finally {
+    notify("download", null);
+  }
+}
 
 /** @returns {[label: string, file: string, text: () => Promise<string> | string][]} */
 function files() {
@@ -37,7 +58,7 @@ function files() {
   }
   if (checked?.report) {
     all.push([say`The check's report`, "report.txt", () => checked.report]);
-    all.push([say`The check's report, JSON`, "report.json", () => `${checked.json}\n`]);
+    all.push([say`The check's report, JSON`, "report.json", () => jsonOf(checked)]);
   }
   const worst = checked?.worst;
   if (worst) all.push([say`The schedule with the most messages`, "worst.schedule", () => worst]);
@@ -52,7 +73,7 @@ export function startDownloads() {
     const items = files().map(([label, file, text]) =>
       button([label], () => {
         menu.hidePopover();
-        Promise.resolve(text()).then((text) => save(`${stem()}-${file}`, text), complain);
+        Promise.resolve(text()).then((text) => text && save(`${stem()}-${file}`, text), complain);
       }),
     );
     menu.replaceChildren(...items);

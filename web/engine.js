@@ -6,7 +6,7 @@
  * @typedef {object} Engine
  * @property {(route: string, body: string) => Promise<any>} ask An error has a message for the user.
  * @property {() => Promise<void>} refresh Has the page show the latest listing and options.
- * @property {(onProgress: (states: number) => void, cancelled: AbortSignal) => Promise<Checked>} check
+ * @property {(route: "check" | "check-json", onProgress: (states: number) => void, cancelled: AbortSignal) => Promise<Checked>} check
  */
 
 /** @type {Engine | null} */

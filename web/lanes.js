@@ -145,7 +145,8 @@ export function backdrop(frame) {
  */
 function words(step, run) {
   const { name, kind, announced = [] } = step;
-  const cause = !isEvent(kind) ? kind : kind === "receive" && !run.isLog ? "" : run.words(step);
+  const fault = kind === "lose" ? say`lose` : say`duplicate`;
+  const cause = !isEvent(kind) ? fault : kind === "receive" && !run.isLog ? "" : run.words(step);
   const parts = name ? [name] : [cause, ...announced].filter(Boolean);
   const main = announced.length && !name ? announced : parts;
   const whole = [...new Set([parts, main])].flatMap((parts) =>

@@ -10,12 +10,13 @@ import { button, byId, html } from "./dom.js";
  * @property {[label: string, act: () => void][]} [actions]
  */
 
-/** @typedef {"store" | "verdict" | "exercise" | "work" | "run"} Topic */
+/** @typedef {"store" | "verdict" | "download" | "exercise" | "work" | "run"} Topic */
 
 /** Each topic has one notice at most, and they are shown in this order. */
 const notices = /** @type {Record<Topic, Notice | null>} */ ({
   store: null,
   verdict: null,
+  download: null,
   exercise: null,
   work: null,
   run: null,

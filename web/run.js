@@ -16,7 +16,7 @@ const BLOCK = 128;
 const TONES = 6;
 
 /** The announcements whose word or value is worth showing beside the process's role. */
-const RESULT = /^(decide|commit|deliver|leader|total)(?:\((.*)\))?$/;
+const RESULTS = ["decide", "commit", "deliver", "leader", "total"];
 /** How many of its deliveries are written beside a process. */
 const MOST_DELIVERIES = 6;
 
@@ -113,7 +113,7 @@ export class Run {
     );
     /** The variables that the listing asks to have shown first. */
     this.shown = (scene.show ?? []).filter((name) => this.variables.some((own) => own.has(name)));
-    /** What each process has last announced, as its word and its value. */
+    /** What each process has last announced, as its key and its value. */
     this.results = processes.map(() => new Timeline(/** @type {string[]} */ ([])));
     /** @type {{ step: number, ends: [number, number] }[]} */
     this.branches = [];
@@ -122,11 +122,11 @@ export class Run {
      * @type {(number | undefined)[]}
      */
     this.cut = processes.map(() => undefined);
-    steps.forEach(({ process, roles, parent, changes, branches, cut, announced }, step) => {
-      for (const text of announced ?? []) {
-        const result = RESULT.exec(text);
-        if (result) this.results[process].set(step, result.slice(1));
-      }
+    steps.forEach(({ process, roles, parent, changes, branches, cut, ...told }, step) => {
+      told.announced_keys?.forEach((key, at) => {
+        const value = told.announced?.[at].match(/\((.*)\)$/)?.slice(1) ?? [];
+        if (RESULTS.includes(key)) this.results[process].set(step, [key, ...value]);
+      });
       roles?.forEach(([whose, role]) => this.roles[whose].set(step, role));
       if (parent !== undefined) this.parents[process].set(step, parent);
       for (const [name, value] of changes ?? []) {
@@ -225,14 +225,12 @@ export class Run {
 
   /**
    * A step in words. An action that has no name is described by its guard.
-   * @param {{ kind: Kind, text: string }} step
+   * @param {{ text: string, unnamed_action?: number }} step
    */
-  words({ kind, text }) {
-    if (kind !== "action") return text;
-    return text.replace(/^action (\d+)/, (numbered, number) => {
-      const guard = this.actions[number - 1]?.replace(/(:(?!=)|#).*/, "").trim();
-      return guard || numbered;
-    });
+  words({ text, unnamed_action: number }) {
+    const guard = number && this.actions[number - 1]?.replace(/(:(?!=)|#).*/, "").trim();
+    // In an offer, the step's choices follow after a comma.
+    return guard ? text.replace(/^[^,]*/, () => guard) : text;
   }
 
   /**

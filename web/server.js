@@ -78,7 +78,7 @@ export async function poll() {
 /** @type {Engine} */
 export const server = {
   ask,
-  async check(onProgress, cancelled) {
+  async check(route, onProgress, cancelled) {
     let isRunning = true;
     // The cancellation is sent at each poll, in case the check had not begun the first time.
     const look = () =>
@@ -88,7 +88,7 @@ export const server = {
       );
     const timer = setInterval(look, POLL_MS / 2);
     try {
-      return await ask("check", "");
+      return await ask(route, "");
     } finally {
       isRunning = false;
       clearInterval(timer);

@@ -23,10 +23,13 @@ let [turns, isDeriving] = [0, false];
 
 /**
  * A digest of a scene's options. It leaves out the listing's file name, so that renaming is safe.
+ * It is the same in both languages.
  * @param {Scene} scene
  */
-const optionsOf = ({ title, schedule, followed }) =>
-  String(digest(`${title}${schedule?.header.match(/^#!(?! algorithm ).*/gm)}${followed}`));
+function optionsOf({ title, schedule, followed }) {
+  const options = schedule?.header.match(/^#!(?! algorithm ).*/gm);
+  return String(digest(`${schedule?.key ?? title}${options}${followed}`));
+}
 
 /** @param {string} branch */
 const runKey = (branch) => `${first} ${digest(branch)}`;

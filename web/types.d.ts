@@ -60,7 +60,9 @@ export interface Step {
   round?: number;
   name?: string;
   text: string;
+  unnamed_action?: number;
   announced?: string[];
+  announced_keys?: string[];
   remarks?: string[];
   changes?: [string, string][];
   lines?: number[];
@@ -107,7 +109,7 @@ export interface Scene {
   lamport: number[];
   is_over: boolean;
   notes: string[];
-  schedule: { header: string; steps: string[] } | null;
+  schedule: { key: string; header: string; steps: string[] } | null;
   followed?: string;
 }
 
@@ -115,6 +117,7 @@ export interface Offer {
   process: number;
   kind: Kind;
   text: string;
+  unnamed_action?: number;
   line: string;
   message: number | null;
   is_mistaken: boolean;
@@ -126,6 +129,7 @@ export interface Checked {
   summary: string;
   scene: Scene | null;
   report: string;
-  json: string;
+  /** Null if the check spoke another language than this report has. */
+  json: string | null;
   worst: string | null;
 }

@@ -1,11 +1,13 @@
-// The page's own words, in English or in French. What the engine says is in English.
+// The page's own words, in English or in French. What the engine says comes already worded.
 
 import { FRENCH } from "./french.js";
 import { recall, remember } from "./storage.js";
 
+/** The reader's own choice comes first, then the language that Jeton spoke, then the browser's. */
+const wanted = recall("language") ?? document.documentElement.dataset.spoken ?? navigator.language;
+
 /** @type {"en" | "fr"} */
-export const language =
-  (recall("language") ?? navigator.language).slice(0, 2) === "fr" ? "fr" : "en";
+export const language = wanted.slice(0, 2) === "fr" ? "fr" : "en";
 
 const translations = new Map(language === "fr" ? Object.entries(FRENCH) : []);
 

@@ -12,16 +12,23 @@ import { byId, html } from "../../web/dom.js";
 import { marksOf } from "../../web/listing.js";
 import { state, watch } from "../../web/state.js";
 import { say } from "../../web/words.js";
+import { COMMENT } from "./exercise.js";
 import { Queue } from "./workers.js";
 
 /** @typedef {[from: number, to: number]} Span */
 
 const analyst = new Queue();
 
+/** What Jeton's analysis leaves for the page to colour. */
+const LITERAL = new RegExp(`(${COMMENT.source})|("[^"\\n]*"?)|\\b\\d+\\b`, COMMENT.flags);
+
+/** Has the diagnostics worded again, since the options may choose their language. */
+const reword = StateEffect.define();
+
 /** @type {(question: string, editor: EditorState, place?: number) => Promise<any>} */
 const analysed = (question, { doc }, place = 0) =>
   analyst.ask(`editor/${question}`, String(place), {
-    ...{ name: "", network: "", file: null, options: "" },
+    ...{ name: "", network: "", file: null, options: state.work.options },
     listing: doc.toString(),
   });
 
@@ -50,8 +57,8 @@ async function colour(view) {
   /** @type {{ span: Span, kind: string }[]} */
   const words = await analysed("highlights", before);
   if (view.state.doc !== before.doc) return;
-  for (const { 0: text, index } of before.doc.toString().matchAll(/#.*|"[^"\n]*"?|\b\d+\b/g)) {
-    const kind = { "#": "comment", '"': "text" }[text[0]] ?? "number";
+  for (const { 0: text, 1: comment, 2: quoted, index } of before.doc.toString().matchAll(LITERAL)) {
+    const kind = comment ? "comment" : quoted ? "text" : "number";
     words.push({ span: [index, index + text.length], kind });
   }
   const marks = words
@@ -66,6 +73,10 @@ async function diagnostics(view) {
   const [found] = await Promise.all([analysed("diagnostics", view.state), colour(view)]);
   return found.map(({ span: [from, to], severity, message }) => ({ from, to, severity, message }));
 }
+
+/** @param {import("@codemirror/view").ViewUpdate} update */
+const needsRefresh = ({ transactions }) =>
+  transactions.some(({ effects }) => effects.some((effect) => effect.is(reword)));
 
 /** @param {CompletionContext} context */
 async function completions(context) {
@@ -129,7 +140,7 @@ function markStep(view) {
 export function startEditor(onEdit, onCheck) {
   const extensions = [
     ...[lineNumbers(), history(), indentUnit.of("    "), indentation, EditorView.lineWrapping],
-    ...[colours.field, stepMarks.field, linter(diagnostics, { delay: 120 })],
+    ...[colours.field, stepMarks.field, linter(diagnostics, { delay: 120, needsRefresh })],
     ...[autocompletion({ override: [completions], icons: false }), hoverTooltip(hover)],
     keymap.of([
       { key: "Mod-Enter", run: () => Boolean(onCheck()) },
@@ -143,6 +154,11 @@ export function startEditor(onEdit, onCheck) {
   ];
   const view = new EditorView({ parent: byId("editor"), extensions });
   watch(["run", "now", "isStale"], () => markStep(view));
+  let { options } = state.work;
+  watch(["work"], () => {
+    if (options !== state.work.options) view.dispatch({ effects: reword.of(null) });
+    ({ options } = state.work);
+  });
   return (doc, isAnother) => {
     if (isAnother) view.setState(EditorState.create({ doc, extensions }));
     else if (doc !== view.state.doc.toString())

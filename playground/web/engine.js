@@ -45,13 +45,13 @@ export const engine = {
   refresh,
   ask: (route, body) => runs.ask(route, body, exercise),
   // Each check gets a new worker, since WebAssembly never gives memory back.
-  async check(onProgress, cancelled) {
+  async check(route, onProgress, cancelled) {
     const [checker, asked] = [new Queue(), exercise];
     let found = 0;
     checker.onProgress = (states) => onProgress((found = states));
     cancelled.onabort = () => checker.stop();
     try {
-      const answer = checker.ask("check", "", asked);
+      const answer = checker.ask(route, "", asked);
       if (cancelled.aborted) checker.stop();
       return await answer;
     } catch (error) {

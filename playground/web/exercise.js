@@ -28,12 +28,18 @@ const isExercise = (value) =>
   ["name", "listing", "network", "options"].every((key) => typeof value?.[key] === "string") &&
   (value.file === null || typeof value.file === "string");
 
-const HEADER =
-  /^(?:(algorithme?)|problem|probl[èe]me|object|objet)\s+([\p{L}\p{N}_-]+)\s*(#.*)?$/iu;
+/** A comment of any kind. After a value, `//` is none. */
+export const COMMENT =
+  /#.*|\/\*[^]*?\*\/|\(\*[^]*?\*\)|(?=\/\/)(?<=(?:^|[;:]|d[ée]but|begin|alors|then|faire|do|sinon|else)[ \t]*).*/gim;
+
+const HEADER = /^(?:(algorithme?)|problem|probl[èe]me|object|objet)\s+([\p{L}\p{N}_-]+)$/iu;
 
 /** The name of a listing's last algorithm, if its code begins with a header. @param {string} text */
 export function algorithmIn(text) {
-  const headers = text.match(/^[ \t]*[^#\s].*/gm)?.map((line) => line.trim().match(HEADER));
+  const headers = text
+    .replace(COMMENT, "")
+    .match(/\S.*/g)
+    ?.map((line) => line.trim().match(HEADER));
   return headers?.[0] ? headers.findLast((header) => header?.[1])?.[2] : undefined;
 }
 

@@ -1,7 +1,7 @@
 // Sends requests to Jeton, which runs in workers so that the page never freezes.
 
 /** @import { Exercise } from "./exercise.js" */
-import { say } from "../../web/words.js";
+import { language, say } from "../../web/words.js";
 import { embedded, unpacked } from "./embedded.js";
 
 /** A browser may kill a tab long before an allocation fails, so a check uses less than this. */
@@ -30,7 +30,7 @@ export class Queue {
 
   /** @type {(route: string, body: string, exercise: Exercise) => Promise<any>} */
   ask(route, body, exercise) {
-    const request = { route, body, exercise, max_bytes: MAX_BYTES };
+    const request = { route, body, exercise, language, max_bytes: MAX_BYTES };
     const worker = (this.#worker ??= this.#started());
     compiled.then(
       (module) => worker.postMessage({ module, request }),

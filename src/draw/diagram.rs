@@ -14,7 +14,7 @@ use crate::model::announcement::Role;
 use crate::model::timing::Timing;
 use crate::model::value::Value;
 use crate::model::{Pid, System};
-use crate::trace::{Cause, Change, Clocks, Event, History, TracedMessage};
+use crate::trace::{Cause, Change, Clocks, Event, History, TracedMessage, words};
 
 /// The most terminal columns that the lifelines may take with labels on the arrows. In a wider
 /// diagram the labels move to the right of the lifelines.
@@ -67,13 +67,13 @@ pub(crate) fn diagram(
     let name = |process| padded(&clipped(&system.shown(process), diagram.pitch - 1), diagram.pitch);
     let names: String = diagram.columns.iter().copied().map(name).collect();
     let titles =
-        if stamped { ["Lamport", "vector"] } else { ["", ""] }.map(|title| title.to_owned());
+        if stamped { ["Lamport".to_owned(), say!("diagram-vector")] } else { Default::default() };
     let mut rows = vec![(String::new(), paint(STRONG, names.trim_end()), titles, String::new())];
-    let widest_lines = history.events.iter().map(|event| lines(event).len()).max().unwrap_or(0);
+    let widest_lines = history.events.iter().map(|event| width(&lines(event))).max().unwrap_or(0);
     let mut folded = 0;
     for (position, event) in history.events.iter().enumerate() {
         if history.cycle_from == Some(position) {
-            let mark = paint(UNSURE, "from here on, the steps repeat for ever");
+            let mark = paint(UNSURE, say!("diagram-repeats"));
             rows.push((String::new(), diagram.idle_row(), Default::default(), mark));
         }
         if system.timing == Timing::Rounds
@@ -84,7 +84,7 @@ pub(crate) fn diagram(
                 String::new(),
                 diagram.idle_row(),
                 Default::default(),
-                paint(STRONG, format!("round {}", event.time_ticks)),
+                paint(STRONG, say!("diagram-round", number = event.time_ticks)),
             ));
             folded = 0;
         }
@@ -100,7 +100,7 @@ pub(crate) fn diagram(
                 rows.len() - usize::from(folded > 0 && history.cycle_from != Some(position)),
             );
             folded = if history.cycle_from == Some(position) { 1 } else { folded + 1 };
-            let mark = paint(FAINT, format!("{} hidden", crate::text::count(folded, "step")));
+            let mark = paint(FAINT, say!("diagram-hidden", n = folded));
             rows.push(("⋮".to_owned(), diagram.idle_row(), Default::default(), mark));
             continue;
         }
@@ -120,8 +120,14 @@ pub(crate) fn diagram(
         true => super::table::aligned(cells),
         false => super::table::aligned(cells.map(|[step, row, _, _, notes]| [step, row, notes])),
     };
-    let key = format!("       {WAITING} waiting   {INSIDE} inside");
-    let key = if system.liars.is_empty() { key } else { format!("       {LIAR} a liar") };
+    let key = match system.liars.is_empty() {
+        true => format!(
+            "       {WAITING} {}   {INSIDE} {}",
+            say!("figure-role-waiting"),
+            say!("figure-role-inside")
+        ),
+        false => format!("       {LIAR} {}", say!("diagram-liar")),
+    };
     if system.requesters.is_empty() && system.liars.is_empty() {
         drawing
     } else {
@@ -137,7 +143,8 @@ fn changes(history: &History, position: usize) -> &[Change] {
 fn lines(event: &Event) -> String {
     let Some((handler, resumed)) = event.coverage.lines.split_first() else { return String::new() };
     let lines = [handler].into_iter().chain(&event.coverage.branches).chain(resumed);
-    format!("line {}", lines.unique().take(5).join(", "))
+    let lines = lines.unique().take(5).collect_vec();
+    say!("diagram-lines", n = lines.len(), lines = lines.iter().join(", "))
 }
 
 impl<'a> Diagram<'a> {
@@ -186,17 +193,23 @@ impl<'a> Diagram<'a> {
                 format!("↺ {}", self.label(transfer))
             }
             Cause::Receive(transfer) => self.label(transfer),
-            Cause::Lie(_) => "lies".to_owned(),
-            Cause::Lose(transfer) | Cause::Duplicate(transfer) => {
-                format!(
-                    "{} {} from {}",
-                    event.cause.verb(),
-                    self.label(transfer),
-                    self.system.shown(transfer.from)
+            Cause::Lie(_) => say!("step-lies"),
+            Cause::Lose(transfer) => {
+                say!(
+                    "diagram-loss",
+                    message = self.label(transfer),
+                    sender = self.system.shown(transfer.from)
+                )
+            }
+            Cause::Duplicate(transfer) => {
+                say!(
+                    "diagram-duplicate",
+                    message = self.label(transfer),
+                    sender = self.system.shown(transfer.from)
                 )
             }
             Cause::Input(input) if let Some((value, _)) = input.address() => {
-                format!("{input}({value})")
+                words::input(&format!("{input}({value})"))
             }
             cause => cause.text(self.system, |value| self.text(value)),
         }
@@ -264,7 +277,8 @@ impl<'a> Diagram<'a> {
     fn notes(&self, event: &Event, changes: &[Change]) -> String {
         let mut notes = event.coverage.remarks(self.system, |value| self.text(value));
         notes.extend(event.choice_remarks(|choice| self.text(choice)));
-        notes.extend(event.announced.iter().map(|what| paint(GOOD, self.text(&what.value()))));
+        let announced = event.announced.iter().map(|what| self.text(&what.value()));
+        notes.extend(announced.map(|term| paint(GOOD, words::announcement(&term))));
         for copies in
             event.sent.chunk_by(|a, b| a.label == b.label).filter(|_| event.cause.kind().is_event())
         {
@@ -272,11 +286,8 @@ impl<'a> Diagram<'a> {
                 continue;
             }
             let receivers = copies.iter().map(|copy| copy.to).map(|to: Pid| self.system.shown(to));
-            notes.push(format!(
-                "sends {} to {}",
-                self.label(&copies[0]),
-                crate::text::list(receivers, 8)
-            ));
+            let receivers = crate::text::list(receivers, 8);
+            notes.push(say!("event-sends", message = self.label(&copies[0]), receivers));
         }
         notes.extend(event.timer_remarks(self.system));
         let changes = changes
@@ -284,6 +295,7 @@ impl<'a> Diagram<'a> {
             .filter(|change| self.focus.is_some_and(|focus| focus.shows(&change.name)))
             .map(|change| {
                 let (name, value) = focus::narrowed(change, |key| self.text(key));
+                let name = words::variable(&name);
                 format!("{} = {}", crate::text::printable(&name), self.text(&value.abridged()))
             });
         notes.extend(
@@ -291,15 +303,18 @@ impl<'a> Diagram<'a> {
                 .filter(|changes| !changes.is_empty())
                 .map(|changes| paint(FAINT, changes)),
         );
-        notes.extend(
-            matches!(event.cause, Cause::JointAction(_))
-                .then(|| "together with the next".to_owned()),
-        );
-        let gets = if matches!(event.cause, Cause::Receive(_)) { "gets " } else { "" };
-        match notes.join("; ") {
-            notes if self.labelled => notes,
-            notes if notes.is_empty() => format!("{gets}{}", paint(MESSAGE, self.caption(event))),
-            notes => format!("{gets}{}; {notes}", paint(MESSAGE, self.caption(event))),
+        notes.extend(matches!(event.cause, Cause::JointAction(_)).then(|| say!("step-joint")));
+        if !self.labelled {
+            let caption = paint(MESSAGE, self.caption(event));
+            let is_receipt = matches!(event.cause, Cause::Receive(_));
+            notes.insert(
+                0,
+                if is_receipt { say!("diagram-gets", message = caption) } else { caption },
+            );
         }
+        notes
+            .into_iter()
+            .reduce(|first, second| say!("figure-clauses", first, second))
+            .unwrap_or_default()
     }
 }

@@ -4,6 +4,7 @@ use crate::error::{Error, Result};
 use crate::model::System;
 use crate::model::name::composed;
 use crate::model::value::Value;
+use crate::text;
 use crate::trace::{Cause, Change, Event};
 
 #[derive(Clone, Debug, Default)]
@@ -24,13 +25,15 @@ pub(crate) fn is_named(name: &str, wanted: &str) -> bool {
         .any(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-/// The names in a list as it was typed. Each must be one of `known`, which are of this `kind`, or a layer of one.
+/// The names in a list as it was typed. Each must be one of `known`, or a layer of one. They are
+/// variables if `kind` is `variable`, and otherwise messages.
 pub(crate) fn names(typed: &[String], kind: &str, known: Option<&[&str]>) -> Result<Vec<String>> {
     let names =
         typed.iter().map(|name| composed(name.trim()).into_owned()).filter(|name| !name.is_empty());
     let checked = |name: String| match known {
         Some(known) if !known.iter().any(|known| is_named(known, &name)) => {
-            Err(Error::unknown(kind, &name, known))
+            let message = say!("focus-unknown", kind, name = text::excerpt(&name));
+            Err(Error::new(message).suggesting(&name, known))
         }
         _ => Ok(name),
     };

@@ -5,7 +5,7 @@ use super::style::{FAINT, STRONG, paint};
 use super::table;
 use crate::model::value::Value;
 use crate::model::{Announcement, Input, System};
-use crate::trace::{Cause, Event};
+use crate::trace::{Cause, Event, words};
 
 /// Only the latest operations are drawn, up to this many.
 const MAX_OPERATIONS: usize = 24;
@@ -86,17 +86,20 @@ pub(crate) fn intervals(system: &System, events: &[Event]) -> String {
                     .map(|value| value.abridged().text(&|p| system.shown(p)));
                 clipped(&crate::text::printable(&itertools::join(texts, " → ")), 60)
             }
-            (Some(value), _) => format!("write({value})"),
+            (Some(value), _) => words::input(&format!("{input}({value})")),
             (_, Some((_, Announcement::Read(value)))) => {
-                format!("read → {}", value.map_or("none".to_owned(), |value| value.to_string()))
+                let value =
+                    value.map_or_else(|| say!("operation-no-value"), |value| value.to_string());
+                format!("{} → {value}", words::input(input.kind().word))
             }
-            _ => "read".to_owned(),
+            _ => words::input(input.kind().word),
         };
-        let steps = end.map_or(format!("from step {}", begins + 1), |end| {
-            format!("steps {} to {}", begins + 1, end.0 + 1)
-        });
+        let steps = match end {
+            Some((last, _)) => say!("operation-steps", first = begins + 1, last = last + 1),
+            None => say!("operation-from-step", first = begins + 1),
+        };
         let (process, ends) = (system.shown(invocation.process), end.map(|end| 2 * end.0 + 1));
         Interval { process, text, begins: 2 * begins, ends, remark: steps }
     };
-    bars("Operations", &Vec::from_iter(operations(events).iter().map(interval)))
+    bars(&say!("operations-title"), &Vec::from_iter(operations(events).iter().map(interval)))
 }

@@ -23,18 +23,18 @@ pub(super) fn read(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
             break;
         }
         let malformed =
-            || io::Error::other(format!("`{}` is no header", text::excerpt(line.trim())));
+            || io::Error::other(say!("lsp-no-header", line = text::excerpt(line.trim())));
         let header = line.strip_suffix("\r\n").and_then(|header| header.split_once(':'));
         let (name, value) = header.ok_or_else(malformed)?;
         if name.eq_ignore_ascii_case("Content-Length") {
             length = Some(value.trim().parse::<u64>().map_err(|_| malformed())?);
         }
     }
-    let length = length.ok_or_else(|| io::Error::other("a message has no Content-Length"))?;
+    let length = length.ok_or_else(|| io::Error::other(say!("lsp-no-length")))?;
     // The body grows as it arrives, so a false length reserves no memory.
     let mut body = Vec::new();
     if (input.take(length).read_to_end(&mut body)? as u64) < length {
-        return Err(io::Error::other("a message is shorter than its Content-Length"));
+        return Err(io::Error::other(say!("lsp-too-short")));
     }
     Ok(Some(body))
 }

@@ -54,14 +54,14 @@ impl Server {
             (Some(method), None) if id.is_none() => self.note(method, &message["params"]),
             (None, _) if is_response => None,
             _ => {
-                let cause = "this is no request and no notification".to_owned();
+                let cause = say!("lsp-no-request");
                 Some(response(usable_id.unwrap_or(&Json::Null), Err((INVALID_REQUEST, cause))))
             }
         }
     }
 
     fn answer(&mut self, method: &str, params: &Json) -> Answer {
-        let refuse = |code, cause: &str| Err((code, cause.to_owned()));
+        let refuse = |code, cause| Err((code, cause));
         let question = match (self.phase, method) {
             (Phase::Uninitialized, "initialize") => {
                 self.phase = Phase::Serving;
@@ -73,10 +73,10 @@ impl Server {
                 } }));
             }
             (Phase::Uninitialized, _) => {
-                return refuse(NOT_INITIALIZED, "`initialize` comes first");
+                return refuse(NOT_INITIALIZED, say!("lsp-not-initialized"));
             }
-            (Phase::ShutDown, _) => return refuse(INVALID_REQUEST, "the server is shut down"),
-            (_, "initialize") => return refuse(INVALID_REQUEST, "`initialize` comes only once"),
+            (Phase::ShutDown, _) => return refuse(INVALID_REQUEST, say!("lsp-shut-down")),
+            (_, "initialize") => return refuse(INVALID_REQUEST, say!("lsp-initialized-twice")),
             (_, "shutdown") => {
                 self.phase = Phase::ShutDown;
                 return Ok(Json::Null);
@@ -84,18 +84,15 @@ impl Server {
             (_, "textDocument/completion") => File::completions,
             (_, "textDocument/hover") => File::hover,
             (_, "textDocument/definition") => File::definition,
-            _ => return refuse(METHOD_NOT_FOUND, method),
+            _ => return refuse(METHOD_NOT_FOUND, method.to_owned()),
         };
         let position = ["line", "character"].map(|key| params["position"][key].as_u64());
         let (Some(uri), [Some(line), Some(units)]) =
             (params["textDocument"]["uri"].as_str(), position)
         else {
-            return refuse(
-                INVALID_PARAMS,
-                "it takes a `textDocument` with a `uri`, and a `position`",
-            );
+            return refuse(INVALID_PARAMS, say!("lsp-bad-parameters"));
         };
-        let file = self.files.get(uri);
+        let file = self.files.get(uri).inspect(|file| file.language.follow());
         Ok(json!(file.and_then(|file| Some(question(file, file.offset(line, units)?, uri)))))
     }
 
@@ -138,8 +135,7 @@ fn response(id: &Json, answer: Answer) -> Json {
 /// whether it had asked for a shutdown first.
 pub(crate) fn serve() -> Result<bool> {
     converse().map_err(|cause| {
-        Error::new(format!("the editor broke off: {cause}"))
-            .with_help("this command is for an editor to start")
+        Error::new(say!("lsp-broke-off", cause)).with_help(say!("lsp-broke-off-help"))
     })
 }
 
@@ -154,7 +150,7 @@ fn converse() -> io::Result<bool> {
                 }
             }
             None if server.phase == Phase::Uninitialized => {
-                return Err(io::Error::other("it never sent `initialize`"));
+                return Err(io::Error::other(say!("lsp-never-initialized")));
             }
             None => break,
         }

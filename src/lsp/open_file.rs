@@ -7,10 +7,12 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Value as Json, json};
 
 use crate::api::library::Shelves;
-use crate::listing::{Document, Severity, WordKind};
+use crate::listing::{Document, Severity, WordKind, language_of};
+use crate::text::Language;
 
 pub(super) struct File {
     text: String,
+    pub(super) language: Language,
     line_starts: Vec<usize>,
     document: Document,
 }
@@ -27,8 +29,12 @@ impl File {
         let ends =
             text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
         let line_starts = [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect();
+        // The diagnostics are worded as the document is made.
+        let language = language_of(text);
+        language.follow();
         Self {
             text: text.to_owned(),
+            language,
             line_starts,
             document: Document::new(text, &Shelves::beside(path)),
         }

@@ -6,19 +6,20 @@ use serde::Deserialize;
 
 use crate::api::{Algorithm, Listing};
 use crate::check::{Family, Search};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::format::{self, Loaded, NetworkFile};
 use crate::model::limits::Limits;
-use crate::model::options::whole;
+use crate::model::options::{unknown, whole};
 use crate::model::{Network, Scenario};
-use crate::text;
+use crate::text::{self, Language};
 use crate::trace::Schedule;
 use crate::view::Handler;
 
 const SWITCHES: [&str; 3] = ["costs", "no-reduction", "largest-component"];
 /// Those that take a value, beside [`Scenario::OPTIONS`].
-const OPTIONS: [&str; 11] = [
+const OPTIONS: [&str; 12] = [
     "on",
+    "lang",
     "like",
     "set",
     "effort",
@@ -48,31 +49,33 @@ struct Options(Vec<(String, String)>);
 
 impl Options {
     fn read(typed: &str) -> Result<Self> {
-        let words = shlex::split(typed)
-            .ok_or_else(|| Error::new("a quote in the options is not closed"))?;
+        let words =
+            shlex::split(typed).ok_or_else(|| Error::new(say!("playground-quote-unclosed")))?;
         let (mut words, mut options) = (words.into_iter(), Vec::new());
         while let Some(word) = words.next() {
             let Some(option) = word.strip_prefix("--") else {
-                return Err(Error::new(format!("`{}` is not an option", text::excerpt(&word)))
-                    .with_help("write them like `--requests 2 --channels unordered`"));
+                return Err(Error::new(say!("playground-no-option", word = text::excerpt(&word)))
+                    .with_help(say!("playground-no-option-help")));
             };
             let (option, joined) =
                 option.split_once('=').map_or((option, None), |(a, b)| (a, Some(b)));
             let known = || SWITCHES.iter().chain(&OPTIONS).chain(&Scenario::OPTIONS);
             let value = match joined {
                 _ if !known().any(|&known| known == option) => {
-                    return Err(Error::unknown(
-                        "option",
+                    return Err(unknown(
+                        |name| say!("no-such-scenario-option", name),
                         &word,
                         known().map(|known| format!("--{known}")),
                     ));
                 }
-                Some(_) if SWITCHES.contains(&option) => bail!("--{option} takes no value"),
+                Some(_) if SWITCHES.contains(&option) => {
+                    refuse!("playground-takes-no-value", option)
+                }
                 Some(value) => Some(value.to_owned()),
                 None if SWITCHES.contains(&option) => Some(String::new()),
                 None => words.next(),
             };
-            let value = value.ok_or_else(|| Error::new(format!("--{option} needs a value")))?;
+            let value = value.ok_or_else(|| Error::new(say!("playground-needs-value", option)))?;
             options.push((option.to_owned(), value));
         }
         Ok(Self(options))
@@ -86,6 +89,16 @@ impl Options {
         self.all(option).last()
     }
 
+    fn language(&self) -> Result<Option<Language>> {
+        let all = [Language::English, Language::French];
+        let named = |code: &str| {
+            let found = all.into_iter().find(|language| language.code().eq_ignore_ascii_case(code));
+            let message = |name: &str| say!("playground-unknown-language", name);
+            found.ok_or_else(|| unknown(message, code, all.map(Language::code)).at("--lang"))
+        };
+        self.get("lang").map(named).transpose()
+    }
+
     fn number(&self, option: &str) -> Result<Option<u64>> {
         let read =
             |value| whole(value, u64::MAX).map_err(|error| error.at(format_args!("--{option}")));
@@ -94,12 +107,18 @@ impl Options {
 }
 
 impl Exercise {
+    /// The language that `--lang` asks for, unless the options cannot be read.
+    pub(super) fn imposed_language(&self) -> Option<Language> {
+        Options::read(&self.options).ok()?.language().ok()?
+    }
+
     /// Only a check takes a whole family of networks. A run is then on the algorithm's usual one.
     pub(super) fn handler(&self, limits: Limits, is_for_check: bool) -> Result<Handler> {
         let mut options = Options::read(&self.options)?;
+        options.language()?;
         match self.network.trim() {
             "" => {}
-            _ if options.get("on").is_some() => bail!("the network is given twice: leave out --on"),
+            _ if options.get("on").is_some() => refuse!("playground-network-twice"),
             network => options.0.push(("on".to_owned(), network.to_owned())),
         }
         let (algorithm, search) = (self.algorithm(&options)?, search(&options)?);
@@ -137,10 +156,11 @@ impl Exercise {
             Some(content) => {
                 let bytes = STANDARD
                     .decode(content)
-                    .map_err(|_| Error::new("the network's file is damaged"))?;
+                    .map_err(|_| Error::new(say!("playground-file-damaged")))?;
                 if description.to_lowercase().ends_with(".schedule") {
                     let schedule: Schedule = String::from_utf8_lossy(&bytes).parse()?;
-                    let none = || Error::new("the schedule has no network").at(description);
+                    let none =
+                        || Error::new(say!("playground-schedule-lacks-network")).at(description);
                     let network = schedule.network().ok_or_else(none)?.clone();
                     return Ok(Loaded::new(network, Default::default(), Vec::new(), false));
                 }

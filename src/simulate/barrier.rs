@@ -7,6 +7,7 @@ use super::{Ending, World};
 use crate::model::Pid;
 use crate::model::automaton::Automaton;
 use crate::model::step::Step;
+use crate::text::Phrase;
 
 impl<P: Automaton> World<'_, P> {
     /// Whether no round, and no step of the daemon, is under way.
@@ -19,16 +20,14 @@ impl<P: Automaton> World<'_, P> {
     }
 
     /// Why the round or the daemon does not let `process` take `step` now, unless it does.
-    pub(super) fn objection(&self, process: Pid, step: &Step<P::Message>) -> Option<&'static str> {
+    pub(super) fn objection(&self, process: Pid, step: &Step<P::Message>) -> Option<Phrase> {
         match (&self.lockstep, step) {
             (Lockstep::Rounds(rounds), _) => {
                 rounds.objection(process, &step.map(|message| self.execution.kind(message)))
             }
             (Lockstep::Daemon(movers), _) => movers.objection(self.execution.run.system, step),
-            (Lockstep::Free, Step::Round) => Some("there are no rounds"),
-            (Lockstep::Free, Step::JointAction(_)) => {
-                Some("only in shared state do processes move together")
-            }
+            (Lockstep::Free, Step::Round) => Some(phrase!("objection-no-rounds")),
+            (Lockstep::Free, Step::JointAction(_)) => Some(phrase!("objection-not-shared")),
             (Lockstep::Free, _) => None,
         }
     }

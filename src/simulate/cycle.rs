@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Ending;
 use super::shift::Shift;
 use super::world::{Steps, World};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::automaton::Automaton;
 use crate::model::detection::Detection;
 use crate::model::lifecycle::Lifecycle;
@@ -16,7 +16,6 @@ use crate::model::step::Step;
 use crate::model::term::Term;
 use crate::model::{Input, Pid};
 use crate::problem::{Inputs, Moment, Promise, Violation};
-use crate::text;
 
 pub(super) struct Cycle<P: Automaton> {
     beginning: State<P>,
@@ -130,7 +129,7 @@ impl<P: Automaton> Cycle<P> {
             unsettled: None,
         };
         cycle.keep_waiting(world);
-        cycle.judge_settled(world, || "each time that the cycle comes round".to_owned());
+        cycle.judge_settled(world, || say!("cycle-at-beginning"));
         Ok(cycle)
     }
 
@@ -153,7 +152,7 @@ impl<P: Automaton> Cycle<P> {
             self.excuse_disabled(process, world, serves)?;
             self.keep_waiting(world);
             let steps = self.steps;
-            self.judge_settled(world, || format!("{} into the cycle", text::count(steps, "step")));
+            self.judge_settled(world, || say!("cycle-after-steps", n = steps));
         }
         self.has_lie |= matches!(step, Step::Lie { .. });
         // A process that stays down loses all that is sent to it, and that is no further fault.
@@ -235,37 +234,36 @@ impl<P: Automaton> Cycle<P> {
     ) -> Result<Ending> {
         let system = world.execution.run.system;
         if self.steps == 0 {
-            bail!("the cycle has no step");
+            refuse!("cycle-empty");
         }
         if !self.is_whole {
-            bail!("a cycle begins between two rounds, or two steps of the daemon");
+            refuse!("cycle-begins-midway");
         }
         if self.has_fault {
-            bail!("a cycle has no faults, since nothing can be promised if they never stop");
+            refuse!("cycle-has-fault");
         }
         if self.has_input && system.requesters.is_empty() {
-            bail!("the cycle uses up inputs, so it cannot repeat");
+            refuse!("cycle-uses-inputs");
         }
         if self.has_input && !system.is_unbounded() {
-            return Err(Error::new("the cycle uses up requests, so it cannot repeat")
-                .with_help("add --requests unbounded"));
-        }
-        if !self.is_closed(world) && !self.is_closed_up_to_shift(world) {
-            bail!("the cycle does not lead back to the state in which it began");
-        }
-        if let Some((process, step)) = self.neglected.first() {
-            bail!(
-                "the cycle is not fair: `{}` stays possible and is never taken",
-                describe(*process, step)
+            return Err(
+                Error::new(say!("cycle-uses-requests")).with_help(say!("cycle-uses-requests-help"))
             );
         }
-        let steps = text::count(self.steps, "step");
-        let endless =
-            world.execution.run.job.broken_if_endless().filter(|_| !self.has_lie).map(|property| {
-                property.broken(format!(
-                    "The run never ends: a cycle of {steps} can repeat for ever, fairly."
-                ))
-            });
+        if !self.is_closed(world) && !self.is_closed_up_to_shift(world) {
+            refuse!("cycle-not-closed");
+        }
+        if let Some((process, step)) = self.neglected.first() {
+            refuse!("cycle-not-fair", step = describe(*process, step));
+        }
+
+        let endless = world
+            .execution
+            .run
+            .job
+            .broken_if_endless()
+            .filter(|_| !self.has_lie)
+            .map(|property| property.broken(say!("cycle-never-ends", n = self.steps)));
         let starved =
             self.waiting.first().map(|&promise| world.execution.run.monitor.broken(promise));
         let unanswered =

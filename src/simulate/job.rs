@@ -128,8 +128,7 @@ impl Job {
     /// Refuses unbounded requests, which only a check or a schedule can have.
     pub(crate) fn check_bounded(&self) -> Result<()> {
         if self.task.system.is_unbounded() {
-            return Err(Error::new("a run with unbounded requests would never end")
-                .with_help("give --requests a number"));
+            return Err(Error::new(say!("run-unbounded")).with_help(say!("run-unbounded-help")));
         }
         Ok(())
     }

@@ -30,6 +30,9 @@ pub(crate) struct Offer {
     kind: Kind,
     /// The step in words, for a person.
     text: String,
+    /// The number of its action, if that has no name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unnamed_action: Option<u32>,
     /// The step as a line of a schedule.
     line: String,
     /// The serial number of the message that it is about.
@@ -99,7 +102,7 @@ fn offers_for<P: Automaton>(
             && place(older_copies - 1).map(|at| at + 1) != place(older_copies)
     };
     let copy = step.envelope().filter(|_| older_copies > 0).filter(is_apart);
-    let copy = copy.map(|_| format!(", copy {}", older_copies + 1)).unwrap_or_default();
+    let copy = copy.map(|_| say!("offer-copy", number = older_copies + 1));
     let is_early =
         matches!(step, Step::Crash) && world.execution.run.lifecycle(process).is_unstarted();
     let is_joint = matches!(step, Step::JointAction(_));
@@ -110,6 +113,9 @@ fn offers_for<P: Automaton>(
     } else {
         ""
     };
+    let unnamed_action = cause
+        .action()
+        .filter(|action| system.action_names.get(action).is_none_or(String::is_empty));
     let (mut odometer, mut offers) = (Odometer::default(), Vec::new());
     loop {
         let mut state = world.execution.process(process).clone();
@@ -124,13 +130,15 @@ fn offers_for<P: Automaton>(
             Some(_) => {}
         }
         let shown = |value: &crate::model::value::Value| value.text(&|p| system.shown(p));
-        let choices = choice::remarks(&noting.chosen, &noting.tossed, shown)
-            .map(|remark| format!(", {remark}"));
-        let together = if is_joint { ", together with the next" } else { "" };
+        let mut clauses = vec![cause.text(system, shown)];
+        clauses.extend(copy.clone());
+        clauses.extend(choice::remarks(&noting.chosen, &noting.tossed, shown));
+        clauses.extend(is_joint.then(|| say!("step-joint")));
         let offer = offers.push_mut(Offer {
             process: process.index(),
             kind: cause.kind(),
-            text: cause.text(system, shown) + &copy + &choices.collect::<String>() + together,
+            text: clauses.join(", "),
+            unnamed_action,
             line: cause.line(system, process, Some(older_copies), &noting.chosen) + when,
             message: cause.message().map(|transfer| transfer.serial),
             is_mistaken: matches!(step, Step::Suspect { is_false: true, .. }),

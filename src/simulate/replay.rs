@@ -8,7 +8,7 @@ use super::script::Script;
 use super::settling::Settling;
 use super::world::World;
 use super::{Ending, Job, Stop, Summary};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 
 use crate::model::automaton::{Automaton, Factory};
 use crate::model::faults::Fault;
@@ -120,9 +120,7 @@ impl<'a, P: Automaton> Replay<'a, P> {
 
     fn line(&mut self, number: usize, line: Line) -> Result<(), Stop> {
         match line {
-            Line::Cycle if self.cycle.is_some() => {
-                Err(Error::new("a schedule has one cycle at most").into())
-            }
+            Line::Cycle if self.cycle.is_some() => Err(Error::new(say!("cycle-repeated")).into()),
             Line::Cycle => {
                 self.world.execution.run.begin_cycle();
                 self.world.execution.effects.sums = Some(Vec::new());
@@ -164,10 +162,7 @@ impl<'a, P: Automaton> Replay<'a, P> {
         };
         if let Some(objection) = self.world.objection(written.process, &step) {
             let process = self.job.task.system.shown(written.process);
-            return Err(Error::new(format!(
-                "process {process} cannot take this step: {objection}"
-            ))
-            .into());
+            return Err(Error::new(say!("step-not-allowed", process, objection)).into());
         }
         let now = self.world.execution.run.time_ticks;
         let time = written.time_ticks.map_or(now.saturating_add(1), |time| time.max(now));
@@ -189,10 +184,10 @@ impl<'a, P: Automaton> Replay<'a, P> {
         let (system, lifecycle) = (execution.run.system, execution.run.lifecycle(process));
         let cause = match verb {
             Verb::Init => {
-                "has taken its first values already: `init` lines come before all steps".into()
+                say!("cannot-step-init")
             }
             Verb::Lie { to, message } => return Ok((self.lie(process, to, message)?, 0)),
-            _ if system.liars.contains(process) => "is a liar, so it only lies".into(),
+            _ if system.liars.contains(process) => say!("cannot-step-liar"),
             Verb::Declared(word)
                 if self.world.round().is_some()
                     && word.eq_ignore_ascii_case("round")
@@ -204,26 +199,26 @@ impl<'a, P: Automaton> Replay<'a, P> {
                 return Ok((Step::Crash, 0));
             }
             Verb::Restart if lifecycle.is_down() => return Ok((Step::Restart, 0)),
-            Verb::Restart => "cannot restart: it has not crashed".into(),
+            Verb::Restart => say!("cannot-step-restart"),
             _ if lifecycle.is_down()
                 && !matches!(verb, Verb::Channel { fault: Some(_), .. } if system.faults.spares_inbox()) =>
             {
-                "has crashed".into()
+                say!("cannot-step-crashed")
             }
             Verb::Recover if lifecycle.allows(&Step::<()>::Recover) => {
                 return Ok((Step::Recover, 0));
             }
             Verb::Recover => {
-                "cannot recover: it has not just restarted, or has no handler for that".into()
+                say!("cannot-step-recover")
             }
             Verb::Suspect(_) | Verb::Trust(_) if system.detector.is_none() => {
-                "has no failure detector".into()
+                say!("cannot-step-no-detector")
             }
             Verb::Suspect(other)
                 if other == process
                     || execution.run.detections[process.index()].suspected.contains(other) =>
             {
-                format!("cannot begin to suspect {}", system.shown(other))
+                say!("cannot-step-suspect", other = system.shown(other))
             }
             Verb::Suspect(other) => {
                 return Ok((
@@ -233,20 +228,17 @@ impl<'a, P: Automaton> Replay<'a, P> {
             }
             Verb::Trust(other) => match execution.run.correction(process, other) {
                 Some(step @ Step::Trust(_)) => return Ok((step, 0)),
-                _ => format!(
-                    "cannot trust {} again: it is down, or not suspected",
-                    system.shown(other)
-                ),
+                _ => say!("cannot-step-trust", other = system.shown(other)),
             },
             Verb::Crash { before_start: true }
                 if system.initiators.contains(process) && !lifecycle.is_unstarted() =>
             {
-                "has already started".into()
+                say!("cannot-step-started")
             }
             Verb::Crash { .. } => return Ok((Step::Crash, 0)),
             Verb::Start if lifecycle.allows(&Step::<()>::Start) => return Ok((Step::Start, 0)),
-            Verb::Start if system.initiators.contains(process) => "has already started".into(),
-            Verb::Start => "cannot start: it is not an initiator".into(),
+            Verb::Start if system.initiators.contains(process) => say!("cannot-step-started"),
+            Verb::Start => say!("cannot-step-start"),
             Verb::Declared(text) => {
                 return Ok((Step::Input(self.declared_input(process, text)?), 0));
             }
@@ -278,16 +270,18 @@ impl<'a, P: Automaton> Replay<'a, P> {
                 }) {
                     Ok(resolved) => return Ok(resolved),
                     Err(cause) => {
-                        let verb = fault
-                            .map_or("receive".to_owned(), |fault| format!("{fault} a message"));
-                        format!("cannot {verb} from {}: {cause}", system.shown(from))
+                        let sender = system.shown(from);
+                        match fault {
+                            Some(fault) => say!("cannot-step-fault", fault, sender, cause),
+                            None => say!("cannot-step-receive", sender, cause),
+                        }
                     }
                 }
             }
             Verb::Action(action) if execution.actions(process)?.contains(&action) => {
                 return Ok((system.action(action), 0));
             }
-            Verb::Action(action) => format!("cannot take action {action}: its guard does not hold"),
+            Verb::Action(action) => say!("cannot-step-action", action),
             Verb::Timer(name) => match lifecycle.timers().find(|&timer| {
                 name.map_or(timer == 0, |name| system.timer_name(timer) == composed(name))
             }) {
@@ -295,15 +289,15 @@ impl<'a, P: Automaton> Replay<'a, P> {
                     return Ok((Step::Timer(timer), 0));
                 }
                 Some(_) => {
-                    "has a patient timer, which waits for all that is owed and for shorter timers"
-                        .into()
+                    say!("cannot-step-patient-timer")
                 }
-                None => name.map_or("has no timer set".into(), |name| {
-                    format!("has no timer `{}` set", text::excerpt(name))
-                }),
+                None => match name.map(text::excerpt) {
+                    Some(name) => say!("cannot-step-named-timer", name),
+                    None => say!("cannot-step-timer"),
+                },
             },
         };
-        Err(Error::new(format!("process {} {cause}", system.shown(process))).into())
+        Err(Error::new(say!("step-impossible", process = system.shown(process), cause)).into())
     }
 
     /// The step by which `liar` sends `to` the message that `text` means.
@@ -311,10 +305,10 @@ impl<'a, P: Automaton> Replay<'a, P> {
         let (system, execution) = (&self.job.task.system, &self.world.execution);
         let [from, receiver] = [liar, to].map(|process| system.shown(process));
         if !system.liars.contains(liar) {
-            return Err(Error::new(format!("process {from} is no liar"))
-                .with_help(format!("add `#! lying {}`", system.word(liar))));
+            return Err(Error::new(say!("replay-no-liar", from))
+                .with_help(say!("replay-no-liar-help", liar = system.word(liar))));
         } else if system.network.channel(liar, to).is_none() {
-            bail!("process {from} cannot lie to {receiver}: they are not neighbours");
+            refuse!("replay-lie-to-stranger", from, receiver);
         }
         let wanted = squeezed(text, &system.network);
         let found = execution
@@ -323,8 +317,8 @@ impl<'a, P: Automaton> Replay<'a, P> {
             .find(|lie| squeezed(&self.label(lie), &system.network) == wanted);
         found.map(|message| Step::Lie { to, message: message.clone() }).ok_or_else(|| {
             let known = text::list(execution.alphabet().iter().map(|lie| self.label(lie)), 8);
-            Error::new(format!("process {from} cannot send `{}`", text::excerpt(text)))
-                .with_help(format!("a liar can send {known}"))
+            Error::new(say!("replay-no-such-lie", from, message = text::excerpt(text)))
+                .with_help(say!("replay-no-such-lie-help", known))
         })
     }
 
@@ -350,14 +344,17 @@ impl<'a, P: Automaton> Replay<'a, P> {
         find(str::eq).or_else(|| find(str::eq_ignore_ascii_case)).ok_or_else(|| {
             let help = match inputs.len() {
                 0 => {
-                    "it can get no input at this point; --inputs bounds how many it gets".to_owned()
+                    say!("replay-no-input-help")
                 }
-                _ => format!("it can get {}", text::list(inputs.iter().copied().map(written), 8)),
+                _ => say!(
+                    "replay-no-such-input-help",
+                    inputs = text::list(inputs.iter().copied().map(written), 8)
+                ),
             };
-            Error::new(format!(
-                "process {} cannot get `{}` now",
-                system.shown(process),
-                text::excerpt(text)
+            Error::new(say!(
+                "replay-no-such-input",
+                process = system.shown(process),
+                input = text::excerpt(text)
             ))
             .with_help(help)
         })
@@ -369,14 +366,12 @@ impl<'a, P: Automaton> Replay<'a, P> {
         let channel = self.world.channel(from, to);
         if channel.clone().next().is_none() {
             if from != to && system.network.channel(from, to).is_none() {
-                bail!("they are not neighbours");
+                refuse!("replay-no-channel");
             }
-            let hint = if self.world.execution.run.lifecycle(from).is_unstarted() {
-                ", and the sender has not started"
-            } else {
-                ""
-            };
-            bail!("the channel is empty{hint}");
+            if self.world.execution.run.lifecycle(from).is_unstarted() {
+                refuse!("replay-sender-unstarted");
+            }
+            refuse!("replay-channel-empty");
         }
         let squeezed = |text: &str| squeezed(text, &system.network);
         let wanted = wanted.map(squeezed);
@@ -394,7 +389,7 @@ impl<'a, P: Automaton> Replay<'a, P> {
         };
         let Some((position, _)) = find(str::eq).or_else(|| find(str::eq_ignore_ascii_case)) else {
             let held = text::list(channel.map(|message| self.label(message)), 6);
-            bail!("no such message is in the channel, which holds {held}");
+            refuse!("replay-no-such-message", held);
         };
         Ok(position)
     }
@@ -412,7 +407,7 @@ impl<'a, P: Automaton> Replay<'a, P> {
         let mut older = channel.take(position);
         if let Some(fault) = fault {
             if !execution.run.system.channel(from, to).can_fail() {
-                bail!("a register never fails, nor does a channel to oneself");
+                refuse!("replay-channel-never-fails");
             }
             let older_copies = older.filter(|&other| *other == message).count() as u32;
             let envelope = Envelope { older_copies, ..Envelope::new(from, message) };
@@ -421,13 +416,13 @@ impl<'a, P: Automaton> Replay<'a, P> {
         if let Some(oldest) =
             older.next().filter(|_| execution.run.system.channel(from, to).is_fifo())
         {
-            bail!("the channel is FIFO, and {} comes first", self.label(oldest));
+            refuse!("replay-not-first", message = self.label(oldest));
         }
         if position >= self.world.due_from(from, to).count() {
-            bail!("{} is for the next round", self.label(&message));
+            refuse!("replay-for-next-round", message = self.label(&message));
         }
         if !execution.accepts(to, from, &message) {
-            bail!("it declines {} for now", self.label(&message));
+            refuse!("replay-declined", message = self.label(&message));
         }
         Ok(Step::Receive { from, message })
     }

@@ -24,11 +24,9 @@ impl<'a> Script<'a> {
         self.error.map_or(Ok(()), Err)?;
         result?;
         match self.choices.next() {
-            Some(spare) => Err(Error::new(format!(
-                "this step has no choice left for `choose {}`",
-                text::excerpt(spare)
-            ))
-            .into()),
+            Some(spare) => {
+                Err(Error::new(say!("replay-spare-choice", choice = text::excerpt(spare))).into())
+            }
             None => Ok(()),
         }
     }
@@ -42,9 +40,12 @@ impl Chooser for Script<'_> {
         let squeezed = |text: &str| squeezed(text, &self.system.network);
         let wanted = squeezed(choice);
         texts().position(|text| squeezed(&text) == wanted).unwrap_or_else(|| {
-            let error = Error::new(format!("`{}` cannot be chosen here", text::excerpt(choice)));
+            let error = Error::new(say!("replay-no-such-choice", choice = text::excerpt(choice)));
             self.error.get_or_insert(
-                error.with_help(format!("the options are {}", text::list(texts(), 12))),
+                error.with_help(say!(
+                    "replay-no-such-choice-help",
+                    options = text::list(texts(), 12)
+                )),
             );
             0
         })

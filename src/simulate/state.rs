@@ -206,7 +206,11 @@ impl<'a> RunState<'a> {
 
     #[cold]
     pub(super) fn failed(&self, process: Pid, failure: &Failure) -> Ending {
-        let sentence = format!("Process {} {}.", self.system.shown(process), failure.text);
+        let sentence = say!(
+            "run-process-failed",
+            process = self.system.shown(process),
+            failure = failure.text
+        );
         Ending::Violated(NO_ERROR.broken(sentence).with_overrun(failure.overrun))
     }
 

@@ -180,8 +180,7 @@ impl<P: Automaton> Execution<'_, P> {
         // After a handler has failed halfway, its process's guards cannot safely be evaluated.
         let obstacles = processes.filter(|_| self.effects.failure.is_none()).map(|(me, slot)| {
             let inbox = inboxes.remove(&me).unwrap_or_default();
-            let status =
-                run.monitor.variables(me).map(|variables| format!("to the problem, {variables}"));
+            let status = run.monitor.variables(me).map(|variables| say!("final-status", variables));
             let blocked = (!run.down.contains(me))
                 .then(|| slot.process.obstacles(Site::new(run.system, me), &inbox));
             status.into_iter().chain(blocked.into_iter().flatten()).collect()

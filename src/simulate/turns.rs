@@ -35,8 +35,9 @@ pub(crate) fn in_turns<'a, P: Automaton>(
     observer: Option<&'a mut dyn Observer>,
 ) -> Result<Summary> {
     if job.task.system.faults.are_drawn() && !job.task.system.timing.is_lockstep() {
-        return Err(Error::new("nothing stabilises while faults go on for ever")
-            .with_help("a check takes --losses and --duplicates"));
+        return Err(
+            Error::new(say!("run-faults-endless")).with_help(say!("run-faults-endless-help"))
+        );
     }
     let (mut world, mut choices) = (
         World::new(Execution::new(job, factory, observer)),

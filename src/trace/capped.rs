@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::Error;
-use crate::text;
 
 /// The largest trace, schedule or log that is read, and so the largest that is written.
 pub(crate) const MAX_MIB: u64 = 1024;
@@ -28,14 +27,9 @@ impl<W: Write> Capped<W> {
         self.bytes > self.max_mib << 20
     }
 
-    /// The error for a file of this `kind`, if it has exceeded the size.
+    /// The error for a file of this `kind`, `trace` or `schedule`, if it has exceeded the size.
     pub(crate) fn refusal(&self, kind: &str) -> Option<Error> {
-        self.is_exceeded().then(|| {
-            let most = text::grouped(self.max_mib);
-            Error::new(format!(
-                "the {kind} would be larger than {most} MiB, the most that Jeton opens"
-            ))
-        })
+        self.is_exceeded().then(|| Error::new(say!("record-too-large", kind, most = self.max_mib)))
     }
 }
 

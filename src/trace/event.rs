@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::recording::{Fate, Kind};
+use super::words;
 use crate::model::announcement::{Depiction, Role};
 use crate::model::choice;
 use crate::model::context::Coverage;
@@ -169,25 +170,27 @@ impl Cause {
 
     /// For a person: `request`, or `receives Ack(2) from 3`.
     pub(crate) fn text(&self, system: &System, shown: impl Fn(&Value) -> String) -> String {
-        match self {
-            _ if let Some(TracedMessage { label, from, .. }) = self.message() => {
-                format!("{}s {} from {}", self.verb(), shown(&label.value()), system.shown(*from))
+        let (what, other) = match self {
+            Self::Action(action) | Self::JointAction(action) => {
+                return system.shown_action(*action);
             }
-            Self::Input(input) if let Some(term) = system.shown_input(*input) => shown(&term),
-            Self::Input(input) if let Some((value, to)) = input.address() => {
-                format!("{input}({value}) to {}", system.shown(to))
+            _ if let Some(sent) = self.message() => {
+                (Some(shown(&sent.label.value())), Some(sent.from))
             }
-            Self::Input(input) if let Some(value) = input.value() => format!("{input}({value})"),
-            Self::Timer(timer @ 1..) => format!("timer {}", system.timer_name(*timer)),
-            Self::Suspect(other) | Self::Trust(other) => {
-                format!("{}s {}", self.verb(), system.shown(*other))
+            Self::Lie(sent) => (Some(shown(&sent.label.value())), Some(sent.to)),
+            Self::Input(input) if let Some(term) = system.shown_input(*input) => {
+                (Some(shown(&term)), None)
             }
-            Self::Action(action) | Self::JointAction(action) => system.shown_action(*action),
-            Self::Lie(TracedMessage { label, to, .. }) => {
-                format!("lies {} to {}", shown(&label.value()), system.shown(*to))
+            Self::Input(input) => {
+                let value = input.value().map(|value| format!("({value})")).unwrap_or_default();
+                (Some(format!("{input}{value}")), input.address().map(|address| address.1))
             }
-            _ => self.verb(),
-        }
+            Self::Timer(timer @ 1..) => (Some(system.timer_name(*timer).to_owned()), None),
+            Self::Suspect(other) | Self::Trust(other) => (None, Some(*other)),
+            _ => (None, None),
+        };
+        let other = other.map(|other| system.shown(other));
+        words::cause(self.kind(), what.as_deref(), other.as_deref()).unwrap_or_default()
     }
 
     /// The step as a schedule writes it. Its message is named only if `older_copies` is given, which is
@@ -230,7 +233,7 @@ impl Cause {
     }
 
     /// Its word in schedules and traces.
-    pub(crate) fn verb(&self) -> String {
+    fn verb(&self) -> String {
         match self {
             Self::Start => "start".to_owned(),
             Self::Input(input) => input.to_string(),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::words::SUSPENDED;
 use super::{Event, Observer, TracedMessage};
 use crate::model::Pid;
 use crate::model::value::Value;
@@ -64,7 +65,7 @@ impl Observer for History {
                     .filter(is_same)
                     .or_else(|| old.iter().find(is_same))
                     .map_or(&Value::None, |field| field.1);
-                (old != new && name != "suspended at").then(|| Change {
+                (old != new && name != SUSPENDED).then(|| Change {
                     name: name.to_owned(),
                     old: old.clone(),
                     new: new.clone(),

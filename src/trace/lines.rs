@@ -132,7 +132,7 @@ pub(super) struct TransferLine {
     pub(super) value: u64,
 }
 
-/// A step in the words of a picture.
+/// A step in the words of a picture. They are in English, whatever language is spoken.
 #[derive(Serialize, Deserialize)]
 pub(super) struct ShownStep {
     pub(super) text: String,

@@ -13,6 +13,7 @@ pub(crate) mod schedule;
 mod stamps;
 mod trace_writer;
 mod verbs;
+pub(crate) mod words;
 
 pub(crate) use capped::{Capped, MAX_MIB};
 pub(crate) use clocks::Clocks;

@@ -1,17 +1,18 @@
 //! Builds a recording from the lines of a trace, whether a run is making them or a file holds them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::FORMAT;
-use super::lines::{Header, MessageLine, ProcessLine, Sink, StepLine};
-use super::recording::{Fate, Link, Message, Process, Property, Recording, Step};
+use super::lines::{Header, MessageLine, ProcessLine, Sink, StepLine, TransferLine};
+use super::recording::{Fate, Kind, Link, Message, Process, Property, Recording, Step, Words};
 use super::roles::Roles;
-use crate::error::{Error, Result, bail};
+use super::words::{self, Remarks};
+use crate::error::{Error, Result, refuse};
+use crate::model::input::TRANSFER;
 use crate::problem::Problem;
-use crate::text;
-use rustc_hash::FxHashSet;
+use crate::text::{self, Language};
 
 #[derive(Default)]
 pub(crate) struct Recorder {
@@ -21,6 +22,7 @@ pub(crate) struct Recorder {
     /// The position of each message that is in flight, by id.
     in_flight: FxHashMap<u32, usize>,
     roles: Roles,
+    remarks: Remarks,
     /// Only a trace that is read from a file can be malformed.
     error: Option<Error>,
 }
@@ -62,10 +64,8 @@ impl Recorder {
         }
         let (found, promised) = (recorder.recording.steps.len(), recorder.promised_steps);
         if found != promised || recorder.recording.processes.is_empty() {
-            let (found, promised) = (text::count(found, "step"), text::grouped(promised));
-            let error =
-                Error::new(format!("the trace has {found}, and its header says {promised}"));
-            return Err(error.with_help("write it again with --trace").at(file));
+            let error = Error::new(say!("trace-cut-short", n = found, promised));
+            return Err(error.with_help(say!("trace-cut-short-help")).at(file));
         }
         recorder.finish()
     }
@@ -75,7 +75,7 @@ impl Recorder {
             Error::check_format("trace", format, FORMAT)?;
         }
         if header["network"]["processes"].is_null() {
-            return Err(Error::new("this is a report, not a trace").with_help("--trace writes one"));
+            return Err(Error::new(say!("trace-is-report")).with_help(say!("trace-is-report-help")));
         }
         let Header {
             algorithm,
@@ -97,7 +97,7 @@ impl Recorder {
             id: problem.descriptor().uses_ids.then_some(line.id),
             is_initiator: line.initiator && !everyone_starts,
             is_liar: line.liar,
-            variables: line.shown.variables,
+            variables: named(line.shown.variables),
         };
         let processes: Vec<Process> = network.processes.into_iter().map(process).collect();
         self.by_name = processes.iter().map(|process| process.name.clone()).zip(0..).collect();
@@ -113,7 +113,7 @@ impl Recorder {
             violation: line.violation.map(|(after, sentence)| (after.min(steps), sentence)),
         });
         self.recording = Recording {
-            title: format!("{algorithm} on {}", network.title),
+            title: say!("run-title", algorithm, network = network.title),
             links: links.collect::<Result<_>>()?,
             cycle_from: cycle_from.filter(|&from| from < steps),
             properties: properties.collect(),
@@ -128,12 +128,14 @@ impl Recorder {
     }
 
     fn process(&self, name: &str) -> Result<usize> {
-        let unknown = || Error::new(format!("the header has no process `{}`", text::excerpt(name)));
+        let unknown = || Error::new(say!("trace-lacks-process", name = text::excerpt(name)));
         self.by_name.get(name).copied().ok_or_else(unknown)
     }
 
     fn add(&mut self, line: StepLine) -> Result<()> {
         let process = self.process(&line.process)?;
+        let unnamed_action = unnamed_action(&line);
+        let translation = (Language::spoken() != Language::English).then(|| self.translated(&line));
         if let Some(received) = &line.received {
             self.receive(received.id, process, line.kept)?;
         }
@@ -157,26 +159,69 @@ impl Recorder {
             process,
             kind: line.kind,
             round: line.round,
+            unnamed_action,
             text: line.shown.text,
+            announced_keys: line
+                .shown
+                .announced
+                .iter()
+                .map(|term| words::key(term).to_owned())
+                .collect(),
             announced: line.shown.announced,
             remarks: line.shown.remarks,
-            changes: line.shown.changes,
+            changes: named(line.shown.changes),
             lines: line.lines,
             branch_lines: line.branch_lines,
             waiting_lines: line.waiting_lines,
             ran_lines: line.ran_lines,
             ..Step::default()
         };
+        step.untranslated = translation.map(|words| step.reword(words).into());
         self.roles.cast(&mut step, &line.announced, |name| self.by_name.get(name).copied());
         self.recording.steps.push(step);
         Ok(())
+    }
+
+    /// The words for the next step in the spoken language.
+    fn translated(&self, line: &StepLine) -> Words {
+        let shown = &line.shown;
+        Words {
+            text: self.cause(line).unwrap_or_else(|| shown.text.clone()),
+            announced: shown.announced.iter().map(|term| words::announcement(term)).collect(),
+            remarks: shown.remarks.iter().map(|remark| self.remarks.translated(remark)).collect(),
+        }
+    }
+
+    /// What caused the next step, if the fields of its line say.
+    fn cause(&self, line: &StepLine) -> Option<String> {
+        let Recording { processes, messages, .. } = &self.recording;
+        let shown = |name: &str| Some(&*processes[*self.by_name.get(name)?].shown);
+        let argument = line.argument.as_ref().and_then(Json::as_str);
+        let message = line.received.as_ref().map(|received| received.id).or(line.original);
+        match line.kind {
+            Kind::Receive | Kind::Lose | Kind::Duplicate => {
+                let id = message.or(line.lost.first().copied())?;
+                let Message { text, from, .. } = &messages[*self.in_flight.get(&id)?];
+                words::cause(line.kind, Some(text), Some(&processes[*from].shown))
+            }
+            Kind::Transfer => {
+                let TransferLine { to, value } = line.transfer.as_ref()?;
+                words::cause(line.kind, Some(&format!("{}({value})", TRANSFER.word)), shown(to))
+            }
+            Kind::Suspect | Kind::Trust => words::cause(line.kind, None, shown(argument?)),
+            Kind::Timer => words::cause(line.kind, argument, None),
+            Kind::Lie => words::cause(line.kind, None, None),
+            Kind::Action => unnamed_action(line).map(|action| say!("unnamed-action", action)),
+            // The text of any other input is its term.
+            kind => words::cause(kind, Some(&line.shown.text), None),
+        }
     }
 
     /// Adds a message that `from` sent at step `sent`. That is the current step, except for a duplicate.
     fn send(&mut self, (from, sent): (usize, usize), line: MessageLine) -> Result<()> {
         let (id, to, since) = (line.id, self.process(&line.to)?, self.recording.steps.len());
         if self.in_flight.insert(id, self.recording.messages.len()).is_some() {
-            bail!("two messages have the id {id}");
+            refuse!("trace-id-repeated", id);
         }
         let (text, fate) = (line.text, Fate::InFlight);
         let message = Message { id, from, to, text, sent, since, ended: None, fate };
@@ -187,7 +232,7 @@ impl Recorder {
     fn find(&mut self, id: u32) -> Result<&mut Message> {
         match self.in_flight.get(&id) {
             Some(&position) => Ok(&mut self.recording.messages[position]),
-            None => bail!("message {id} is not in flight"),
+            None => refuse!("trace-message-not-in-flight", id),
         }
     }
 
@@ -195,7 +240,7 @@ impl Recorder {
     fn receive(&mut self, id: u32, receiver: usize, kept: bool) -> Result<()> {
         let now = self.recording.steps.len();
         let Some(message) = self.find(id).ok().filter(|message| message.to == receiver) else {
-            bail!("message {id} is not on its way to this process");
+            refuse!("trace-message-elsewhere", id);
         };
         if message.ended.is_some() {
             let again = Message { since: now, ended: Some(now), ..message.clone() };
@@ -217,8 +262,19 @@ impl Recorder {
     }
 }
 
+/// The number of the action of `line`, if that has no name.
+fn unnamed_action(line: &StepLine) -> Option<u32> {
+    let unnamed = |action| Language::English.during(|| say!("unnamed-action", action));
+    line.action.filter(|&action| line.shown.text == unnamed(action))
+}
+
+/// Variables under their names, in place of their keys.
+fn named(variables: Vec<(String, String)>) -> Vec<(String, String)> {
+    variables.into_iter().map(|(key, value)| (words::variable(&key), value)).collect()
+}
+
 fn malformed(cause: serde_json::Error) -> Error {
     let cause = cause.to_string();
     let cause = cause.split(" at line ").next().unwrap_or_default();
-    Error::new(format!("this is no line of a trace: {}", text::excerpt(cause)))
+    Error::new(say!("trace-line-malformed", cause = text::excerpt(cause)))
 }

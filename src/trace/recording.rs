@@ -4,6 +4,8 @@
 //! Processes, steps and messages refer to each other by position, from 0. All text is the user's.
 //! It serialises as what the viewer's page reads, which is no promised format.
 
+use std::mem::replace;
+
 use serde::{Deserialize, Serialize};
 
 pub(crate) use crate::model::announcement::Role;
@@ -71,12 +73,21 @@ pub(crate) struct Step {
     pub(crate) name: Option<String>,
     /// What caused it, such as `request` or `receives Ack(2) from 3`; in a log, the event's text.
     pub(crate) text: String,
+    /// The number of its action, if that has no name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) unnamed_action: Option<u32>,
     /// Such as `inside` or `parent(2)`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) announced: Vec<String>,
+    /// The word of each announcement as a trace has it, which is the same in every language.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) announced_keys: Vec<String>,
     /// Its choices and what it did to its timer, such as `chooses 3`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) remarks: Vec<String>,
+    /// The words that its trace has, if those above are translated from them.
+    #[serde(skip)]
+    pub(crate) untranslated: Option<Box<Words>>,
     /// The variables that it changed, as (name, new value).
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) changes: Vec<(String, String)>,
@@ -104,6 +115,14 @@ pub(crate) struct Step {
     /// Where a snapshot's cut crosses its process's line, if it does here.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) cut: Option<Side>,
+}
+
+/// The fields of a [`Step`] that tell it in words.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Words {
+    pub(super) text: String,
+    pub(super) announced: Vec<String>,
+    pub(super) remarks: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -139,6 +158,19 @@ pub(crate) enum Kind {
     Local,
 }
 
+impl Recording {
+    /// A copy in which the steps of a run have the words of its trace, whatever language is spoken.
+    pub(crate) fn untranslated(&self) -> Self {
+        let mut copy = self.clone();
+        for step in &mut copy.steps {
+            if let Some(words) = step.untranslated.take() {
+                step.reword(*words);
+            }
+        }
+        copy
+    }
+}
+
 impl Process {
     pub(crate) fn first_role(&self) -> Role {
         if self.is_liar { Role::Liar } else { Role::Plain }
@@ -146,6 +178,15 @@ impl Process {
 }
 
 impl Step {
+    /// Gives it these words, and returns those that it had.
+    pub(super) fn reword(&mut self, words: Words) -> Words {
+        Words {
+            text: replace(&mut self.text, words.text),
+            announced: replace(&mut self.announced, words.announced),
+            remarks: replace(&mut self.remarks, words.remarks),
+        }
+    }
+
     /// Whether it is drawn in one column with the others of its round that are.
     pub(crate) fn is_aligned(&self) -> bool {
         self.round.is_some() && matches!(self.kind, Kind::Start | Kind::Round | Kind::Action)

@@ -13,6 +13,7 @@ use crate::model::timer::Timer;
 use crate::model::timing::Timing;
 use crate::model::value::Value;
 use crate::model::{Announcement, Pid, System};
+use crate::text::Language;
 
 /// A value that is shown is cut after this many characters.
 const MAX_SHOWN_CHARS: usize = 200;
@@ -115,6 +116,29 @@ impl<'a, S: Sink> TraceWriter<'a, S> {
         }
     }
 
+    fn shown_step(
+        &self,
+        event: &Event,
+        announced: &[Value],
+        changes: Vec<(String, String)>,
+    ) -> ShownStep {
+        let shown = |value: &Value| self.shown(value);
+        let remarks = [
+            event.coverage.remarks(self.system, shown),
+            event.choice_remarks(shown),
+            event.timer_remarks(self.system),
+        ];
+        ShownStep {
+            text: match event.cause {
+                Cause::Lie(_) => say!("step-lies"),
+                _ => event.cause.text(self.system, shown),
+            },
+            announced: announced.iter().map(shown).collect(),
+            remarks: remarks.into_iter().flatten().collect(),
+            changes,
+        }
+    }
+
     /// Variables are always an object, even where the process is no struct.
     fn object(&self, variables: &Value) -> Map<String, Json> {
         let fields = variables.fields().into_iter().filter(|_| S::KEEPS_EVERYTHING);
@@ -151,9 +175,12 @@ impl<S: Sink> Observer for TraceWriter<'_, S> {
         (line.choices, line.variables, line.shown.variables) = (choices, object, shown);
     }
 
-    fn event(&mut self, event: Event) {
+    fn event(&mut self, mut event: Event) {
         self.send_header();
         self.steps += 1;
+        let variables = self.object(&event.variables);
+        let changes =
+            self.changes(event.process, std::mem::replace(&mut event.variables, Value::None));
         let network = &self.system.network;
         let stamps = if S::KEEPS_EVERYTHING { self.clocks.stamp(&event) } else { None };
         let lamport = stamps.map(|stamps| stamps.lamport.time());
@@ -164,7 +191,7 @@ impl<S: Sink> Observer for TraceWriter<'_, S> {
             event.left.iter().filter(|left| left.1 == fate).map(|left| left.0).collect::<Vec<_>>()
         };
         let announced: Vec<Value> = event.announced.iter().map(Announcement::value).collect();
-        let choices = event.choice_remarks(|choice| self.shown(choice));
+
         let timers = event.timers.iter().map(|&(timer, change)| match change {
             Timer::Set { delay_ticks } => (timer, Json::from(delay_ticks)),
             Timer::Cancelled => (timer, "cancelled".into()),
@@ -208,22 +235,8 @@ impl<S: Sink> Observer for TraceWriter<'_, S> {
                 Cause::Input(input) if input.address().is_none() => input.value().map(Json::from),
                 _ => None,
             },
-            variables: self.object(&event.variables),
-            shown: ShownStep {
-                text: match event.cause {
-                    Cause::Lie(_) => "lies".to_owned(),
-                    _ => event.cause.text(self.system, |value| self.shown(value)),
-                },
-                announced: announced.iter().map(|what| self.shown(what)).collect(),
-                remarks: (event
-                    .coverage
-                    .remarks(self.system, |value| self.shown(value))
-                    .into_iter())
-                .chain(choices)
-                .chain(event.timer_remarks(self.system))
-                .collect(),
-                changes: self.changes(event.process, event.variables),
-            },
+            variables,
+            shown: Language::English.during(|| self.shown_step(&event, &announced, changes)),
             lines: event.coverage.lines,
             branch_lines: event.coverage.branches,
             waiting_lines: event.coverage.waiting,

@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::Scene;
-use crate::api::{Algorithm, Check};
-use crate::check::Search;
+use super::{Handler, Scene};
+use crate::api::Check;
 use crate::error::Result;
 use crate::model::Scenario;
 use crate::problem::Verdict;
@@ -19,26 +18,22 @@ pub(super) struct Checked {
     scene: Option<Scene>,
     /// The output of `jeton check`, first as text and then as JSON.
     report: String,
-    json: String,
+    json: Option<String>,
     /// With costs, the schedule of a run that takes the most messages.
     worst: Option<String>,
 }
 
 impl Checked {
-    pub(super) fn new(
-        algorithm: &Algorithm,
-        scenario: &Scenario,
-        search: &Search,
-        notes: &[String],
-    ) -> Result<Self> {
+    pub(super) fn new(handler: &Handler, with_json: bool) -> Result<Self> {
+        let Handler { algorithm, scenario, search, notes } = handler;
         let scenario = Scenario { faults: scenario.faults.budgeted(), ..scenario.clone() };
         let check = algorithm.check_with(&scenario, search)?;
         Ok(Self {
             verdict: check.verdict(),
             summary: summary(&check),
             scene: check.counterexample().map(|run| Scene::of(run, Vec::new())).transpose()?,
-            report: plain_report(&check, &[notes, &check.findings.remarks()].concat())?,
-            json: check.json()?.to_string(),
+            report: plain_report(&check, &[&notes[..], &check.findings.remarks()].concat())?,
+            json: with_json.then(|| check.json()).transpose()?.map(|json| json.to_string()),
             worst: check.worst_run().map(|run| Ok(run.schedule()?.to_string())).transpose()?,
         })
     }
@@ -59,17 +54,13 @@ fn summary(check: &Check) -> String {
         (Some(violation), _) => {
             let advice =
                 check.findings.ladder.advice.as_ref().map(|advice| format!(" {}", advice.sentence));
-            format!(
-                "On {}: {}{}",
-                check.findings.covered(),
-                violation.message(),
-                advice.unwrap_or_default()
-            )
+            let covered = check.findings.covered();
+            say!("summary-violated", covered, violation = violation.message())
+                + &advice.unwrap_or_default()
         }
         (None, Some(limit)) => {
-            let states = text::count(check.states(), "state");
             let growth = check.findings.growth.as_deref().unwrap_or_default();
-            format!("Nothing broke in {states}, but the search came to {limit}. {growth}")
+            format!("{} {growth}", say!("summary-incomplete", n = check.states(), limit))
         }
         (None, None) => {
             let verdicts = check.findings.verdicts().into_iter();
@@ -78,31 +69,29 @@ fn summary(check: &Check) -> String {
             let open = Vec::from_iter(
                 waived.chain(check.findings.unjudged()).map(|open| format!("`{}`", open.name)),
             );
-            let but = if open.is_empty() {
-                String::new()
-            } else {
-                format!(" but {}", text::list(open, 6))
-            };
-            let mut sentences = vec![format!(
-                "Every property{but} holds on every schedule of {}.",
-                check.findings.covered()
-            )];
-            let suited = || {
-                format!("It suits {} of those.", text::count(check.findings.networks, "network"))
-            };
+            let covered = check.findings.covered();
+            let mut sentences = vec![match open.is_empty() {
+                true => say!("summary-holds", covered),
+                false => say!("summary-holds-but", open = text::list(open, 6), covered),
+            }];
+            let suited = || say!("summary-suits", n = check.findings.networks);
             sentences.extend(check.findings.search.family.map(|_| suited()));
-            sentences.extend(has_climbed.then(|| {
-                "No further case that was tried breaks one; the report lists them.".to_owned()
-            }));
+            sentences.extend(has_climbed.then(|| say!("summary-further-cases")));
             let bounds =
                 check.findings.rests_on().into_iter().chain(check.findings.untried_faults());
             sentences.extend(bounds.map(|bound| report::sentence(&bound)));
             sentences.extend(report::proofs::sentences(&check.findings.ladder.proofs));
-            sentences.extend(check.costs().map(|costs| format!("Messages: {}.", costs.messages())));
             sentences.extend(
-                check.warnings().iter().map(|warning| format!("Warning: {}.", warning.message())),
+                check.costs().map(|costs| say!("summary-messages", messages = costs.messages())),
             );
-            sentences.extend(check.findings.remarks().iter().map(|note| format!("Note: {note}.")));
+            sentences.extend(
+                check
+                    .warnings()
+                    .iter()
+                    .map(|warning| say!("summary-warning", warning = warning.message())),
+            );
+            sentences
+                .extend(check.findings.remarks().iter().map(|note| say!("summary-note", note)));
             sentences.join(" ")
         }
     }

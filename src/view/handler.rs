@@ -12,7 +12,7 @@ use crate::check::Search;
 use crate::draw::figure::{Figure, Format, Options};
 use crate::error::{Error, Result};
 use crate::model::Scenario;
-use crate::text;
+use crate::text::{self, Language};
 use crate::trace::Schedule;
 
 /// How many steps "Run on" adds to a run that does not seem to end.
@@ -36,11 +36,22 @@ fn json(answer: impl Serialize) -> Result<String> {
 }
 
 impl Handler {
-    /// The JSON for `route`. Most routes take a schedule as their `body`.
+    /// The JSON for the route `check`. It has the report of `--json` only if that is in the language spoken,
+    /// since a check words its findings as it goes.
+    pub(crate) fn check(&self, language_of_json: Language) -> Result<String> {
+        json(Checked::new(self, language_of_json == Language::spoken())?)
+    }
+
+    /// The JSON for the route `check-json`: the same check, all in the language of its report for `--json`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn check_in(&self, language: Language) -> Result<String> {
+        // Any other thread would speak the program's language.
+        let alone = Self { search: self.search.clone().threads(1), ..self.clone() };
+        language.during(|| alone.check(language))
+    }
+
+    /// The JSON for any other `route`, whose `body` is a schedule.
     pub(crate) fn answer(&self, route: &str, body: &str) -> Result<String> {
-        if route == "check" {
-            return json(Checked::new(&self.algorithm, &self.scenario, &self.search, &self.notes)?);
-        }
         let schedule = &body.parse::<Schedule>()?;
         let (algorithm, scenario) = (&self.algorithm, &self.scenario_of(schedule)?);
         let replayed = || Scene::of(&algorithm.replay(scenario, schedule)?, Vec::new());
@@ -50,7 +61,7 @@ impl Handler {
             ("resume", "") => json(self.resumed(scenario, schedule, Vec::new())?),
             ("run-on", "") => json(self.run_on(scenario, schedule)?),
             ("draw", file) => json(figure(&replayed()?, Path::new(file))?),
-            _ => Err(Error::new(format!("there is no route `{}`", text::excerpt(route)))),
+            _ => Err(Error::new(say!("viewer-no-route", route = text::excerpt(route)))),
         }
     }
 
@@ -101,8 +112,8 @@ impl Handler {
         let possible = lengths.partition_point(|&lines| replay(lines).is_ok());
         let (run, cause) = (replay(possible)?, schedule.cause(&refusal));
         notes.push(match possible == lengths.len() {
-            true => format!("the earlier steps no longer make a cycle: {cause}"),
-            false => format!("the earlier run cannot go past step {}: {cause}", run.steps()),
+            true => say!("scene-cycle-broken", cause),
+            false => say!("scene-stops-sooner", step = run.steps(), cause),
         });
         Scene::of(&run, notes)
     }
@@ -125,8 +136,8 @@ impl Handler {
             return Scene::of(&run, Vec::new());
         }
         let (run, is_cut) = for_at_most(STEPS_WITHOUT_END)?;
-        let added = text::count(run.steps().saturating_sub(taken), "step");
-        let note = is_cut.then(|| format!("no end is in sight, so the run went on for {added}"));
+        let added = run.steps().saturating_sub(taken);
+        let note = is_cut.then(|| say!("scene-no-end", n = added));
         Scene::of(&run, Vec::from_iter(note))
     }
 }
@@ -137,7 +148,7 @@ fn figure(scene: &Scene, file: &Path) -> Result<String> {
         Options { network: file.with_extension("") == Path::new("network"), ..Options::default() };
     let format = Format::of(file)?;
     if format == Format::Html {
-        return Err(Error::new("only `jeton draw` writes a page"));
+        return Err(Error::new(say!("viewer-draws-no-page")));
     }
     let figure = Figure::new(&scene.recording, &scene.places, &options, format)?;
     Ok(figure.document(figure.frames().end - 1))

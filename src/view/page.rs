@@ -5,6 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value as Json, json};
 
 use super::Scene;
+use crate::text::Language;
 
 macro_rules! web {
     ($($name:literal),+ $(,)?) => { &[$(($name, include_str!(concat!("../../web/", $name)))),+] };
@@ -55,14 +56,26 @@ const MODULES: &[(&str, &str)] = web![
     "work.js",
 ];
 
+/// The page, which is told the language if that is French or has been asked for. Otherwise the browser decides.
+fn index() -> String {
+    let language = Language::spoken();
+    if language == Language::English && Language::imposed().is_none() {
+        return INDEX.to_owned();
+    }
+    INDEX.replace(
+        "<html lang=\"en\">",
+        &format!("<html lang=\"en\" data-spoken=\"{}\">", language.code()),
+    )
+}
+
 /// The media type and the text at `path`.
-pub(super) fn asset(path: &str) -> Option<(&'static str, &'static str)> {
+pub(super) fn asset(path: &str) -> Option<(&'static str, String)> {
     match path.strip_prefix('/')? {
-        "" => Some(("text/html; charset=utf-8", INDEX)),
-        "style.css" => Some(("text/css; charset=utf-8", STYLE)),
+        "" => Some(("text/html; charset=utf-8", index())),
+        "style.css" => Some(("text/css; charset=utf-8", STYLE.to_owned())),
         path => {
             let module = MODULES.iter().find(|(name, _)| *name == path);
-            module.map(|&(_, text)| ("text/javascript; charset=utf-8", text))
+            module.map(|&(_, text)| ("text/javascript; charset=utf-8", text.to_owned()))
         }
     }
 }
@@ -83,7 +96,7 @@ pub(crate) fn offline_page(scene: &Scene) -> String {
          <script type=\"application/json\" id=\"scene\">{scene}</script>\n\
          <script type=\"module\">import \"jeton/main.js\";</script>"
     );
-    INDEX
+    index()
         .replace("<link rel=\"stylesheet\" href=\"style.css\">", &format!("<style>{STYLE}</style>"))
         .replace("<script type=\"module\" src=\"main.js\"></script>", &scripts)
 }

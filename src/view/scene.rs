@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::model::Scenario;
 use crate::model::limits::Limit;
 use crate::problem::Verdict;
-use crate::text;
+use crate::text::Language;
 use crate::trace::Recording;
 
 const MAX_PROCESSES: usize = 1000;
@@ -37,6 +37,8 @@ pub(crate) struct Scene {
 /// A schedule in parts. The header, followed by any prefix of the steps, is a valid schedule.
 #[derive(Serialize)]
 struct Script {
+    /// The run's title in English. The page stores a digest of it, which must not change with the language.
+    key: String,
     /// It includes the `init` lines, and each of its lines ends with a newline.
     header: String,
     /// One line for each step. The line `cycle` is left out.
@@ -59,11 +61,8 @@ impl Scene {
         check_size(network.size(), network.link_count(), steps, messages)?;
         notes.extend(run.notes());
         notes.extend(run.summary.limit().map(|limit| match limit {
-            Limit::Steps(most) if most == MAX_STEPS as u64 => format!(
-                "the run is too long to draw whole: these are its first {}",
-                text::count(most, "step")
-            ),
-            limit => format!("the run was stopped at {limit}"),
+            Limit::Steps(most) if most == MAX_STEPS as u64 => say!("scene-cut-short", n = most),
+            limit => say!("scene-stopped", limit),
         }));
         // The recording is made first, since it is subject to the limits on time and memory.
         let (recording, schedule) = (run.recording()?, run.schedule()?);
@@ -71,7 +70,10 @@ impl Scene {
         let (first_values, steps) = lines.split_at(lines.len() - steps);
         let header = schedule.header_lines().chain(first_values.iter().map(String::as_str));
         let header = header.map(|line| format!("{line}\n")).collect();
-        let schedule = Some(Script { header, steps: steps.to_vec() });
+        let key = Language::English.during(|| {
+            say!("run-title", algorithm = run.algorithm.name(), network = network.title())
+        });
+        let schedule = Some(Script { key, header, steps: steps.to_vec() });
         let scene = Self::new(recording, notes)?;
         Ok(Self { schedule, is_over: scene.is_over && run.is_over(), ..scene })
     }
@@ -86,16 +88,13 @@ pub(crate) fn confine(scenario: &mut Scenario) -> Result<()> {
 
 fn check_size(processes: usize, links: usize, steps: usize, messages: usize) -> Result<()> {
     let sizes = [
-        (processes, MAX_PROCESSES, "process"),
-        (links, MAX_LINKS, "link"),
-        (steps, MAX_STEPS, "step"),
-        (messages, MAX_MESSAGES, "message"),
+        (processes, MAX_PROCESSES, phrase!("n-processes")),
+        (links, MAX_LINKS, phrase!("n-links")),
+        (steps, MAX_STEPS, phrase!("n-steps")),
+        (messages, MAX_MESSAGES, phrase!("n-messages")),
     ];
     sizes.into_iter().find(|(size, most, _)| size > most).map_or(Ok(()), |(size, most, noun)| {
-        let (size, most) = (text::count(size, noun), text::grouped(most));
-        let message =
-            format!("the run is too large to draw: it has {size}, and the limit is {most}");
-        Err(Error::new(message)
-            .with_help("take a smaller network, or stop sooner with --max-steps"))
+        let message = say!("scene-too-large", size = noun.counted(size), most);
+        Err(Error::new(message).with_help(say!("scene-too-large-help")))
     })
 }

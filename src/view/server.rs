@@ -16,6 +16,7 @@ use serde_json::json;
 use super::{Watched, page};
 use crate::error::{Error, Result};
 use crate::model::limits::Tally;
+use crate::text::Language;
 
 /// The longest schedule that the page may send.
 const MAX_BYTES: usize = 64 << 20;
@@ -54,10 +55,9 @@ impl Shared {
     }
 
     fn handle(&self, route: &str, headers: &HeaderMap, body: &str) -> Result<Response> {
-        let no_algorithm =
-            || Error::new("this run was read from a file, so it cannot go another way");
+        let no_algorithm = || Error::new(say!("viewer-no-algorithm"));
         let mut handler = self.watched.loaded()?.handler.clone().ok_or_else(no_algorithm)?;
-        if route == "check" {
+        if matches!(route, "check" | "check-json") {
             let check = RunningCheck { tab: headers.get(TAB).cloned(), ..RunningCheck::default() };
             self.checks().retain(|other| other.tab != check.tab);
             self.checks().push(check.clone());
@@ -67,7 +67,12 @@ impl Shared {
             limits.progress =
                 Some(Tally::new(Arc::new(move |done| check.states.store(done, Ordering::Relaxed))));
         }
-        let answer = handler.answer(route, body)?;
+        let language_of_json = Language::imposed().unwrap_or(Language::English);
+        let answer = match route {
+            "check" => handler.check(language_of_json),
+            "check-json" => handler.check_in(language_of_json),
+            _ => handler.answer(route, body),
+        }?;
         Ok(([(header::CONTENT_TYPE, "application/json")], answer).into_response())
     }
 }
@@ -86,8 +91,8 @@ impl Server {
             Ok(Self { port: listener.local_addr()?.port(), listener })
         };
         bind().map_err(|cause: std::io::Error| {
-            Error::new(format!("cannot listen on port {port}: {cause}"))
-                .with_help("give another --port, or none")
+            Error::new(say!("viewer-cannot-listen", port, cause))
+                .with_help(say!("viewer-cannot-listen-help"))
         })
     }
 
@@ -127,7 +132,7 @@ impl Server {
                 axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await
             })
         };
-        serve().map_err(|cause| Error::new(format!("cannot serve the page: {cause}")))
+        serve().map_err(|cause| Error::new(say!("viewer-cannot-serve", cause)))
     }
 }
 
@@ -164,7 +169,7 @@ async fn guard(request: Request, next: Next) -> Response {
     let is_own = |origin: &HeaderValue| *origin == format!("http://{host}");
     if !matches!(name, "127.0.0.1" | "localhost") || !headers.get(header::ORIGIN).is_none_or(is_own)
     {
-        return (StatusCode::FORBIDDEN, "The viewer answers only its own page.\n").into_response();
+        return (StatusCode::FORBIDDEN, say!("viewer-foreign-page") + "\n").into_response();
     }
     let headers = [
         (header::CONTENT_SECURITY_POLICY, POLICY),

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { assertInSight, middle, nearest } from "./boxes.js";
 import { LAMPORT, PHONE, PROJECTOR, desk, eventually, offer } from "./desk.js";
 
@@ -225,4 +226,20 @@ test("the count of a long check keeps rising", async (t) => {
     counts,
     counts.toSorted((a, b) => a - b),
   );
+});
+
+test("the page opens in the language that Jeton speaks, until the reader switches", async (t) => {
+  const { page, view, shows, goTo, jeton, path } = await desk(t);
+  await view("chang-roberts", "--on", "ring:3", "--lang", "fr");
+  await shows("#title, #check", ["chang-roberts sur ring:3", "Tout vérifier"]);
+  await goTo(await lengthOf(page));
+  await shows("#story", /reçoit/);
+  await shows("#nodes", /a élu/);
+  await page.click("#language");
+  await shows("#check", "Check every schedule");
+
+  jeton("show", "echo", "--french", "-o", "mine.jeton");
+  jeton("draw", "mine.jeton", "-o", "run.html");
+  await page.goto(pathToFileURL(path("run.html")).href);
+  await shows("#story", "Avant le premier pas.");
 });

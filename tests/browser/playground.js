@@ -38,7 +38,7 @@ async function opened(t, tools, address = PAGE) {
     },
     async check() {
       await page.click("#check");
-      await shows("#notice", /[✓✗?] (Holds|Violated|Incomplete)/);
+      await shows("#notice", /[✓✗?] (Holds|Violated|Incomplete|Vérifié|Violé|Incomplet)/);
     },
     async file(name) {
       await page.click("#more-files");

@@ -77,7 +77,7 @@ test("the editor colours, completes and explains, and the page speaks French", a
   await shows(".cm-completionLabel", ["Salut"]);
   await shows(".cm-line:last-child", "    envoyer S");
   await page.hover(".word-builtin");
-  await shows(".hover", /^card: how many members/);
+  await shows(".hover", /^card : le nombre d'éléments/);
 
   await page.click("#language");
   await shows("#check", "Tout vérifier");
@@ -85,6 +85,59 @@ test("the editor colours, completes and explains, and the page speaks French", a
   await choose("echo");
   await shows(".cm-content", /algorithme echo/);
   await shows("#story", "Avant le premier pas.");
+});
+
+test("the engine speaks French if the page or the listing does, unless --lang says", async (t) => {
+  const { page, type, shows } = await playground(t);
+  const speaks = async (expected) => {
+    await shows("#problem", expected);
+    await page.hover(".cm-lintRange-error");
+    await shows(".cm-diagnostic", expected);
+    await page.mouse.move(0, 0);
+  };
+  const [english, french] = [/did you mean `clock`/, /vouliez-vous écrire `clock`/];
+  await type("algorithme a\nvar clock = 0\nsur démarrage: clock := clok");
+  await speaks(french);
+  await page.fill("#options", "--lang en");
+  await speaks(english);
+  await page.fill("#options", "--lang de");
+  await shows("#problem", /--lang: langue inconnue/);
+  await page.fill("#options", "");
+  await type("algorithm a\nvar clock = 0\non start: clock := clok");
+  await speaks(english);
+  await page.click("#language");
+  await shows("#check", "Tout vérifier");
+  await speaks(french);
+});
+
+test("steps outlast a change of language, and the JSON report is the binary's own", async (t) => {
+  const { page, choose, check, shows, file, jeton, write } = await playground(t);
+  await choose("lamport-unordered");
+  await check();
+  await shows("#position", "6 / 6");
+  await page.click("#language");
+  await shows("#title, #position", ["lamport-unordered sur complete:2", "6 / 6"]);
+  await shows("#story", /reçoit Ack.*annonce dedans/);
+  write("lamport-unordered.jeton", readFileSync(mistake("lamport-unordered")));
+  const words = ["check", "lamport-unordered.jeton", "--on", "complete:2"];
+  for (const options of ["--channels unordered", "--channels unordered --lang fr"]) {
+    await page.fill("#options", options);
+    await shows("#notice.violated:visible", "");
+    await check();
+    await shows("#notice", /Violé.*section critique/);
+    const command = [...words, ...options.split(" ")];
+    assert.equal(
+      await file("Rapport de la vérification, JSON"),
+      jeton(...command, "--json").stdout,
+    );
+  }
+});
+
+test("the comments of the board are coloured, and may come before the header", async (t) => {
+  const { type, shows } = await playground(t);
+  await type("/* TP 1 */\nalgorithme tp\n// vide\nvar x = 0 (* rien *)");
+  await shows(".word-comment", ["/* TP 1 */", "// vide", "(* rien *)"]);
+  await shows("#file-name", "tp.jeton");
 });
 
 test("a link and a handout carry the listing, the options and the steps, as text", async (t) => {

@@ -12,10 +12,14 @@ const EXIT: &[u8] = br#"{"method":"exit"}"#;
 
 /// The exit code and the messages of a server that is sent `input`.
 fn served(input: &[u8]) -> (Option<i32>, Vec<Value>) {
+    served_by("lsp", input)
+}
+
+fn served_by(command: &str, input: &[u8]) -> (Option<i32>, Vec<Value>) {
     let folder = Folder::with(&[]);
     let path = folder.path().join("input");
     std::fs::write(&path, input).unwrap();
-    let output = folder.command("lsp").stdin(File::open(path).unwrap()).output().unwrap();
+    let output = folder.command(command).stdin(File::open(path).unwrap()).output().unwrap();
     let (mut rest, mut messages) = (str::from_utf8(&output.stdout).unwrap(), Vec::new());
     while let Some((header, after)) = rest.split_once("\r\n\r\n") {
         let length = header.strip_prefix("Content-Length: ").unwrap().parse().unwrap();
@@ -123,4 +127,40 @@ fn a_problem_is_found_beside_the_open_file() {
     };
     assert_eq!(marks("ready"), json!([]));
     assert!(marks("redy")[0]["message"].as_str().unwrap().contains("it has `ready`"));
+}
+
+#[test]
+fn each_file_is_answered_in_its_own_language_unless_one_is_asked_for() {
+    let texts = [
+        ("fr", "algorithme a\nvar x = voisins + y"),
+        ("en", "algorithm a\nvar x = neighbours + y"),
+    ];
+    let files = texts.map(|(uri, text)| json!({ "uri": uri, "text": text }));
+    let opens = files.iter().map(
+        |file| json!({ "method": "textDocument/didOpen", "params": { "textDocument": file } }),
+    );
+    let hovers = files.iter().map(|file| {
+        let place = json!({ "textDocument": file, "position": { "line": 1, "character": 9 } });
+        json!({ "id": 7, "method": "textDocument/hover", "params": place })
+    });
+    let bodies = Vec::from_iter(opens.chain(hovers).map(|body| body.to_string().into_bytes()));
+    let input = framed(&[INITIALIZE, &bodies[0], &bodies[1], &bodies[2], &bodies[3]]);
+    let (french, english) = ("voisins : l'ensemble des processus", "neighbours: the set of");
+    for (command, hovers, is_same) in [
+        ("lsp", [french, english], false),
+        ("lsp --lang en", ["voisins: the set of", english], true),
+        ("lsp --lang fr", [french, "neighbours : l'ensemble"], true),
+    ] {
+        let replies = served_by(command, &input).1;
+        let error = |at: usize| {
+            replies[at]["params"]["diagnostics"][0]["message"].as_str().unwrap().lines().next()
+        };
+        assert_eq!(error(1) == error(2), is_same, "{replies:?}");
+        for (reply, hover) in replies[3..].iter().zip(hovers) {
+            assert!(
+                reply["result"]["contents"]["value"].as_str().unwrap().starts_with(hover),
+                "{reply}"
+            );
+        }
+    }
 }

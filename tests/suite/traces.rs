@@ -3,6 +3,7 @@
 use jeton::{Algorithm, Channels, Run, VectorClock};
 use serde_json::{Value, json};
 
+use crate::commands::Folder;
 use crate::scripted::on;
 
 pub fn lines(run: &Run) -> Vec<Value> {
@@ -66,4 +67,15 @@ fn clocks_and_depth_agree_with_the_plain_closure_of_causes() {
         }
         assert_eq!(pasts.iter().map(|past| past.1).max(), Some(run.depth()));
     }
+}
+
+#[test]
+fn a_log_is_the_same_in_both_languages() {
+    let folder = Folder::with(&[]);
+    let [english, french] = ["en", "fr"].map(|language| {
+        folder.jeton(&format!("draw retransmitting-broadcast --lang {language} -o a.log"));
+        folder.read("a.log")
+    });
+    assert!(english.contains(" set to "));
+    assert_eq!(english, french);
 }

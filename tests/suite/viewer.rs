@@ -207,3 +207,48 @@ fn the_progress_of_a_check_only_rises() {
     counts.push(viewer.ask("GET /api/progress", "").as_u64().unwrap());
     assert!(counts.is_sorted() && counts.last() > Some(&0), "{counts:?}");
 }
+
+#[test]
+fn a_trace_is_told_in_french_as_its_run_is() {
+    let folder = Folder::with(&[]);
+    let schedule = "1 start\n1 request\n2 duplicate 1\n2 lose 1\n2 receive 1\n1 receive 2\n2 crash";
+    folder.write("a.schedule", schedule);
+    let run = "ricart-agrawala --on complete:2 --schedule a.schedule";
+    folder.jeton(&format!("run {run} --trace a.trace"));
+    let [live, read] = [run, "a.trace"].map(|subject| {
+        Viewer::of(&folder, &format!("{subject} --lang fr")).ask("GET /api/run", "")
+    });
+    assert_eq!(live["steps"], read["steps"]);
+    let steps = read["steps"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(steps.iter().map(|step| step["text"].as_str().unwrap())),
+        [
+            "démarrage",
+            "demande",
+            "duplique Request(1) venant de 1",
+            "perd Request(1) venant de 1",
+            "démarrage",
+            "reçoit Request(1) de 1",
+            "reçoit Permission de 2",
+            "panne"
+        ]
+    );
+    assert_eq!([&steps[6]["announced"][0], &steps[6]["announced_keys"][0]], ["dedans", "inside"]);
+    assert_eq!(steps[1]["changes"].as_array().unwrap().last().unwrap()[0], "suspendu en");
+    assert_eq!(live["title"], "ricart-agrawala sur complete:2");
+    assert_eq!(live["schedule"]["key"], "ricart-agrawala on complete:2");
+}
+
+#[test]
+fn a_page_is_told_the_language_if_that_is_french_or_asked_for() {
+    let folder = Folder::with(&[]);
+    folder.jeton("show echo --french -o mine.jeton");
+    for (subject, opening) in [
+        ("echo", "<html lang=\"en\">"),
+        ("mine.jeton", "<html lang=\"en\" data-spoken=\"fr\">"),
+        ("mine.jeton --lang en", "<html lang=\"en\" data-spoken=\"en\">"),
+    ] {
+        folder.jeton(&format!("draw {subject} -o run.html"));
+        assert!(folder.read("run.html").contains(opening), "{subject}");
+    }
+}

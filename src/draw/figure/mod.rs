@@ -143,7 +143,9 @@ impl<'a> Figure<'a> {
             Format::Tikz => tikz::document(self.size, shapes),
             Format::Dot => dot::document(&self.content, frame),
             // Programs read a log, so it is the same in every language.
-            Format::Log => Language::English.during(|| shiviz::document(self.content.run)),
+            Format::Log => {
+                Language::English.during(|| shiviz::document(&self.content.run.untranslated()))
+            }
             Format::Html => unreachable!("the viewer writes pages"),
         }
     }

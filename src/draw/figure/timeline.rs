@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::canvas::{Frames, NEVER};
+use crate::model::announcement::{STATE, TOTAL};
 use crate::trace::Recording;
 use crate::trace::recording::{Fate, Kind, Message, Role, Step};
 
@@ -109,13 +110,13 @@ pub(super) fn in_flight(message: &Message) -> Frames {
 
 /// For each process, its latest announcement that carries a result, such as `total(6)`.
 pub(super) fn results(recording: &Recording) -> Vec<Spans<&str>> {
-    let is_result = |text: &&String| {
-        text.split_once('(').is_some_and(|(word, _)| matches!(word, "total" | "state"))
+    let is_result = |(key, text): &(&String, &String)| {
+        [TOTAL.word, STATE.word].contains(&key.as_str()) && text.contains('(')
     };
     let mut results = vec![Spans::new(""); recording.processes.len()];
     for (step, frame) in recording.steps.iter().zip(1..) {
-        let latest = step.announced.iter().rfind(is_result);
-        latest.into_iter().for_each(|text| results[step.process].set(frame, text));
+        let latest = step.announced_keys.iter().zip(&step.announced).rfind(is_result);
+        latest.into_iter().for_each(|(_, text)| results[step.process].set(frame, text));
     }
     results
 }
@@ -176,6 +177,7 @@ pub(super) fn accounts(recording: &Recording) -> impl Iterator<Item = Account> {
         };
         // A log does not name its messages, but its own text may begin with one of these verbs.
         let is_verb = transfer.is_some()
+            || step.kind == Kind::Receive && step.untranslated.is_some()
             || matches!(step.text.split([' ', ';']).next(), Some("receives" | "sends"));
         let text = transfer.unwrap_or_else(|| step.text.clone());
         let cause = match (&step.name, step.kind) {

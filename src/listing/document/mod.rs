@@ -181,6 +181,16 @@ mod tests {
     }
 
     #[test]
+    fn what_the_board_only_implies_is_neither_coloured_nor_offered() {
+        let text = "algorithme a\nvariables\n  vu_i : booléen init faux\n\
+            lors de la réception de Go de j\ndébut\n  si non vu_i alors vu_i := vrai fin si\nfin\n";
+        let document = Document::alone(text);
+        assert!(document.highlights().iter().all(|(range, _)| !range.is_empty()));
+        assert!(document.completions(text.len()).iter().all(|item| !item.label.is_empty()));
+        assert!(document.hover(text.find("alors").unwrap()).unwrap().1.contains("the board"));
+    }
+
+    #[test]
     fn a_listing_cut_anywhere_has_answers_within_its_text() {
         for (end, _) in TEXT.char_indices() {
             let (text, document) = (&TEXT[..end], Document::alone(&TEXT[..end]));

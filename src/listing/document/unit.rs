@@ -1,5 +1,6 @@
 //! What an editor asks about one unit of a file.
 
+use std::fmt::Display;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -38,13 +39,32 @@ pub(super) struct Unit {
     pub(super) analysis: Analysis,
 }
 
+/// Whether `span` has any text. That of a token which the board's notation only implies has none.
+fn is_written(span: Span) -> bool {
+    span.start < span.end
+}
+
+/// A line of a hover.
+fn entry(subject: &str, description: impl Display) -> String {
+    say!("hover-entry", subject, description)
+}
+
+fn detail(key: &str) -> String {
+    glossary::meaning(key).map(|meaning| meaning.to_string()).unwrap_or_default()
+}
+
+/// Whether `line` begins with a comment.
+fn is_comment(line: &str) -> bool {
+    ["#", "//", "/*", "(*"].iter().any(|opening| line.trim_start().starts_with(opening))
+}
+
 impl Unit {
     /// Keeps of `analysis` what is about the text of the file, and not about a layer or another file.
     pub(super) fn new(mut analysis: Analysis) -> Self {
         let (resolved, whole) =
             (&mut analysis.resolved, analysis.source.span(0..analysis.source.text.len()));
         resolved.keywords.retain(|word| whole.contains(word.0));
-        resolved.locals.retain(|&local| whole.contains(local));
+        resolved.locals.retain(|&local| whole.contains(local) && is_written(local));
         resolved
             .references
             .retain(|&(used, declared)| whole.contains(used) && whole.contains(declared));
@@ -69,6 +89,7 @@ impl Unit {
             .chain(resolved.keywords.iter().map(|word| (word.0, WordKind::Builtin)))
             .chain(declared.iter().copied())
             .chain(uses)
+            .filter(|word| is_written(word.0))
             .sorted_by_key(|word| word.0)
             .dedup_by(|a, b| a.0 == b.0)
             .map(|(span, kind)| (source.as_written(span), kind))
@@ -86,7 +107,7 @@ impl Unit {
         let Analysis { tree, resolved, source, .. } = &self.analysis;
         let meaning = |words: &[(Span, Key)]| {
             let &(span, key) = words.iter().find(|word| self.touches(word.0, offset))?;
-            Some((span, format!("{}: {}", source.slice(span), glossary::meaning(key)?)))
+            Some((span, entry(source.slice(span), glossary::meaning(key)?)))
         };
         let built_in = || {
             let (span, meaning) = meaning(&resolved.keywords)?;
@@ -110,9 +131,9 @@ impl Unit {
         let names = message.map_or(std::slice::from_ref(&declaration), |message| &message.fields);
         let line = |&name: &Span| {
             let found = program.types.0.get(&name).filter(|found| !found.is_never())?;
-            Some(format!("{}: {found}", program.sources.slice(name)))
+            Some(entry(program.sources.slice(name), found))
         };
-        names.iter().filter_map(line).collect()
+        names.iter().filter(|&&name| is_written(name)).filter_map(line).collect()
     }
 
     /// The innermost expression at `offset`, with a line that gives its type.
@@ -123,7 +144,7 @@ impl Unit {
         let around = types.filter(|(span, _)| source.as_written(**span).contains(&offset));
         let (&span, found) = around.min_by_key(|(span, _)| span.end - span.start)?;
         let written = source.slice(span).split_whitespace().join(" ");
-        (!found.is_never()).then(|| (span, format!("{}: {found}", text::excerpt(&written))))
+        (!found.is_never()).then(|| (span, entry(&text::excerpt(&written), found)))
     }
 
     /// What may be written at `offset`. The editor picks those that fit the letters typed.
@@ -131,7 +152,7 @@ impl Unit {
         let Analysis { tree, problem, source, .. } = &self.analysis;
         let line = source.written().get(..offset).and_then(|text| text.rsplit(['\n', '\r']).next());
         let line = line.unwrap_or_default();
-        if line.contains('#') {
+        if line.contains('#') || is_comment(line) {
             return Vec::new();
         }
         let words = line
@@ -145,26 +166,23 @@ impl Unit {
             let completion = |key| Completion {
                 label: tree.language.spell(key).to_owned(),
                 kind,
-                detail: glossary::meaning(key).unwrap_or_default().to_owned(),
+                detail: detail(key),
             };
             keys.map(completion).collect_vec()
         };
-        let named = |(span, kind): (Span, WordKind)| Completion {
-            label: source.slice(span).to_owned(),
+        let named = |label: &str, span, kind| Completion {
+            label: label.to_owned(),
             kind,
             detail: source.whole_line(source.line(span)).trim().to_owned(),
         };
-        let declared = self.declared().map(|(name, kind)| named((name.span, kind)));
+        let declared = self.declared().map(|(name, kind)| named(&name.text, name.span, kind));
         let (messages, others): (Vec<_>, Vec<_>) =
             declared.partition(|name| name.kind == WordKind::Message);
         let ports = |signatures: Vec<Signature>| {
-            let completion = |Signature { word, .. }| {
-                let detail = glossary::meaning(&word).unwrap_or_default().to_owned();
-                Completion {
-                    label: tree.language.translated(&word, problem.language()).to_owned(),
-                    kind: WordKind::Keyword,
-                    detail,
-                }
+            let completion = |Signature { word, .. }| Completion {
+                label: tree.language.translated(&word, problem.language()).to_owned(),
+                kind: WordKind::Keyword,
+                detail: detail(&word),
             };
             signatures.into_iter().map(completion).collect_vec()
         };
@@ -189,7 +207,9 @@ impl Unit {
                 ports(problem.inputs()),
             ],
             _ => vec![
-                self.locals_before(offset).map(|span| named((span, WordKind::Variable))).collect(),
+                self.locals_before(offset)
+                    .map(|span| named(source.slice(span), span, WordKind::Variable))
+                    .collect(),
                 others,
                 keywords(&mut glossary::keys(glossary::BUILT_INS), WordKind::Builtin),
                 keywords(&mut glossary::keys(GLOSSARY), WordKind::Keyword),
@@ -227,7 +247,7 @@ impl Unit {
     /// Whether a cursor at `offset` is on `span`. A cursor just after a word is on it too.
     fn touches(&self, span: Span, offset: usize) -> bool {
         let written = self.analysis.source.as_written(span);
-        (written.start..=written.end).contains(&offset)
+        is_written(span) && (written.start..=written.end).contains(&offset)
     }
 
     /// The name at `offset`, and its declaration, which may be itself.
@@ -243,8 +263,8 @@ impl Unit {
     /// The line of `span`, under the comments just above it.
     fn commented(&self, span: Span) -> String {
         let (source, line) = (&self.analysis.source, self.analysis.source.line(span));
-        let is_comment = |&above: &u32| source.whole_line(above).trim_start().starts_with('#');
-        let first = (1..line).rev().take_while(is_comment).last().unwrap_or(line);
+        let has_comment = |&above: &u32| is_comment(source.whole_line(above));
+        let first = (1..line).rev().take_while(has_comment).last().unwrap_or(line);
         (first..=line).map(|number| source.whole_line(number).trim()).join("\n")
     }
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 use crate::model::step::Step;
 use crate::model::timing::Daemon;
 use crate::model::{Pid, System};
+use crate::text::Phrase;
 
 pub(in crate::simulate) struct Movers {
     /// How many steps the daemon has begun. The starts come before the first.
@@ -43,24 +44,20 @@ impl Movers {
         &self,
         system: &System,
         step: &Step<M>,
-    ) -> Option<&'static str> {
+    ) -> Option<Phrase> {
         let is_last = self.enabled.len() <= 1;
         match (step, system.timing.daemon()?) {
             (Step::Start, _) => None,
             (Step::Action(_) | Step::JointAction(_), _) if self.is_starting() => {
-                Some("some process has yet to start")
+                Some(phrase!("objection-unstarted"))
             }
-            (Step::Action(_), Daemon::Synchronous) => (!is_last).then_some(
-                "all enabled processes move together, so write `with next` after each but the last",
-            ),
+            (Step::Action(_), Daemon::Synchronous) => {
+                (!is_last).then_some(phrase!("objection-synchronous"))
+            }
             (Step::Action(_), _) => None,
-            (Step::JointAction(_), Daemon::Central) => {
-                Some("under a central daemon, one process moves at a time")
-            }
-            (Step::JointAction(_), _) => {
-                is_last.then_some("no other process is left to move with it")
-            }
-            _ => Some("in shared state there are only actions"),
+            (Step::JointAction(_), Daemon::Central) => Some(phrase!("objection-central")),
+            (Step::JointAction(_), _) => is_last.then_some(phrase!("objection-alone")),
+            _ => Some(phrase!("objection-no-action")),
         }
     }
 

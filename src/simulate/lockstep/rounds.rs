@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::model::step::Step;
 use crate::model::{Pid, System};
+use crate::text::Phrase;
 
 /// How far a process is in the current round.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,26 +57,25 @@ impl Rounds {
         &self,
         process: Pid,
         step: &Step<usize>,
-    ) -> Option<&'static str> {
+    ) -> Option<Phrase> {
         let stage = self.stages[process.index()];
         match *step {
             Step::Start | Step::Round if self.to_begin > 0 => {
-                (stage != Stage::Due).then_some("it has begun this round already")
+                (stage != Stage::Due).then_some(phrase!("objection-round-begun"))
             }
             Step::Start | Step::Round if !self.is_between() => {
-                Some("some messages of this round have yet to be received")
+                Some(phrase!("objection-messages-due"))
             }
-            Step::Start | Step::Round => {
-                self.is_quiet.then_some("the run has ended, since no round would change anything")
-            }
+            Step::Start | Step::Round => self.is_quiet.then_some(phrase!("objection-quiet")),
             Step::Crash => (stage == Stage::Receiving && !self.is_between())
-                .then_some("a process crashes before it receives, or between two rounds"),
-            Step::Restart => Some("no process restarts in synchronous rounds"),
+                .then_some(phrase!("objection-late-crash")),
+            Step::Restart => Some(phrase!("objection-restart")),
             Step::Lose(_) | Step::Duplicate(_) => None,
-            _ if !self.is_receiving() => Some("some process has yet to begin the round"),
-            Step::Lie { to, message } => self.lied.contains(&(process, to, message)).then_some(
-                "in a round, a liar sends each receiver at most one message of each type",
-            ),
+            _ if !self.is_receiving() => Some(phrase!("objection-round-not-begun")),
+            Step::Lie { to, message } => self
+                .lied
+                .contains(&(process, to, message))
+                .then_some(phrase!("objection-second-lie")),
             _ => None,
         }
     }

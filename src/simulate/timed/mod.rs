@@ -49,7 +49,9 @@ pub(crate) fn simulate<'a, P: Automaton>(
     };
     let ending = simulation.run().err().unwrap_or(Ending::Finished);
     if simulation.execution.run.time_ticks == u64::MAX {
-        return Err(Error::new("simulated time overflowed").with_help("use shorter delays"));
+        return Err(
+            Error::new(say!("run-time-overflows")).with_help(say!("run-time-overflows-help"))
+        );
     }
     Ok(simulation.execution.summary(ending))
 }

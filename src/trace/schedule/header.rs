@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::line::words;
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::name::{self, quoted, unquoted};
 use crate::model::network::Builder;
-use crate::model::options::whole;
+use crate::model::options::{unknown, whole};
 use crate::model::{Network, Scenario, System};
 use crate::trace::FORMAT;
 
@@ -57,9 +57,7 @@ impl Header {
         }
         reader.header.network = match (reader.on, reader.spelt_out) {
             (Some((line, _)), Some(_)) => {
-                return Err(at(line)(Error::new(
-                    "the network is given both here and link by link",
-                )));
+                return Err(at(line)(Error::new(say!("schedule-network-twice"))));
             }
             (Some((line, on)), None) => {
                 // A saved network may have both the letter `Ω` and the sign for ohms, and must keep
@@ -102,7 +100,7 @@ impl Reader {
                     match detail.strip_prefix('@').and_then(|position| position.split_once(',')) {
                         Some((east, north)) => match (east.parse(), north.parse()) {
                             (Ok(east), Ok(north)) => builder.position(process, [east, north]),
-                            _ => bail!("`{detail}` is not a position like `@2.35,48.85`"),
+                            _ => refuse!("schedule-bad-position", detail),
                         },
                         None => builder.label(process, &unquoted(detail)?),
                     }
@@ -114,7 +112,7 @@ impl Reader {
                 builder.link(a, b, weight.first().map(|weight| weight.parse()).transpose()?)?;
             }
             ("process" | "link", _) => {
-                bail!("write `#! process NAME [LABEL]` or `#! link A B [WEIGHT]`")
+                refuse!("schedule-bad-network-line")
             }
             (option, _) if Scenario::OPTIONS.contains(&option) => {
                 if option == "seed" {
@@ -122,7 +120,10 @@ impl Reader {
                 }
                 self.header.options.push((line, key, value));
             }
-            _ => return Err(Error::unknown("option", &key, KEYS.iter().chain(&Scenario::OPTIONS))),
+            _ => {
+                let known = KEYS.iter().chain(&Scenario::OPTIONS);
+                return Err(unknown(|name| say!("no-such-scenario-option", name), &key, known));
+            }
         }
         Ok(())
     }

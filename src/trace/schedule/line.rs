@@ -1,9 +1,9 @@
 //! One line of a schedule.
 
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, refuse};
 use crate::model::faults::Fault;
 use crate::model::input::{INPUTS, InputKind};
-use crate::model::options::whole;
+use crate::model::options::{unknown, whole};
 use crate::model::{Network, Pid, name};
 use crate::text;
 use crate::trace::verbs::VERBS;
@@ -11,8 +11,8 @@ use crate::trace::verbs::VERBS;
 /// The error for a step called `word`, where a declared problem has these `inputs`.
 pub(crate) fn unknown_step(word: &str, inputs: &[&str]) -> Error {
     let built_in = INPUTS.map(|kind| kind.word);
-    Error::unknown(
-        "step",
+    unknown(
+        |name| say!("schedule-unknown-step", name),
         word,
         VERBS.iter().chain(if inputs.is_empty() { &built_in } else { inputs }),
     )
@@ -108,10 +108,8 @@ impl<'a> Line<'a> {
             [] => return Ok(None),
             [mark] if mark.eq_ignore_ascii_case("cycle") => return Ok(Some(Self::Cycle)),
             [word] => {
-                return Err(Error::new(format!("`{}` is not a step", text::excerpt(word)))
-                    .with_help(
-                        "write a process and what it does, as in `1 start` or `2 receive 1`",
-                    ));
+                return Err(Error::new(say!("schedule-no-step", word = text::excerpt(word)))
+                    .with_help(say!("schedule-no-step-help")));
             }
             [who, verb, rest @ ..] => (process(who)?, verb.to_lowercase(), rest),
         };
@@ -121,8 +119,8 @@ impl<'a> Line<'a> {
             .is_some_and(|word| !word.starts_with('@') && !word.eq_ignore_ascii_case("choose"));
         let mut argument = |example: &str| match rest.split_off_first() {
             Some(&word) => Ok(word),
-            None => Err(Error::new(format!("`{verb}` lacks its argument"))
-                .with_help(format!("write it like `{example}`"))),
+            None => Err(Error::new(say!("schedule-lacks-argument", verb))
+                .with_help(say!("write-it-like", code = example))),
         };
         let verb = match verb.as_str() {
             "init" => Verb::Init,
@@ -208,10 +206,7 @@ impl<'a> WrittenStep<'a> {
                     *skipped = (whole(copy, u32::MAX.into())? as usize).saturating_sub(1);
                     words = &words[1..];
                 }
-                _ => bail!(
-                    "`{}` does not belong in this step; a comment starts with #",
-                    text::excerpt(word)
-                ),
+                _ => refuse!("schedule-stray-word", word = text::excerpt(word)),
             }
         }
         Ok(())

@@ -56,7 +56,8 @@ impl Schedule {
         if std::str::from_utf8(&bytes).is_err()
             && let Some((number, _)) = numbered_lines(&text).find(|(_, line)| is_undecoded(line))
         {
-            let error = Error::new("this is not UTF-8 text").with_help("save the file as UTF-8");
+            let error =
+                Error::new(say!("schedule-not-utf8")).with_help(say!("schedule-not-utf8-help"));
             return Err(error.at(format_args!("{}:{number}", path.display())));
         }
         Self::new(path.display().to_string(), &text)
@@ -66,7 +67,7 @@ impl Schedule {
         let header = Header::read(numbered_lines(text), &source)?;
         let schedule = Self { source, text: text.into(), header };
         if schedule.algorithm().is_none() && schedule.steps().next().is_none() {
-            return Err(Error::new("there is no step in it").at(&schedule.source));
+            return Err(Error::new(say!("schedule-empty")).at(&schedule.source));
         }
         Ok(schedule)
     }

@@ -27,7 +27,7 @@ pub(crate) fn document(Handout(rows): &Handout) -> String {
 \fi
 \par\begingroup
 \frenchspacing\parindent=0pt\parskip=0pt
-\def\bar{{\kern.3em\vrule width.3pt\kern1.2em}}
+\def\blockbar{{\kern.3em\vrule width.3pt\kern1.2em}}
 \def\row#1#2{{\setbox0=\hbox{{#1}}\nointerlineskip\hbox{{#1\vtop{{\hsize=\linewidth\advance\hsize by-\wd0
   \rightskip=0pt plus1fil\hangindent=2em\hyphenpenalty=10000\noindent\strut#2\strut}}}}\penalty0 }}
 {rows}
@@ -63,7 +63,7 @@ fn row(depth: usize, pieces: &[Piece]) -> String {
         .into_iter()
         .map(|mut part| part.join(""))
         .join("%\n{}");
-    format!("\\row{{{}}}{{{code}}}", "\\bar".repeat(depth.min(MAX_DEPTH)))
+    format!("\\row{{{}}}{{{code}}}", "\\blockbar".repeat(depth.min(MAX_DEPTH)))
 }
 
 fn subscript(process: &str) -> String {

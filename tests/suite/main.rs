@@ -6,6 +6,8 @@ mod accents;
 mod agents;
 #[cfg(feature = "cli")]
 mod background;
+#[cfg(feature = "cli")]
+mod board;
 mod catalogue;
 #[cfg(feature = "cli")]
 mod causality;

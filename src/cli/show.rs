@@ -32,7 +32,7 @@ pub(super) struct Show {
     #[arg(value_name = "NAME|FILE")]
     name: String,
 
-    /// With French keywords
+    /// With French keywords, and for the first chapters of the catalogue, French names and comments
     #[arg(long)]
     french: bool,
 
@@ -106,6 +106,7 @@ impl Show {
 /// Whether `path` is a regular file whose contents `jeton show` could not print again.
 fn has_own_work(path: &Path, text: &str, algorithms: &[Algorithm]) -> bool {
     let is_unedited = |old: Vec<u8>| {
+        let algorithms = Algorithm::with_catalogue(algorithms);
         let variants = algorithms.iter().cartesian_product([false, true]);
         let problems = PROBLEMS
             .iter()

@@ -120,6 +120,12 @@ impl<'a> Loader<'a> {
             problem.declared().map(|declared| declared.numbers.clone()).unwrap_or_default(),
         );
         self.path.push((tree.source.name.clone(), tree.name.clone()));
+        // One role too many is an error already, and the rest would only take time.
+        let mut count = 0;
+        tree.declarations.retain(|declaration| {
+            count += i64::from(matches!(declaration, Declaration::Role(..)));
+            count <= MAX_PROCESSES + 1
+        });
         let roles = self.roles(&tree, &numbers);
         let layers = tree.all_declarations().filter_map(|declaration| match declaration {
             Declaration::Uses(uses) => Some(self.layers(uses, (&tree, &units), &numbers, prefix)),

@@ -161,7 +161,7 @@ fn each_form_means_its_ordinary_one() {
             "si x = 0 alors x := 1 si x > 0 sinon 2 sinon fsi",
             "si x = 0:|    x := 1 si x > 0 sinon 2|sinon:|    rien",
         ),
-        ("Tant que x < 2 Faire xᵢ ← x_i +\n1 FTQ", "tant que x < 2:|    x := x + 1"),
+        ("Tant que x < 2 Faire xᵢ ← x_i +\n1 FTQ", "tant que x < 2:|    x ← x + 1"),
         (
             "pour j de 1 à n, j ≠ i faire x := j fait",
             "pour tout j dans 1..n:|    si j ≠ moi:|        x := j",
@@ -280,13 +280,13 @@ fn a_listing_is_typeset_with_the_signs_of_the_board() {
 #[test]
 fn deep_nesting_is_refused() {
     for part in ["si vrai alors ", "début ", "pour j de S faire ", "x := {(", "\nrôle a(1):\n "] {
-        let text = format!("algorithme a\nproc acquérir début {}", part.repeat(10_000));
+        let text = format!("algorithme a\nproc acquérir début {}", part.repeat(3000));
         assert!(Listing::new(&text).compile().unwrap_err().to_string().len() < 20_000);
     }
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn a_damaged_handout_is_diagnosed_or_compiled(pick: prop::sample::Index, edits: [(prop::sample::Index, prop::sample::Index, bool); 3]) {

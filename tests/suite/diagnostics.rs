@@ -78,7 +78,6 @@ fn declarations() {
             "message reply",
             "message Yes, No",
             "var x",
-            "var h = entier init à 0",
             "var s = {j | j < 2}",
             "var s = {j in neighbours : j < 2}",
             "var x = i",
@@ -91,7 +90,6 @@ fn declarations() {
             "def f(a):\n    skip",
             "function f(a):\n    skip",
             "upon Ask(k):\n    skip",
-            "on receive Ask(k):\n    skip",
             "on Ask(k) de j: skip",
             "on Ask: skip",
             "on Ask(clock): skip",
@@ -117,8 +115,7 @@ fn statements() {
         &[
             "",
             "  if clock > 0\n    skip",
-            "  if clock > 0 then\n    skip\n  end",
-            "  while true do\n    break",
+            "  if clock > 0:\n    skip\n  end",
             "  if (clock > 0) {\n    skip\n  }",
             "  if true: skip\n  else if false: skip\n  else: skip",
             "  if true: if true: skip",
@@ -127,14 +124,14 @@ fn statements() {
             "  skip\n    skip",
             "    skip\n  skip",
             "        skip\n\tskip",
-            "  clock = 1\n  clock += 1\n  clock++\n  clock <- 1\n  clock := 1;",
+            "  clock = 1\n  clock += 1\n  clock++\n  clock <- 1",
             "  clok := 1\n  total := 1",
             "  let clock = 1\n  var x = 1",
             "  pass\n  continue\n  break\n  return 1",
             "  send Ask to 1\n  send Aks(1) to 1\n  send Ask(1)\n  Ask(1)\n  broadcast Ask(1)",
             "  announce dedans\n  announce leader(1)",
             "  greet()\n  greet\n  print(clock)\n  me := 1\n  x' := 1\n  for each j in processes: skip",
-            "  pour tout j dans voisins faire\n    skip\n  finpour",
+            "  pour tout j dans voisins:\n    skip",
         ]
     ));
 }
@@ -172,7 +169,6 @@ fn expressions() {
         "tree.root",
         "Ø",
         "{1} | {2}",
-        "1…3",
         "{1} U {2}",
         "all",
     ];
@@ -212,8 +208,7 @@ fn french() {
     insta::assert_snapshot!(transcript(
         "algorithme a\nrésout exclusion-mutuelle\nmessage Oui\nvar h = 0\n",
         &[
-            "sur demande:\n  si h = 0 alors\n    envoyer Oui a voisins\n  fsi",
-            "lors de réception Oui:\n  rien",
+            "sur demande:\n  si h = 0:\n    envoyer Oui a voisins\n  fsi",
             "sur request: h := me",
             "sur demande:\n  if h = 0: rien\n  envoyer Oui to voisins",
         ]

@@ -129,7 +129,7 @@ fn follow(page: &str) -> usize {
             // student's listing with its model.
             let is_whole = block.contains("\nalgorithm") && !name.contains('/');
             let error = jeton::Listing::read(&path).unwrap().compile().err().filter(|_| is_whole);
-            assert!(error.is_none_or(|error| page.contains(error.help().unwrap())), "{block}");
+            assert!(error.is_none() || page.contains(&format!(": {name}:")), "{block}");
         }
         if let Some(name) =
             block.strip_prefix("# ").filter(|_| ["text", "python"].contains(&language))

@@ -27,6 +27,8 @@ pub(super) struct Text<'a> {
     has_bullets: bool,
     /// Each word, with and without its subscript.
     words: HashSet<String>,
+    /// The names of the procedures.
+    procedures: HashSet<String>,
 }
 
 impl<'a> Text<'a> {
@@ -38,6 +40,7 @@ impl<'a> Text<'a> {
             commented: HashSet::new(),
             has_bullets: false,
             words: HashSet::new(),
+            procedures: HashSet::new(),
         };
         for line in Line::all(lines) {
             text.commented
@@ -67,6 +70,9 @@ impl<'a> Text<'a> {
         }
         if same_line.is_none() {
             self.end_line();
+        }
+        if self.tokens.last().is_some_and(|last| words::is_among(&last.lower, words::PROCEDURE)) {
+            self.procedures.insert(token.text.clone());
         }
         let margin =
             same_line.map_or_else(|| lexer::margin(self.source, token.span), |last| last.1);
@@ -236,15 +242,17 @@ impl<'a> Reader<'a> {
         self.eat(words).inspect(|&span| self.marks.push(span))
     }
 
-    /// Whether what stands here is assigned to, and so is a name whatever it spells.
-    fn is_assigned(&self) -> bool {
+    /// Whether what stands here is assigned to or called, and so is a name whatever it spells.
+    fn is_name(&self) -> bool {
         let next = self.ahead(1);
-        !next.starts_line() && next.sees(":=|←|=|[|< -")
+        let is_procedure =
+            || self.token().is_some_and(|token| self.text.procedures.contains(&token.text));
+        !next.starts_line() && (next.sees(":=|←|=|[|< -") || next.is("(") && is_procedure())
     }
 
     /// If a statement begins here with one of `words`, how many tokens that has.
     pub(super) fn opening(&self, words: &str) -> Option<usize> {
-        self.length(words).filter(|_| !self.is_assigned())
+        self.length(words).filter(|_| !self.is_name())
     }
 
     /// If the keyword `key` stands here, how many tokens it has.
@@ -257,13 +265,17 @@ impl<'a> Reader<'a> {
             _ => "",
         };
         // `si non` is `sinon` if no condition follows it.
-        let is_else = key == "else" && self.is_split_else();
-        let own = || self.lengths(self.text.language.spellings(key)).next();
-        let length = is_else.then_some(2).or_else(|| self.opening(also)).or_else(own)?;
-        let is_name = self.is_assigned()
-            && self.text.language.reserved(&self.token()?.text).is_none()
-            && !self.ahead(1).is("[");
-        (!(is_name || key == "if" && self.is_split_else())).then_some(length)
+        if matches!(key, "if" | "else") && self.is_split_else() {
+            return (key == "else").then_some(2);
+        }
+        let length = self
+            .opening(also)
+            .or_else(|| self.lengths(self.text.language.spellings(key)).next())?;
+        // A keyword in capitals, or one that is not reserved, may be a name.
+        let is_name = self.is_name()
+            && !self.ahead(1).is("[")
+            && self.text.language.reserved(&self.token()?.text).is_none();
+        (!is_name).then_some(length)
     }
 
     fn is_split_else(&self) -> bool {
@@ -274,7 +286,7 @@ impl<'a> Reader<'a> {
 
     /// The one of `keys` that stands here.
     pub(super) fn which(&self, keys: &[Key]) -> Option<Key> {
-        keys.iter().copied().find(|key| self.key_length(key).is_some())
+        keys.iter().copied().find(|key| self.is_word() && self.key_length(key).is_some())
     }
 
     /// Takes one of `keys`, as its token.
@@ -307,7 +319,7 @@ impl<'a> Reader<'a> {
         let found = |&(closer, words): &(Closer, &str)| {
             Some((closer, self.lengths(words.split('|')).find(is_whole)?))
         };
-        CLOSERS.iter().find_map(found).filter(|_| !self.is_assigned())
+        self.is_word().then(|| CLOSERS.iter().find_map(found))?.filter(|_| !self.is_name())
     }
 
     /// Whether a keyword stands here that begins a statement or a branch.
@@ -334,6 +346,9 @@ impl<'a> Reader<'a> {
     /// Whether a declaration begins here, perhaps after a dash.
     pub(super) fn sees_declaration(&self) -> bool {
         let is_first = self.starts_line() || self.text.tokens[self.at - 1].token.is(";");
+        if !is_first {
+            return false;
+        }
         let this = self.ahead(usize::from(self.sees("-|*")));
         let (next, language) = (this.ahead(1), self.text.language);
         let is_keyword = |key| {
@@ -343,10 +358,7 @@ impl<'a> Reader<'a> {
         let is_of_board = [words::PROCEDURE, words::VARIABLES, words::CONSTANTS]
             .iter()
             .any(|words| this.opening(words).is_some());
-        is_first
-            && (is_of_board
-                || this.receipt().is_some()
-                || this.which(&OPENINGS).is_some_and(is_keyword))
+        is_of_board || this.receipt().is_some() || this.which(&OPENINGS).is_some_and(is_keyword)
     }
 
     /// Whether something stands here that only the board's notation has.
@@ -357,7 +369,7 @@ impl<'a> Reader<'a> {
         let is_word = match self.starts_line() {
             true => {
                 let is_typed = self.sees("var") && self.ahead(2).sees(":|,");
-                let is_alone = self.sees(BEGIN) && !self.is_assigned();
+                let is_alone = self.sees(BEGIN) && !self.is_name();
                 is_typed
                     || is_alone
                     || self.opening("proc|variables").is_some()

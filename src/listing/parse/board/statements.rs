@@ -215,8 +215,8 @@ impl Reader<'_> {
             let span = self.take(length);
             if self.is_at_break() || self.sees_block_mark() || self.sees_statement() {
                 return Err(span.wrong(
-                    say!("send-to-all"),
-                    self.text.language.filled(phrase!("send-to-all-help")),
+                    say!("ambiguous-everyone"),
+                    self.text.language.filled(phrase!("ambiguous-everyone-help")),
                 ));
             }
             // `to every j in S` is `to S`.

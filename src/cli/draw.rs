@@ -152,7 +152,7 @@ impl Draw {
             |message: &Message| message.text.split('(').next().unwrap_or_default().to_owned();
         let kinds = BTreeSet::from_iter(scene.recording.messages.iter().map(kind));
         let kinds = Vec::from_iter(kinds.iter().map(String::as_str));
-        let hidden = focus::names(&self.hide, "message or layer", Some(&kinds))
+        let hidden = focus::names(&self.hide, "message", Some(&kinds))
             .map_err(|error| error.at("--hide"))?;
         if !hidden.is_empty() && (self.stamps.is_some() || !self.cut.is_empty()) {
             return Err(

@@ -41,7 +41,7 @@ impl Focusing {
         Ok(Focus {
             show: focus::names(&self.show, "variable", variables.as_deref())
                 .map_err(|error| error.at("--show"))?,
-            hide: focus::names(&self.hide, "message or layer", Some(&hidden))
+            hide: focus::names(&self.hide, "message", Some(&hidden))
                 .map_err(|error| error.at("--hide"))?,
         })
     }

@@ -30,8 +30,9 @@ pub(crate) fn unchecked_page(file: &str, why: &str) -> String {
     plain_page(file, &format!("{}\n\n{why}", say!("feedback-unchecked")))
 }
 
+/// The start of a page's first tag.
 fn opening(language: Language) -> String {
-    format!("<html lang=\"{}\">", language.code())
+    format!("<html lang=\"{}\"", language.code())
 }
 
 /// A page that shows `body` as it is.
@@ -39,7 +40,7 @@ fn plain_page(file: &str, body: &str) -> String {
     let opening = opening(Language::spoken());
     let [title, body] = [&text::printable(file), body].map(markup_escaped);
     format!(
-        "<!doctype html>\n{opening}\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<h1>{title}</h1>\n\
+        "<!doctype html>\n{opening}>\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<h1>{title}</h1>\n\
          <pre style=\"white-space: pre-wrap\">{body}</pre>\n</html>\n"
     )
 }

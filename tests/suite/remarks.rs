@@ -157,9 +157,15 @@ fn each_entry_is_a_copy_of_itself_alone_and_has_its_own_pattern() {
         let (name, folder) = (algorithm.name(), Folder::with(&[]));
         folder.write("a.jeton", &folder.jeton(&format!("show {name} --french")).stdout);
         let is_tree = algorithm.assumptions().contains(&Assumption::Tree);
-        let network = if is_tree { "path:3" } else { "complete:3" };
-        let options = format!("--like {name} --on {network} --effort quick --max-states 5000");
-        let report = folder.json(&format!("check a.jeton {options}"));
+        let check = |network| {
+            let options = format!("--like {name} --on {network} --effort quick --max-states 5000");
+            folder.json(&format!("check a.jeton {options}"))
+        };
+        let mut report = check(if is_tree { "path:3" } else { "complete:3" });
+        // Only a listing that holds is compared.
+        if report["verdict"] != "holds" && !algorithm.assumptions().contains(&Assumption::Ring) {
+            report = check("complete:2");
+        }
         assert_eq!([&report["copy_of"], &report["pattern"]], [&json!(name), &Value::Null]);
     }
 }

@@ -230,7 +230,7 @@ fn each_page_is_in_the_language_of_its_listing_unless_one_is_asked_for() {
         ["ada.jeton", "bob.zip/tp.jeton", "cy.jeton", "di.jeton", "ed.pdf"]
             .map(|file| folder.read(&format!("class/back/class/{file}.html")))
     };
-    let is_french = |page: &String| page.contains("<html lang=\"fr\">");
+    let is_french = |page: &String| page.contains("<html lang=\"fr\"");
     for options in ["", "--csv", "--json"] {
         let all @ [ada, bob, cy, di, ed] = &pages(options);
         assert_eq!(all.each_ref().map(is_french), [true, true, true, false, true], "{options}");

@@ -50,17 +50,17 @@ scope-proposals = propositions { $values }
 scope-all-proposals = toute combinaison de propositions binaires
 scope-votes = votes { $votes }
 scope-all-votes = toute combinaison de votes
-scope-perfect-detector = un détecteur parfait
+scope-perfect-detector = détecteur parfait
 scope-any-suspicions = un nombre quelconque de soupçons erronés
-scope-crashes-lose = des pannes qui perdent les messages en transit
-scope-crashes-lose-nothing = des pannes qui ne perdent aucun message
-scope-patient-timers = des minuteries patientes
+scope-crashes-lose = pannes avec perte des messages en transit
+scope-crashes-lose-nothing = pannes sans perte de messages
+scope-patient-timers = minuteries patientes
 scope-most-down = au plus { $most } processus en panne à la fois
 scope-most-down-in-role = au plus { $most } processus du rôle `{ $role }` en panne
 
 ## What a "holds" rests on, and what it leaves out
 
-scope-rests-on = ce verdict est établi sous ces réserves : { $bounds }
+scope-rests-on = ce verdict n'est établi qu'avec { $bounds }
 scope-most-processes = au plus { n-processes }
 gap-no-fault = aucune faute n'a été essayée, car aucune ligne `{ $tolerates }` n'en déclare
 gap-fault = { $fault ->

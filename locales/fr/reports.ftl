@@ -24,7 +24,7 @@ verdict-on-every-schedule = { $verdict } pour tous les ordonnancements ({ $state
 verdict-on-this-case = { $verdict } pour tous les ordonnancements de ce cas ({ $states })
 verdict-on-several-cases = { $verdict } pour tous les ordonnancements de { n-cases } ({ $states })
 verdict-after-random-runs = { $verdict }. Aucune violation en { $schedules }, ce qui ne prouve rien pour les autres.
-verdict-after-random-runs-of-cases = { $verdict }. Aucune violation en { $schedules } de { n-cases }, ce qui ne prouve rien pour les autres.
+verdict-after-random-runs-of-cases = { $verdict }. Aucune violation en { $schedules } pour chacun des { n-cases }, ce qui ne prouve rien pour les autres.
 verdict-after-states = { $verdict }, après { $states }. { $stopped }
 verdict-after-states-of-cases = { $verdict }, après { $states } répartis sur { n-cases }. { $stopped }
 verdict-so-far = { $verdict } jusqu'ici. L'ordonnancement s'arrête avant la fin, donc seule la sûreté est jugée.
@@ -72,7 +72,7 @@ report-unproved = On ne sait pas si { $names } { NUMBER($n) ->
    *[other] sont vraies
 } pour tout n : { $reason }.
 report-proof = Preuve :
-report-no-proof = il n'y en a pas qui vaille pour tout n ; il n'y a donc rien à expliquer.
+report-no-proof = Jeton n'en a aucune qui vaille pour tout n ; il n'y a donc rien à expliquer.
 report-proof-facts = { $reasons }. Dans chaque vue, pour deux processus quelconques p et j :
 
 ## Costs and chances
@@ -155,7 +155,10 @@ outcome-no-entries = { $is_stuck ->
    *[false] aucune pour l'instant
 }
 outcome-entries-in-all = … ({ NUMBER($n) } en tout)
-outcome-everywhere = { $result } partout
+outcome-everywhere = { $result ->
+    [rien] aucune
+   *[other] { $result } partout
+}
 outcome-at = { $result } chez { named-processes }
 outcome-tree = Arbre :
 outcome-branches = { n-links }, de poids total { $weight }

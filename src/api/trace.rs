@@ -38,7 +38,6 @@ impl Run {
         if processes <= MAX_TRACED_PROCESSES {
             return Ok(());
         }
-
         Err(Error::new(say!("too-wide-to-trace", n = MAX_TRACED_PROCESSES))
             .with_help(say!("too-wide-to-trace-help")))
     }

@@ -15,7 +15,6 @@ use crate::error::{Error, Result};
 use crate::model::Scenario;
 use crate::model::limits::{Limit, Watch};
 use crate::model::options;
-
 use crate::trace::configurations::{Configuration, Configurations};
 
 /// No figure can show more.

@@ -105,7 +105,6 @@ impl Climb<'_> {
         let helps = self.space.may_skip_initiators()
             && case.initiators.take().is_some()
             && self.verdict_on(&case, &self.retry(failure), work_left)? != Verdict::Violated;
-
         Ok(helps.then(|| ("all-initiate", String::new(), say!("advice-all-initiate"))))
     }
 

@@ -258,7 +258,7 @@ fn the_teacher_reads_one_language() {
         ("--csv --lang fr", true),
     ] {
         let rows = printed(&format!("class {QUICK} {options}"));
-        for english in ["no listing", "a colon is missing", "it is a copy"] {
+        for english in ["no listing", "a colon is missing", "FIFO channels"] {
             assert_eq!(rows.contains(english), !is_french, "{rows}");
         }
         assert!(!rows.contains("erreur :") && !rows.contains("error: "), "{rows}");

@@ -30,7 +30,7 @@ grading-cannot-start = impossible de lancer les vérifications : { $cause }
 
 grade-case = { n-steps } sur { $network }
 grade-unbounded-requests = demandes illimitées
-grade-requests-each = { $n } demandes chacun
+grade-requests-each = { $n } demandes par processus
 grade-unordered-channels = canaux non FIFO
 grade-limit = limite : { $limit ->
     [steps] pas

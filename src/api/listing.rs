@@ -14,6 +14,7 @@ use crate::check::plan::definition::Definition;
 use crate::error::{Error, Result};
 use crate::listing::{self, Compiled};
 use crate::model::role::Role;
+use crate::model::wording::Wording;
 use crate::text::{self, Language};
 
 const FORMAT: u32 = 1;
@@ -133,14 +134,15 @@ impl Source {
         self.program.iter().try_for_each(|program| compiled.hand_over(program))?;
         let files = files.into_iter().flatten().chain(shelves.read.take()).unique().collect();
         let hidden = shelves.hidden.take().into_iter().unique();
-        compiled
-            .notes
-            .extend(hidden.map(|path| say!("file-hidden-by-catalogue", path = path.display())));
+        compiled.notes.extend(hidden.map(|path| {
+            Wording::in_both(|| say!("file-hidden-by-catalogue", path = path.display()))
+        }));
         if let Some(model) = &model {
             check_roles(&model.spec.roles, &compiled.spec.roles).map_err(|error| error.at(file))?;
             let layers = compiled.layers.iter().unique().map(|name| format!("`{name}`"));
-            let layers = Some(text::list(layers, 8)).filter(|_| !compiled.layers.is_empty());
-            compiled.notes.extend(layers.map(|layers| say!("built-on-layers", layers)));
+            let note = || say!("built-on-layers", layers = text::list(layers.clone(), 8));
+            let note = (!compiled.layers.is_empty()).then(|| Wording::in_both(note));
+            compiled.notes.extend(note);
         }
         // A twin writes processes by name, so the schedules of these entries have names. Those of any other
         // listing have numbers. Saved schedules must replay, so neither can change.

@@ -1,5 +1,6 @@
 //! The result of one run.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use super::Algorithm;
@@ -11,7 +12,7 @@ use crate::model::step::not_deterministic;
 use crate::model::{Scenario, System};
 use crate::problem::{Outcome, Verdict, Violation};
 use crate::simulate::{Ending, Job, Offer, Summary};
-use crate::text::Phrase;
+use crate::text::{Language, Phrase};
 use crate::trace::schedule::ScheduleWriter;
 use crate::trace::{Capped, History, MAX_MIB, Observer, Schedule};
 
@@ -258,16 +259,46 @@ impl Run {
 
     /// Repeats the run for `observer`, within what is left of `budget`.
     pub(super) fn repeat(&self, observer: &mut dyn Observer, budget: &Budget) -> Result<()> {
+        self.repeat_in(Language::spoken(), observer, budget)
+    }
+
+    /// The same, for a run whose summary is worded in `language`.
+    pub(super) fn repeat_in(
+        &self,
+        language: Language,
+        observer: &mut dyn Observer,
+        budget: &Budget,
+    ) -> Result<()> {
+        if self.summary_in(language, Some(observer), budget)? == self.summary {
+            return Ok(());
+        }
+        Err(not_deterministic(&say!("run-not-repeatable", algorithm = self.algorithm.name())))
+    }
+
+    /// This run, with its summary worded in English. Only a repeat can word it again.
+    pub(super) fn in_english(&self, budget: &Budget) -> Result<Cow<'_, Self>> {
+        if Language::spoken() == Language::English {
+            return Ok(Cow::Borrowed(self));
+        }
+        let summary = self.summary_in(Language::English, None, budget)?;
+        Ok(Cow::Owned(Self { summary, ..self.clone() }))
+    }
+
+    /// Runs it again, and words the summary in `language`. An error is in the language spoken.
+    fn summary_in(
+        &self,
+        language: Language,
+        observer: Option<&mut dyn Observer>,
+        budget: &Budget,
+    ) -> Result<Summary> {
         let mut job = self.job.clone();
         let limited = self.summary.limit().is_some();
         let progress = job.scenario.limits.progress.take();
         let steps = Some(self.summary.steps + u64::from(!limited));
         job.scenario.limits = Limits { progress, steps, ..budget.left() };
-        let mut again = self.algorithm.trusted(self.algorithm.engines.run(
-            &job,
-            self.followed.as_ref(),
-            Some(observer),
-        ))?;
+        let observer = observer.map(|observer| observer as &mut dyn Observer);
+        let run = || self.algorithm.engines.run(&job, self.followed.as_ref(), observer);
+        let mut again = self.algorithm.trusted(language.during(run))?;
         budget.check(again.limit())?;
         if let Some(overrun) = again.overrun.as_ref().filter(|_| self.summary.overrun.is_none()) {
             // A twin has no limit on one step, so it may have gone further than its listing can.
@@ -276,9 +307,6 @@ impl Run {
         if limited && matches!(again.ending, Ending::Limit(_) | Ending::Paused) {
             again.ending = self.summary.ending.clone();
         }
-        if again == self.summary {
-            return Ok(());
-        }
-        Err(not_deterministic(&say!("run-not-repeatable", algorithm = self.algorithm.name())))
+        Ok(again)
     }
 }

@@ -2,12 +2,13 @@
 
 use std::io::Write;
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::Run;
 use super::writing_budget::Budget;
 use crate::error::{Error, Result, cannot_write};
 use crate::problem::Property;
+use crate::text::Language;
 use crate::trace::{
     Capped, JsonLines, MAX_MIB, MAX_TRACED_PROCESSES, Recorder, Recording, Sink, TraceWriter,
     VerdictLine,
@@ -26,7 +27,10 @@ impl Run {
         Self::check_traceable(self.job.scenario.network.size())?;
         let budget = Budget::for_writing(&self.trace_limits, &output);
         let mut lines = JsonLines::new(&mut output);
-        let repeated = self.write_into(&mut lines, &budget);
+        // A file is the same whatever language is spoken.
+        let repeated = self
+            .in_english(&budget)
+            .and_then(|run| run.write_into(Language::English, &mut lines, &budget));
         // A write that fails stops the run, so its error is the cause.
         let written = lines.finish().map_err(cannot_write).and(repeated);
         output
@@ -42,14 +46,24 @@ impl Run {
             .with_help(say!("too-wide-to-trace-help")))
     }
 
-    /// The recording that writing the trace and reading it back would give.
+    /// The recording that writing the trace and reading it back would give, but with the properties
+    /// and their violations in the language spoken.
     pub(crate) fn recording(&self) -> Result<Recording> {
         let mut recorder = Recorder::default();
-        self.write_into(&mut recorder, &Budget::start(&self.trace_limits))?;
+        self.write_into(Language::spoken(), &mut recorder, &Budget::start(&self.trace_limits))?;
         recorder.finish()
     }
 
-    fn write_into(&self, sink: &mut impl Sink, budget: &Budget) -> Result<()> {
+    /// `language` is that in which its summary is worded.
+    fn write_into(&self, language: Language, sink: &mut impl Sink, budget: &Budget) -> Result<()> {
+        let (header, decimals) = (language.during(|| self.header()), self.summary.elapsed.decimals);
+        let mut trace_writer = TraceWriter::new(sink, self.system(), decimals, header);
+        self.repeat_in(language, &mut trace_writer, budget)?;
+        trace_writer.finish();
+        Ok(())
+    }
+
+    fn header(&self) -> Json {
         let mut header = json!(self);
         header["verdicts"] = self.summary.properties.iter().map(|p| json!(self.line(p))).collect();
         header["listing"] = json!(self.algorithm.text());
@@ -57,11 +71,7 @@ impl Run {
         if let Some(shown) = listing.map(|listing| listing.shown()).filter(|all| !all.is_empty()) {
             header["show"] = json!(shown);
         }
-        let decimals = self.summary.elapsed.decimals;
-        let mut trace_writer = TraceWriter::new(sink, self.system(), decimals, header);
-        self.repeat(&mut trace_writer, budget)?;
-        trace_writer.finish();
-        Ok(())
+        header
     }
 
     fn line(&self, property: &Property) -> VerdictLine {

@@ -12,6 +12,7 @@ use super::syntax::{Operator, Unit};
 use super::walk::Node;
 use crate::model::announcement::AnnouncementKind;
 use crate::model::timer::TimerId;
+use crate::model::wording::Wording;
 
 /// An instruction that has the name of a [`Statement`] also has its meaning.
 #[derive(Debug)]
@@ -47,7 +48,7 @@ pub(super) enum Instruction {
     Deferred(Box<Instruction>, Vec<usize>),
     Await(Condition),
     Announce(&'static AnnouncementKind, Option<Expression>),
-    Assert(Expression, String),
+    Assert(Expression, Wording),
     Call {
         routine: usize,
         arguments: Vec<Expression>,

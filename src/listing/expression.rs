@@ -9,6 +9,7 @@ use super::value::{Record, Shape, Value};
 use crate::model::announcement::AnnouncementKind;
 use crate::model::role::Group;
 use crate::model::timer::TimerId;
+use crate::model::wording::Wording;
 
 /// Statements, each with the span of its first word.
 pub(super) type Block = Vec<(Span, Statement)>;
@@ -35,7 +36,7 @@ pub(super) enum Statement {
     Await(Condition),
     Announce(&'static AnnouncementKind, Option<Expression>),
     /// The condition, and the words to report if it is false.
-    Assert(Expression, String),
+    Assert(Expression, Wording),
     /// `live` is how many slots hold locals that are in scope at the call.
     Call {
         routine: usize,

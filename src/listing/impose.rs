@@ -14,6 +14,7 @@ use super::program::{Definition, Function, OwnProperty, Program, Variable};
 use super::stack;
 use super::value::Value;
 use crate::error::{Error, Result};
+use crate::model::wording::Wording;
 
 /// The kind and the name of something that the model has and the listing lacks. The kind selects the wording.
 type Lack = (&'static str, String);
@@ -63,7 +64,8 @@ impl<'a> Linker<'a> {
         if self.program.properties.iter().any(|own| own.property.name == shown.name) {
             shown.name = format!("{} (model)", shown.name).into();
         }
-        shown.description = say!("property-of-model", description = shown.description).into();
+        shown.description =
+            Wording::in_both(|| say!("property-of-model", description = shown.description));
         let slots = |slots: &BTreeSet<usize>| {
             slots.iter().map(|&slot| self.variable(slot)).collect::<Result<BTreeSet<_>, _>>()
         };

@@ -77,6 +77,7 @@ use self::walk::{Node, Walk};
 use crate::model::announcement::AnnouncementKind;
 use crate::model::features::{Features, Symmetric};
 use crate::model::role::Group;
+use crate::model::wording::Wording;
 
 use self::stamps::Layout;
 use crate::algorithm::Spec;
@@ -104,7 +105,7 @@ pub(crate) struct Compiled {
     /// The name of each algorithm that it uses as a layer.
     pub(crate) layers: Vec<String>,
     /// What a reader should know about how it was put together.
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Wording>,
     pub(crate) symmetry: Option<Arc<Symmetric>>,
 }
 
@@ -310,7 +311,9 @@ impl Compiled {
     /// If `message` reports the failure of an `assert` that gives a reason, returns that reason.
     pub(crate) fn assertion(&self, message: &str) -> Option<&str> {
         let mut assertions = self.program.assertions.iter();
-        assertions.find(|(_, failure)| message.contains(failure)).map(|(words, _)| words.as_str())
+        assertions
+            .find(|(_, failure)| message.contains(&failure.to_string()))
+            .map(|(words, _)| words.as_str())
     }
 
     /// The line by which this listing would state an assumption.
@@ -339,7 +342,8 @@ impl Compiled {
     /// A note for each handler or announcement that the problem needs and the listing does not have.
     pub(crate) fn omissions(&self) -> Vec<String> {
         let (program, spell) = (&self.program, |key| self.language.spell(key));
-        let (problem, mut notes) = (self.spec.problem.descriptor(), self.notes.clone());
+        let problem = self.spec.problem.descriptor();
+        let mut notes = Vec::from_iter(self.notes.iter().map(Wording::to_string));
         if self.is_foreign() {
             return notes;
         }

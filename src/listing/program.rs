@@ -17,6 +17,7 @@ use super::types::Types;
 use super::value::{Record, Value};
 use crate::model::Fault;
 use crate::model::role::Group;
+use crate::model::wording::Wording;
 use crate::problem::{Moment, Property};
 
 /// The word under which `on round` is among the events. No input can have it.
@@ -77,7 +78,7 @@ pub(crate) struct Program {
     pub(super) has_shared_state: bool,
     pub(super) is_anonymous: bool,
     /// For each `assert` that gives a reason, that reason and the whole text of its failure.
-    pub(super) assertions: Vec<(String, String)>,
+    pub(super) assertions: Vec<(String, Wording)>,
 }
 
 impl Program {

@@ -79,3 +79,24 @@ fn a_log_is_the_same_in_both_languages() {
     assert!(english.contains(" set to "));
     assert_eq!(english, french);
 }
+
+#[test]
+fn the_files_of_a_french_listing_are_the_same_in_both_languages() {
+    let opening = "algorithme a\nmessage Salut\nvar x = 0\ninvariant \"petit\": tous(p.x < 2 pour tout p dans processus)\n\
+        sur démarrage:\n    choisir k dans {1, 2}\n    armer minuterie k\n\
+        sur minuterie: envoyer Salut à voisins\nsur Salut: ";
+    for handler in ["x := 2", "vérifier x = 1, \"trop tôt\"", "x := 1 / x"] {
+        let folder = Folder::with(&[("a.jeton", &format!("{opening}{handler}\n"))]);
+        for command in ["run", "check"] {
+            let [english, french] = ["en", "fr"].map(|language| {
+                let files = "--save a.schedule --trace a.trace";
+                let printed = folder
+                    .jeton(&format!("{command} a.jeton --on path:2 {files} --lang {language}"));
+                assert_eq!(printed.code, 1, "{}", printed.stderr);
+                (printed.stdout, ["a.schedule", "a.trace"].map(|file| folder.read(file)))
+            });
+            assert_ne!(english.0, french.0);
+            assert_eq!(english.1, french.1, "{command}: {handler}");
+        }
+    }
+}

@@ -4,6 +4,7 @@ use super::{Resolver, Within};
 use crate::listing::keywords::Key;
 use crate::listing::program::OwnProperty;
 use crate::listing::syntax::{Expression, Name, Unit};
+use crate::model::wording::Wording;
 use crate::problem::{Class, Moment, Property};
 
 impl<'a> Resolver<'a> {
@@ -14,11 +15,10 @@ impl<'a> Resolver<'a> {
             (&self.resolved.program.properties, format!("{}{}", self.scope().prefix, name.text));
         let is_own = self.tree.unit == Unit::Algorithm && self.scope().layer.is_none();
         let keyword = self.spell(key);
-        let description = if is_own {
-            say!("property-at-line", keyword, line = self.sources.line(name.span))
-        } else {
-            say!("property-of-unit", keyword, unit = self.tree.name)
-        };
+        let description = Wording::in_both(|| match is_own {
+            true => say!("property-at-line", keyword, line = self.sources.line(name.span)),
+            false => say!("property-of-unit", keyword, unit = self.tree.name),
+        });
         if name.text.is_empty() || properties.iter().any(|own| own.property.name == shown) {
             self.wrong(name.span, say!("property-name-taken"), say!("property-name-taken-help"));
         }
@@ -31,7 +31,7 @@ impl<'a> Resolver<'a> {
         let property = OwnProperty {
             property: Property {
                 name: shown.into(),
-                description: description.into(),
+                description,
                 class: if moment == Moment::Always { Class::Safety } else { Class::Liveness },
             },
             moment,

@@ -5,6 +5,7 @@ use crate::listing::built_in_names::FACTS;
 use crate::listing::expression::{Block, Place, Statement};
 use crate::listing::expression::{Condition, Expression, Fact, Form};
 use crate::listing::syntax::Draw;
+use crate::model::wording::Wording;
 
 use crate::listing::source::Span;
 use crate::listing::stack;
@@ -149,12 +150,12 @@ impl<'a> Resolver<'a> {
             }
             Written::Await(test) => Statement::Await(self.condition("await", test)),
             Written::Assert(test, why) => {
-                let mut failure = say!(
-                    "assertion-is-false",
-                    condition = text::excerpt(self.sources.slice(test.span))
-                );
+                let condition = text::excerpt(self.sources.slice(test.span));
+                let failure = Wording::in_both(|| {
+                    let failure = say!("assertion-is-false", condition);
+                    why.iter().fold(failure, |failure, why| format!("{why} ({failure})"))
+                });
                 if let Some(why) = why {
-                    failure = format!("{why} ({failure})");
                     self.resolved.program.assertions.push((why.clone(), failure.clone()));
                 }
                 Statement::Assert(self.expression(test), failure)

@@ -225,7 +225,7 @@ impl Evaluator<'_> {
             }
             Instruction::Assert(test, failure) => {
                 if !self.value(test, variables)?.truth()? {
-                    run_error!(failure.clone());
+                    run_error!(failure.to_string());
                 }
             }
             Instruction::Call { routine, arguments, live } => {

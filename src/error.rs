@@ -51,15 +51,6 @@ impl Error {
         self
     }
 
-    /// The error for an unknown `name`. It suggests the nearest `known` name, or lists a few.
-    pub(crate) fn unknown<S: AsRef<str>>(
-        kind: &str,
-        name: &str,
-        known: impl IntoIterator<Item = S>,
-    ) -> Self {
-        Self::new(format!("unknown {kind} `{}`", text::excerpt(name))).suggesting(name, known)
-    }
-
     /// Adds as its help the `known` name that is nearest to `name`, or else a few of them.
     pub(crate) fn suggesting<S: AsRef<str>>(
         self,
@@ -123,15 +114,9 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
-/// Returns an [`Error`] with a formatted message.
-macro_rules! bail {
-    ($($message:tt)+) => { return Err($crate::error::Error::new(format!($($message)+))) };
-}
-pub(crate) use bail;
-
 /// Returns an [`Error`] whose message is what `say!` gives for the same arguments.
 macro_rules! refuse {
     ($($message:tt)+) => { return Err($crate::error::Error::new(say!($($message)+))) };
 }
-#[allow(unused_imports)]
+
 pub(crate) use refuse;

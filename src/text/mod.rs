@@ -46,17 +46,6 @@ pub(crate) fn nearest<'a, S: AsRef<str>>(name: &str, known: &'a [S]) -> Option<&
     close.min_by_key(|(edits, _)| *edits).map(|(_, candidate)| candidate)
 }
 
-/// `1 link`, `2 links`, `3 processes`, `4 entries`.
-pub(crate) fn count(number: impl Display, noun: &str) -> String {
-    let number = grouped(number);
-    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
-        _ if number == "1" => format!("1 {noun}"),
-        Some(stem) => format!("{number} {stem}ies"),
-        None if noun.ends_with('s') || noun.ends_with("sh") => format!("{number} {noun}es"),
-        None => format!("{number} {noun}s"),
-    }
-}
-
 /// `a, b and c`; past `most` items, `a, b and 7 more`.
 pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, most: usize) -> String {
     let mut items = items.into_iter();
@@ -101,10 +90,14 @@ mod tests {
     }
 
     #[test]
-    fn counts_and_lists_read_as_english() {
-        assert_eq!(count(1, "process"), "1 process");
-        assert_eq!(count(1_234_567, "entry"), "1,234,567 entries");
-        assert_eq!(count(2, "way"), "2 ways");
+    fn counts_and_lists_follow_the_language() {
+        let said =
+            || [0, 1, 1_234_567].map(|n| say!("n-states", n)).join("; ") + "; " + &list(1..=3, 2);
+        assert_eq!(said(), "0 states; 1 state; 1,234,567 states; 1, 2 and 1 more");
+        assert_eq!(
+            Language::French.during(said),
+            "0 état; 1 état; 1\u{a0}234\u{a0}567 états; 1, 2 et 1 autre"
+        );
         assert_eq!(list(1..=3, 5), "1, 2 and 3");
         assert_eq!(list(1..=9, 2), "1, 2 and 7 more");
     }

@@ -100,8 +100,14 @@ impl Code {
                     self.note_use(group.stream(), before == "phrase");
                     self.read(group.stream());
                 }
-                TokenTree::Group(group) if !FOR_DEVELOPERS.contains(&&*before) => {
-                    self.read(group.stream())
+                TokenTree::Group(group) => {
+                    let known = self.sentences.len();
+                    self.read(group.stream());
+                    self.sentences.truncate(if FOR_DEVELOPERS.contains(&&*before) {
+                        known
+                    } else {
+                        usize::MAX
+                    });
                 }
                 TokenTree::Literal(literal) if !is_help && is_sentence(&literal.to_string()) => {
                     self.sentences.push(literal.to_string());
@@ -175,7 +181,7 @@ fn every_message_has_both_languages_and_its_arguments() {
 
 #[test]
 fn no_sentence_stands_in_the_code() {
-    // The lock has no listing, and speaks English. The others hold the words of a language, or of a format.
+    // The lock has no listing, and speaks English. The others hold keywords, or LaTeX.
     const EXEMPT: [&str; 7] = [
         "src/lock/",
         "src/cli/lock",

@@ -2,8 +2,10 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
 
 const require = createRequire(new URL("../../editors/", import.meta.url));
@@ -31,11 +33,19 @@ function plainWords(listing) {
 }
 
 // Translation changes the keywords and nothing else, so a plain word in one language alone is a keyword that was missed.
-test("every keyword of the catalogue is coloured, in both languages", () => {
+test("every keyword of the catalogue is coloured, in both languages", (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "jeton-"));
+  t.after(() => rmSync(folder, { recursive: true }));
   const { algorithms, problems, objects } = JSON.parse(jeton("list", "--json"));
   assert.ok(algorithms.length >= 48);
   for (const name of [...algorithms.map(({ name }) => name), ...problems, ...objects]) {
-    const listings = [jeton("show", name), jeton("show", name, "--french")];
+    // Some entries have French names too, and a file keeps its names. It is refused if one is a French keyword.
+    const file = join(folder, "listing.jeton");
+    writeFileSync(file, jeton("show", name));
+    const listings = [
+      jeton("show", name),
+      jeton("show", file, "--french") || jeton("show", name, "--french"),
+    ];
     const [english, french] = listings.map(plainWords);
     const missed = (words, other) => [...words].filter((word) => !other.includes(word));
     assert.deepEqual([missed(english, listings[1]), missed(french, listings[0])], [[], []], name);

@@ -12,6 +12,7 @@ misaligned = this line is not aligned with its block
 more-errors = { $file }: there are more errors below these
 no-algorithm-help = add one that begins with `{ $algorithm } my-name` and `{ $solves } { $problem }`
 no-algorithm = this file holds no algorithm to run
+unused-algorithms = only the last algorithm of the file is taken, and not { $names }
 foreign-word = { $language ->
     [fr] `{ $word }` is English, and this listing is in French
    *[en] `{ $word }` is French, and this listing is in English
@@ -105,6 +106,8 @@ too-many-units-help = move some into files beside this one
 header-help = write `{ $header } my-name` on the first line
 empty-listing = the listing is empty
 no-header = a listing begins with `<algorithm>` and its name
+code-in-header = the whole line is the name, so this code would never run
+code-in-header-help = end the line after the name
 nameless-unit = the { $unit } has no name
 
 ## Blocks and statements
@@ -238,10 +241,22 @@ mistyped-value-help = { $is_array ->
     [true] give the first value of each cell, such as `{ $code }`
    *[false] give one that is, such as `{ $code }`
 }
+array-members = this may mean the indices of `{ $array }`, or its cells
+array-members-help = write a range for the indices, or `{ $cells }` for the cells
+selecting-name = a heading selects no message, and would only give a new meaning to `{ $name }`
+selecting-name-help = write a new name here, and compare it with `{ $name }` in the block
+nameless-message = `{ $name }` is the name of this message, and not a value that it carries
+nameless-message-help = send `m({ $name })` and receive `m(k)`, or write `{ $name }_i` for your own
+computed-sender = a heading can only give a name to the sender
+computed-sender-help = call it `j`, and test it in the block
+unclear-range = a loop goes up by one, from its first bound to its last
+ditto-marks = ditto marks are not read: write the type and `init` again
 
 ## Printing a listing
 
 skeleton-comment = To be written.
+french-name-clash = in French, `{ $name }` would be a keyword or a built-in name
+french-name-clash-help = rename it, and translate again
 former-file-kept = the former { $path } is kept as { $copy }
 cannot-keep-copy = cannot keep a copy as { $copy }: { $cause }
 cannot-keep-copy-help = move it, or name another file

@@ -12,6 +12,7 @@ misaligned = cette ligne n'est pas alignée avec son bloc
 more-errors = { $file }: d'autres erreurs suivent celles-ci
 no-algorithm-help = ajoutez-en un, qui commence par `{ $algorithm } mon-nom` et `{ $solves } { $problem }`
 no-algorithm = ce fichier ne contient aucun algorithme à exécuter
+unused-algorithms = seul le dernier algorithme du fichier est pris, et non { $names }
 foreign-word = { $language ->
     [fr] `{ $word }` est de l'anglais, et ce listing est en français
    *[en] `{ $word }` est du français, et ce listing est en anglais
@@ -105,6 +106,8 @@ too-many-units-help = déplacez-en dans des fichiers voisins
 header-help = écrivez `{ $header } mon-nom` sur la première ligne
 empty-listing = le listing est vide
 no-header = un listing commence par `<algorithm>` et son nom
+code-in-header = toute la ligne est le nom, et ce code ne s'exécuterait donc jamais
+code-in-header-help = passez à la ligne après le nom
 nameless-unit = { $unit ->
     [problem] le problème
     [object] l'objet
@@ -242,10 +245,22 @@ mistyped-value-help = { $is_array ->
     [true] donnez la valeur initiale de chaque case, comme `{ $code }`
    *[false] donnez-en une de ce type, comme `{ $code }`
 }
+array-members = ceci peut désigner les indices de `{ $array }`, ou ses cases
+array-members-help = écrivez un intervalle pour les indices, ou `{ $cells }` pour les cases
+selecting-name = un en-tête ne trie pas les messages, et ne ferait que donner un autre sens à `{ $name }`
+selecting-name-help = mettez ici un nouveau nom, et comparez-le à `{ $name }` dans le bloc
+nameless-message = `{ $name }` est le nom de ce message, et non une valeur qu'il porte
+nameless-message-help = envoyez `m({ $name })` et recevez `m(k)`, ou écrivez `{ $name }_i` pour la vôtre
+computed-sender = un en-tête ne peut que donner un nom à l'émetteur
+computed-sender-help = appelez-le `j`, et testez-le dans le bloc
+unclear-range = une boucle monte de un en un, de sa première borne à la dernière
+ditto-marks = les guillemets de répétition ne sont pas lus : récrivez le type et `init`
 
 ## Printing a listing
 
 skeleton-comment = À compléter.
+french-name-clash = en français, `{ $name }` serait un mot-clé ou un nom prédéfini
+french-name-clash-help = renommez-le, puis traduisez à nouveau
 former-file-kept = l'ancien { $path } est conservé sous le nom { $copy }
 cannot-keep-copy = impossible d'en garder une copie sous le nom { $copy } : { $cause }
 cannot-keep-copy-help = déplacez-le, ou nommez un autre fichier

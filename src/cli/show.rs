@@ -58,7 +58,12 @@ impl Show {
                 let text = library::text(Path::new(&self.name))?;
                 listing::language_of(&text).follow();
                 let text = listing::ordinary(&self.name, &text)?;
-                Ok(if self.french { listing::in_french(&text, &self.shelves()) } else { text })
+                if !self.french {
+                    return Ok(text);
+                }
+                listing::check_translatable(&text, &self.shelves())
+                    .map_err(|error| error.at(&self.name))?;
+                Ok(listing::in_french(&text, &self.shelves()))
             }
             (_, Err(unknown)) => Err(unknown),
         }

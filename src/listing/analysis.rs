@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::assembly::{Assembly, Solved};
+use super::built_in_names::is_built_in;
 use super::diagnostic::{self, Diagnostic};
 use super::keywords::Language;
 use super::load::{Library, Loader};
@@ -11,7 +12,7 @@ use super::resolve::{self, Resolved};
 use super::source::{Source, Sources};
 use super::syntax::{Tree, Unit};
 use crate::algorithm::Assumption;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// What is to be analysed.
 #[derive(Clone)]
@@ -59,6 +60,8 @@ pub(super) struct Analysis {
     pub(super) diagnostics: Vec<Diagnostic>,
     /// How many units the file has.
     pub(super) units: usize,
+    /// The names of the file's other algorithms that this one does not stand on.
+    pub(super) unused: Vec<String>,
     /// Each name by which a setting can reach some constant.
     pub(super) constants: BTreeSet<String>,
 }
@@ -69,6 +72,9 @@ impl Analysis {
         let trees = loader.read(request.file, request.text);
         let (units, algorithm) =
             (trees.len(), trees.iter().rposition(|tree| tree.unit == Unit::Algorithm));
+        let others =
+            trees.iter().take(algorithm.unwrap_or(0)).filter(|tree| tree.unit == Unit::Algorithm);
+        let mut unused = Vec::from_iter(others.map(|tree| tree.name.clone()));
         let mut assembly = loader.assemble(
             trees,
             request.unit.or(algorithm).unwrap_or(units - 1),
@@ -82,6 +88,7 @@ impl Analysis {
         let Loader { sources, mut diagnostics, undecoded, constants, .. } = loader;
         let resolved = resolve::resolve(&sources, &assembly, request.assumptions, &mut diagnostics);
         let Assembly { tree, problem, .. } = assembly;
+        unused.retain(|name| !resolved.layers.contains(name));
         if request.unit.or(algorithm).is_none() {
             let [algorithm, solves] = ["algorithm", "solves"].map(|key| tree.language.spell(key));
             let help = say!("no-algorithm-help", algorithm, solves, problem = tree.name);
@@ -90,7 +97,16 @@ impl Analysis {
         // A byte that could not be decoded is the cause of whatever else seems wrong.
         let diagnostics =
             diagnostic::in_order(undecoded.map_or(diagnostics, |only| vec![only]), &sources);
-        Self { source: tree.source.clone(), tree, problem, resolved, diagnostics, units, constants }
+        Self {
+            source: tree.source.clone(),
+            tree,
+            problem,
+            resolved,
+            diagnostics,
+            units,
+            unused,
+            constants,
+        }
     }
 
     /// The analysis of each unit of a file.
@@ -123,6 +139,37 @@ pub(crate) fn in_french(text: &str, library: &dyn Library) -> String {
         french.replace_range(units[0].source.as_written(*span), Language::French.spell(key));
     }
     french
+}
+
+/// Refuses a listing whose French would have another meaning, because one of its own names is a word of that language.
+#[cfg(feature = "cli")]
+pub(crate) fn check_translatable(text: &str, library: &dyn Library) -> Result<()> {
+    for unit in Analysis::of_each_unit(Request::new("", text, library)) {
+        let Analysis { tree, resolved, source, .. } = &unit;
+        let used = BTreeSet::from_iter(resolved.keywords.iter().map(|word| word.1));
+        let used =
+            Vec::from_iter(used.into_iter().filter(|key| Language::French.spell(key) != *key));
+        let declared = tree
+            .all_declarations()
+            .flat_map(|declaration| declaration.names())
+            .map(|name| name.span);
+        let own = declared
+            .chain(resolved.locals.iter().copied())
+            .filter(|span| tree.extent.contains(*span));
+        let is_built_in = |name: &str| {
+            is_built_in(Language::French, name) && Language::French.find(&used, name).is_some()
+        };
+        let clashes = |name: &&str| Language::French.reserved(name).is_some() || is_built_in(name);
+        if let Some(name) = own
+            .map(|span| source.slice(span))
+            .find(clashes)
+            .filter(|_| tree.language == Language::English)
+        {
+            return Err(Error::new(say!("french-name-clash", name))
+                .with_help(say!("french-name-clash-help")));
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -50,6 +50,8 @@ mod walk;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+#[cfg(feature = "cli")]
+pub(crate) use analysis::check_translatable;
 pub(crate) use analysis::in_french;
 pub(crate) use document::{Document, Severity, WordKind};
 #[cfg(feature = "cli")]
@@ -149,7 +151,13 @@ impl Compiled {
             analysis = analyse(&settings[..=position])
                 .map_err(|error| error.at(format_args!("--set {name}")))?;
         }
-        let Analysis { tree, problem, mut resolved, .. } = analysis;
+        let Analysis { tree, problem, mut resolved, unused, .. } = analysis;
+        let note = || {
+            say!(
+                "unused-algorithms",
+                names = crate::text::list(unused.iter().map(|name| format!("`{name}`")), 8)
+            )
+        };
         if let Some(model) = model {
             impose::impose(&model.program, &mut resolved.program)?;
         }
@@ -222,7 +230,7 @@ impl Compiled {
             language: tree.language,
             problem,
             layers: resolved.layers,
-            notes: Vec::new(),
+            notes: Vec::from_iter((!unused.is_empty()).then(|| Wording::in_both(note))),
             symmetry,
         })
     }

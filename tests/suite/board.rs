@@ -173,6 +173,30 @@ fn each_form_means_its_ordinary_one() {
             "envoyer M(1) à (moi mod n + 1)|envoyer M(2) à voisins",
         ),
         ("envoyer fin à C_1 (* fin *) ; // si", "envoyer Fin à 1"),
+        (
+            "envoyer m(j) à tout j de voisins; envoyer m(1) à tous les voisins de i",
+            "pour tout j dans voisins:|    envoyer M(j) à j|envoyer M(1) à voisins",
+        ),
+        (
+            "pour tout k ≠ 1 de voisins faire x := k fin pour x := 1",
+            "pour tout k dans voisins - {1}:|    x := k|x := 1",
+        ),
+        (
+            "pour tout site j ∈ [1..n], faire x_{i} : = [0, j][1] Fin-pour",
+            "pour tout j dans 1..n:|    x := [0, j][1]",
+        ),
+        (
+            "si x = 0 /\\ vrai alors rien Si non x ≔ 1 fsi",
+            "si x = 0 ∧ vrai:|    rien|sinon:|    x := 1",
+        ),
+        (
+            "si vrai alors\n  si faux alors début x := 1 fin\nfsi\nx := 2",
+            "si vrai:|    si faux:|        x := 1|x := 2",
+        ),
+        (
+            "pour tout j de voisins faire soit S_j = 1; envoyer m(S_j) à j fait",
+            "pour tout j dans voisins:|    soit S_j = 1|    envoyer M(S_j) à j",
+        ),
     ] {
         let printed = shown(&format!("{prelude}{written}\nfin"), "");
         let meant: String = meant.split('|').flat_map(|line| ["    ", line, "\n"]).collect();
@@ -188,6 +212,32 @@ fn a_subscript_keeps_a_variable_apart_from_its_bare_name() {
     assert_eq!(outcome(text).0, Verdict::Holds);
     assert_eq!(outcome(&shown(text, "")).0, Verdict::Holds);
     assert_eq!(outcome(&text.replace("h_i := h", "h_i := h_i")).0, Verdict::Violated);
+}
+
+#[test]
+fn no_code_is_passed_over_in_silence() {
+    let joined = "algorithme a proc acquérir début rien fin";
+    assert!(Listing::new(joined).compile().unwrap_err().message().contains("would never run"));
+    assert_eq!(outcome(&HANDOUTS[0].replace('\n', "\u{b}")), outcome(HANDOUTS[0]));
+    let both = Folder::with(&[("a.jeton", &[HANDOUTS[0], HANDOUTS[2]].concat())])
+        .json("check a.jeton --effort quick");
+    assert!(both["notes"][0].as_str().unwrap().contains("not `Ricart et Agrawala`"));
+}
+
+#[test]
+fn the_empty_set_is_also_the_empty_queue() {
+    let text = "1 - Algo a (1981)\nvar q_i : file init ∅ (file vide)\n\
+        lors du démarrage début vérifier q_i = ∅; q_i := q_i + [1]; vérifier q_i ≠ ∅; q_i := ∅; vérifier q_i = [] fin";
+    assert_eq!(outcome(text).0, Verdict::Holds);
+}
+
+#[test]
+fn a_name_that_is_a_french_word_is_not_translated() {
+    let folder = Folder::with(&[(
+        "a.jeton",
+        "algorithm a\nvar queue = [1]\non start: queue := tail(queue)",
+    )]);
+    assert!(folder.jeton("show a.jeton --french").stderr.contains("`queue` would be"));
 }
 
 #[test]
@@ -226,6 +276,17 @@ fn slips_and_ambiguities_are_refused() {
             "proc acquérir début envoyer requête à C_1 fin\nlors de réception requette début rien fin",
             "proc acquérir début pour tout i de voisins faire h_i := 1 fin pour fin",
             "proc acquérir début h_i := 4 // 2 fin",
+"x_i : \" \" 0",
+"proc acquérir\nsi h_i = 0 alors h_i := 1\nh_i := 2\nfin",
+"proc acquérir\n  h_i := 1\n  quand h_i = 1: rien",
+"proc demander début demander fin",
+"v_i : (oui, peut_être) init oui\nlors de réception vote(oui) début rien fin",
+"lors de réception m de successeur début rien fin",
+"lors de réception m(h_i) début rien fin",
+"lors de réception id début si id = id_i alors rien fsi fin",
+"t_i : tableau[1..n] d'entiers init 0\nproc acquérir début h_i := max(t_i) fin",
+"proc acquérir début pour j de n à 1 faire rien fait fin\nproc libérer début pour tout j ∈ [1, n] faire rien fait fin",
+"proc acquérir début envoyer m à N_i; h_i = h_i = 0; h_i := {j : j ≠ i} fin\nlors de réception m début rien fin",
         ]
         .map(diagnosed)
         .concat()
@@ -234,7 +295,10 @@ fn slips_and_ambiguities_are_refused() {
 
 #[test]
 fn a_skeleton_keeps_the_declarations_and_none_of_the_code() {
-    insta::assert_snapshot!(shown(HANDOUTS[0], "--skeleton"));
+    insta::assert_snapshot!(shown(
+        &HANDOUTS[0].replace("\nfin\n", "\n# La solution.\nfin\n"),
+        "--skeleton"
+    ));
     for algorithm in Algorithm::catalogue() {
         let skeleton = shown(algorithm.listing().unwrap(), "--skeleton");
         let is_effect = |line: &String| {
@@ -256,6 +320,7 @@ fn only_an_indented_comment_makes_a_block() {
             && compiles("\n  # Later.\non timer: skip")
             && compiles("\n  if x = 0:\n    /* Later. */\n  x := 1")
     );
+    assert!(Listing::new("algorithme a\nproc libérer\n  # Plus tard.").compile().is_ok());
     assert!(!compiles("\n# Later.") && !compiles("\n  if x = 0:  # Why.\n  x := 1"));
 }
 

@@ -1,9 +1,10 @@
 //! Cuts a file into units, and reads their headers and the lines that join units together.
 
+use super::board::words::{BEGIN, is_among};
 use super::{Parsed, Parser};
 use crate::listing::diagnostic::Diagnostic;
 use crate::listing::keywords::{Key, Language};
-use crate::listing::lexer::{Kind, Line};
+use crate::listing::lexer::{Kind, Line, Token};
 
 use crate::listing::syntax::{Declaration, Port, Unit, Uses};
 use crate::text;
@@ -69,6 +70,12 @@ impl<'a> Parser<'a> {
             return (unit, String::new(), rest);
         }
         self.no_block(first);
+        let is_code =
+            |token: &&Token| token.is(":=") || token.text == ";" || is_among(&token.text, BEGIN);
+        if let Some(code) = self.rest.iter().find(is_code).filter(|_| rest.is_empty()) {
+            self.diagnostics
+                .push(code.span.wrong(say!("code-in-header"), say!("code-in-header-help")));
+        }
         let name = self.take(self.rest.len());
         (unit, self.source.slice(name).trim_end_matches(':').to_owned(), rest)
     }

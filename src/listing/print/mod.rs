@@ -37,7 +37,7 @@ pub(crate) fn ordinary(file: &str, text: &str) -> Result<String> {
     if trees.iter().all(|tree| tree.rewritten.is_none()) {
         return Ok(text.to_owned());
     }
-    let (comments, mut printed) = (Scan::of(&source).comments, source.text.clone());
+    let (Scan { tokens, comments }, mut printed) = (Scan::of(&source), source.text.clone());
     for tree in trees.iter().rev() {
         let Some(lines) = &tree.rewritten else { continue };
         let last_line = source.line(tree.extent.ending());
@@ -47,7 +47,10 @@ pub(crate) fn ordinary(file: &str, text: &str) -> Result<String> {
         let own = own.copied().collect_vec();
         let start = source.text[..tree.extent.start].trim_end_matches([' ', '\t']).len();
         let end = own.last().map_or(0, |last| last.end).max(tree.extent.end);
-        let text = rows::of(&source, lines, &own).iter().map(|row| row_text(row, tree)).join("\n");
+        let text = rows::of(&source, lines, &own, &tokens)
+            .iter()
+            .map(|row| row_text(row, tree))
+            .join("\n");
         printed.replace_range(start..end, &text);
     }
     Ok(format!("{}\n", printed.trim_end()))

@@ -1,7 +1,7 @@
 //! Lays lines and comments out in rows, and puts spaces between tokens.
 
 use crate::listing::keywords::Language;
-use crate::listing::lexer::{Kind, Line, Token};
+use crate::listing::lexer::{self, Kind, Line, Token};
 use crate::listing::source::{Source, Span};
 
 /// A line of code, a comment, or both.
@@ -24,10 +24,17 @@ struct Layout<'a> {
     rows: Vec<Row<'a>>,
     /// The comments that have no row yet.
     comments: &'a [Span],
+    /// The tokens of the file, which include the words that close blocks.
+    tokens: &'a [Token],
 }
 
-pub(super) fn of<'a>(source: &'a Source, lines: &'a [Line], comments: &'a [Span]) -> Vec<Row<'a>> {
-    let mut layout = Layout { source, rows: Vec::new(), comments };
+pub(super) fn of<'a>(
+    source: &'a Source,
+    lines: &'a [Line],
+    comments: &'a [Span],
+    tokens: &'a [Token],
+) -> Vec<Row<'a>> {
+    let mut layout = Layout { source, rows: Vec::new(), comments, tokens };
     layout.add(lines, 0, true);
     layout.add_comments(usize::MAX, 0, true);
     layout.rows
@@ -95,6 +102,17 @@ impl<'a> Layout<'a> {
             if let Some(row) = above.filter(is_beside) {
                 row.comment = parts.next();
             }
+            // A comment stays in its block if a closing word follows it, or if it is indented as that block is.
+            let next =
+                self.tokens.get(self.tokens.partition_point(|token| token.span.start < span.end));
+            let is_closed =
+                next.is_some_and(|next| next.kind == Kind::Word && next.span.start < offset);
+            let is_indented = lexer::margin(source, span)
+                > next.map_or(0, |next| lexer::margin(source, next.span));
+            let is_inside = (is_closed || is_indented)
+                && self.rows.last().is_some_and(|last| last.depth > depth);
+            let (depth, are_declarations) =
+                (depth + usize::from(is_inside), are_declarations && !is_inside);
             let is_apart =
                 |last: &Row| last.depth > depth || last.depth == depth && self.has_gap(span);
             let mut follows_gap = are_declarations && self.rows.last().is_some_and(is_apart);

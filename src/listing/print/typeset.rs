@@ -65,7 +65,7 @@ impl Handout {
         let mut meanings = Meanings { me, ..Meanings::default() };
         units.iter_mut().for_each(|unit| meanings.add(unit, &scan.tokens));
         let mut all = Vec::new();
-        for row in rows::of(&source, &lines, &scan.comments) {
+        for row in rows::of(&source, &lines, &scan.comments, &scan.tokens) {
             let unit = units.iter().rfind(|unit| {
                 row.tokens.first().is_some_and(|first| unit.tree.header.start <= first.span.start)
             });
@@ -181,6 +181,10 @@ impl Meanings {
                     keyword(board("upon receiving", "à la réception de"))
                 }
                 "for" => keyword(board("for all", "pour tout")),
+                // `¬` would seem to bind tighter than the comparison.
+                "not" if is_comparison(rest.iter().map(|next| (next.opens(), key(next)))) => {
+                    keyword(language.spell("not"))
+                }
                 "elif" => keyword(board("else if", "sinon si")),
                 "{" if rest.first().is_some_and(|next| next.is("}")) => {
                     (length, depth) = (2, depth - 1);
@@ -221,7 +225,7 @@ impl Meanings {
         let (token, start) = (&tokens[0], tokens[0].span.start);
         let of = |process: &str, name: &Token| Piece {
             subscript: process.to_owned(),
-            ..piece(Face::Name, &name.text)
+            ..piece(Face::Name, name.text.strip_suffix("_i").unwrap_or(&name.text))
         };
         match (self.built_ins.get(&start), tokens) {
             (Some(&"me"), _) => (piece(Face::Name, &self.me), 1),
@@ -243,6 +247,18 @@ impl Meanings {
             _ => (piece(Face::Name, &token.text), 1),
         }
     }
+}
+
+/// Whether the operand that begins with these tokens is a comparison. Each has how it opens a bracket, and its key.
+fn is_comparison(tokens: impl Iterator<Item = (isize, Key)>) -> bool {
+    let mut depth = 0;
+    let outermost = tokens.filter_map(|(opens, key)| {
+        depth += opens;
+        (depth <= 0).then_some(if depth < 0 { "," } else { key })
+    });
+    let mut operand =
+        outermost.take_while(|key| !["and", "or", "if", "else", "for", ",", ":"].contains(key));
+    operand.any(|key| ["=", "!=", "<", "<=", ">", ">=", "in", "not in"].contains(&key))
 }
 
 /// The board's sign for a keyword or a symbol.

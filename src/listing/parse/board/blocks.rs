@@ -1,6 +1,7 @@
 //! Reads blocks, which a closing word ends, or else the indentation under a colon.
 
-use super::reader::{Reader, line, symbol};
+use super::reader::Reader;
+use super::tokens::{line, symbol};
 use super::words::{AFTER_END, ARROW, BEGIN, Closer, DO};
 use crate::listing::diagnostic::Diagnostic;
 use crate::listing::keywords::Language;
@@ -77,6 +78,7 @@ impl Reader<'_> {
         due: &str,
         inherited: Option<Style>,
     ) -> Parsed<(Line, Style)> {
+        heading.pop_if(|last| last.is(","));
         let (place, mark) = (self.here(), self.eat_mark(due));
         let colon = self.is(":").then(|| self.take(1));
         heading
@@ -141,7 +143,12 @@ impl Reader<'_> {
                 || found == Closer::Loop && matches!(opening.closer, Closer::For | Closer::While)
         };
         let length = match (self.closer(), style) {
-            (Some((found, length)), Style::Bracketed | Style::Open) if is_own(found) => length,
+            (Some((found, length)), Style::Open) if is_own(found) => length,
+            (Some((found, length)), Style::Bracketed)
+                if is_own(found) && !self.is_left_of(opening) =>
+            {
+                length
+            }
             (_, Style::Indented | Style::Bracketed) => return Ok(()),
             (Some((Closer::Any, length)), Style::Open) => length,
             (Some((_, length)), Style::Open) if self.outdented.is_none() => {
@@ -156,12 +163,23 @@ impl Reader<'_> {
                 return Err(self.unclosed(span, closer));
             }
         };
-        if self.starts_line() && self.margin() < opening.margin {
+        if self.is_left_of(opening) {
             self.outdented.get_or_insert((opening.span, opening.closer, self.margin()));
         }
-        let span = self.take(length);
+        let (is_bare, margin) =
+            (self.closer().is_some_and(|closer| closer.0 == Closer::Any), self.margin());
+        let (span, source) = (self.take(length), self.text.source);
+        let is_plain = opening.closer == Closer::Any
+            || source.line(span) == source.line(opening.span)
+            || margin > self.outer_margin;
+        self.doubtful = (is_bare && !is_plain).then_some((opening.span, opening.closer, self.at));
         self.marks.push(span);
         Ok(())
+    }
+
+    /// Whether the next token begins a line further left than that of `opening`.
+    pub(super) fn is_left_of(&self, opening: Opening) -> bool {
+        self.starts_line() && self.margin() < opening.margin
     }
 
     fn closing_word(&self, closer: Closer) -> &'static str {
@@ -187,17 +205,26 @@ impl Reader<'_> {
         heading
             .push(symbol(":", colon.or(mark).unwrap_or(heading[heading.len() - 1].span.ending())));
         self.skip_separators();
+        if let Some(local) = self.token().filter(|_| self.sees("var") && self.margin() > margin) {
+            return Err(local.span.wrong(
+                say!("no-statement", found = local.text),
+                self.text.language.filled(phrase!("local-variable-help")),
+            ));
+        }
+        let (start, heading_end) = (self.at, self.last().end);
+        self.outer_margin = margin;
         let (block, is_closed) = match self.bracketed() {
             Some(block) => (block?, true),
             None => (self.statements(|_| true)?, self.close_body(mark.is_some())),
         };
-        // The last `end` may have been meant for the handler, and then nothing says where that block ends.
-        if let Some((span, closer, _)) = self
-            .outdented
-            .filter(|outdented| !is_closed && outdented.2 <= margin && colon.is_none())
-        {
-            return Err(self.unclosed(span, closer));
+        if !is_closed {
+            self.check_open_body(margin)?;
         }
+        let gap = &self.text.source.text
+            [heading_end..self.token().map_or(self.text.source.text.len(), |next| next.span.start)];
+        let is_commented = colon.is_none()
+            && self.at == start
+            && ["#", "/*", "(*", "//"].iter().any(|sign| gap.contains(sign));
         while is_closed && !self.is_at_break() && (self.sees(AFTER_END) || self.sees(&name)) {
             self.at += 1;
         }
@@ -214,11 +241,32 @@ impl Reader<'_> {
             });
         }
         let has_comment = colon.is_some_and(|colon| self.text.commented.contains(&colon));
-        Ok(if is_closed {
+        Ok(if is_closed || is_commented {
             self.filled(heading, block)
         } else {
             Line { has_comment, ..line(heading, block) }
         })
+    }
+
+    /// Refuses a handler without a closing word, if its layout leaves a doubt about where it ends.
+    fn check_open_body(&self, margin: usize) -> Parsed<()> {
+        // Its last `end` may have been meant for the handler, and then nothing says where that block ends.
+        let is_last = |doubtful: &(Span, Closer, usize)| {
+            self.text.tokens[doubtful.2..self.at].iter().all(|next| next.token.is(";"))
+        };
+        if let Some((span, closer, _)) = self
+            .outdented
+            .filter(|outdented| outdented.2 <= margin)
+            .or(self.doubtful.filter(is_last))
+        {
+            return Err(self.unclosed(span, closer));
+        }
+        match self.token().filter(|_| self.margin() > margin && self.sees_declaration()) {
+            Some(next) => Err(next
+                .span
+                .wrong(say!("no-statement", found = next.text), say!("indented-declaration-help"))),
+            None => Ok(()),
+        }
     }
 
     /// Takes the closing word of a handler that has no `begin`, if it has one. After `do`, that may be `done`.

@@ -1,9 +1,9 @@
 //! Reads declarations, and the headings of handlers and procedures.
 
-use super::names::process_of;
 use super::phrases::Place;
-use super::reader::{Reader, line, symbol, word};
-use super::words::{BEGIN, CONSTANTS, FROM, PROCEDURE, VARIABLES};
+use super::reader::Reader;
+use super::tokens::{line, process_of, symbol, word};
+use super::words::{BEGIN, CONSTANTS, Closer, FROM, ON_CALL, PROCEDURE, VARIABLES};
 use crate::listing::keywords::{OPENINGS, capitalised};
 use crate::listing::lexer::{self, Kind, Line, MAX_NESTING, Token};
 use crate::listing::parse::Parsed;
@@ -22,16 +22,25 @@ fn untyped(mut tokens: Vec<Token>) -> Vec<Token> {
 }
 
 impl Reader<'_> {
+    /// Reads the header. A title such as `1 - Algo …` may stand in its place, or under it.
     pub(super) fn header(&mut self) -> Option<Line> {
-        let is_abridged = self.sees("algo") && self.ahead(1).is_word();
-        let keyword = if is_abridged {
-            self.as_keyword("algorithm", 1)
-        } else {
-            self.eat_key(&Unit::ALL.map(Unit::key))?
+        let mut read = || {
+            let is_numbered = self.token().is_some_and(|token| token.kind == Kind::Number)
+                && self.ahead(1).sees("-|.|)");
+            let mut title = self.ahead(if is_numbered { 2 } else { 0 });
+            let keyword = if title.sees("algo") && title.ahead(1).is_word() {
+                title.as_keyword("algorithm", 1)
+            } else {
+                title.eat_key(&Unit::ALL.map(Unit::key))?
+            };
+            self.at = title.at;
+            let name = self.rest_of_line();
+            self.skip_separators();
+            Some(line([vec![keyword], name].concat(), Vec::new()))
         };
-        let name = self.rest_of_line();
-        self.skip_separators();
-        Some(line([vec![keyword], name].concat(), Vec::new()))
+        let header = read()?;
+        read();
+        Some(header)
     }
 
     pub(super) fn declaration(&mut self) -> Parsed<Vec<Line>> {
@@ -42,7 +51,11 @@ impl Reader<'_> {
         if let Some(length) = self.receipt() {
             return Ok(vec![self.receipt_handler(length, margin)?]);
         }
-        if let Some(length) = self.opening(PROCEDURE) {
+        if let Some(length) = self.event() {
+            let heading = vec![self.as_keyword("on", length), self.next()];
+            return Ok(vec![self.body(heading, margin)?]);
+        }
+        if let Some(length) = self.opening(PROCEDURE).or(self.length(ON_CALL)) {
             let mut heading = vec![self.as_keyword("procedure", length)];
             heading.extend(untyped(self.phrase(Place::Heading, "")));
             return Ok(vec![self.body(heading, margin)?]);
@@ -94,8 +107,7 @@ impl Reader<'_> {
     /// Reads what begins with no keyword. If it is no variable, the parser will say what is wrong with its first line.
     fn undeclared(&mut self) -> Vec<Line> {
         if self.sees_entry(false) {
-            let keyword =
-                self.keyword("var", self.opening_here(super::words::Closer::Any).span.beginning());
+            let keyword = self.keyword("var", self.opening_here(Closer::Any).span.beginning());
             return self.entries(vec![keyword]);
         }
         let start = self.at;
@@ -127,6 +139,11 @@ impl Reader<'_> {
         if let Some(from) = self.length(FROM).filter(|_| !self.starts_line()) {
             heading.push(self.as_keyword("from", from));
             let sender = (self.is_word() && !self.starts_line()).then(|| self.next());
+            if !self.starts_line() && self.token().is_some_and(|next| next.opens() > 0) {
+                return Err(self
+                    .last()
+                    .wrong(say!("computed-sender"), say!("computed-sender-help")));
+            }
             let (sender, assertion) =
                 sender.map(|sender| self.distinct_sender(&heading, sender)).unzip();
             heading.extend(sender);
@@ -143,13 +160,11 @@ impl Reader<'_> {
     /// `m(k, j) from j` says that the last field is the sender. The sender then gets a name of its own, and an
     /// assertion checks the claim.
     fn distinct_sender(&self, heading: &[Token], sender: Token) -> (Token, Option<Line>) {
-        let bare = |token: &Token| process_of(&token.text).unwrap_or(&token.text).to_owned();
-        let Some(field) = heading
-            .iter()
-            .skip(2)
-            .find(|field| field.kind == Kind::Word && bare(field) == bare(&sender))
+        let bare = process_of(&sender.text).unwrap_or(&sender.text);
+        let Some(field) =
+            heading.iter().skip(2).find(|field| field.text == bare || field.text == sender.text)
         else {
-            return (sender, None);
+            return (word(bare, sender.span), None);
         };
         let (claim, name) = (
             heading[1].span.to(sender.span),

@@ -5,17 +5,22 @@
 //! has an empty span.
 
 mod blocks;
+mod exclusion;
 mod headings;
-mod implied;
+mod messages;
+mod misreadings;
 mod names;
 mod phrases;
 mod reader;
 mod sets;
 mod statements;
+mod text;
+mod tokens;
 mod variables;
-mod words;
+pub(super) mod words;
 
-use self::reader::{Reader, Text};
+use self::reader::Reader;
+use self::text::Text;
 use crate::listing::diagnostic::Diagnostic;
 use crate::listing::keywords::{Key, Language};
 use crate::listing::lexer::Line;
@@ -59,8 +64,9 @@ pub(super) fn read(source: &Source, language: Language, lines: &[Line]) -> Optio
         board.marks.extend(reader.marks);
         board.unread.extend(reader.unread);
     }
-    implied::declare_messages(&mut board.lines, language);
-    implied::solve_exclusion(&mut board, language);
+    messages::declare(&mut board.lines, source, language);
+    exclusion::solve(&mut board, language);
+    misreadings::check(&mut board, source, language);
     names::rewrite(&mut board, source, language);
     Some(board)
 }

@@ -4,8 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Board;
-use super::reader::{subscripted, symbol};
-use super::words::PROCESS_LETTERS;
+use super::tokens::{is_i, process_of, subscripted, symbol, variable, without_i};
 use crate::listing::built_in_names::is_built_in;
 use crate::listing::diagnostic::Diagnostic;
 use crate::listing::keywords::{Key, Language};
@@ -22,23 +21,8 @@ const HEADINGS: [Key; 8] =
     ["on", "upon", "procedure", "function", "input", "owed input", "announcement", "operation"];
 const BINDERS: [Key; 4] = ["for", "let", "choose", "toss"];
 
-/// The subscript of `P_j` or `C_j`.
-pub(super) fn process_of(word: &str) -> Option<&str> {
-    let (letter, subscript) = word.split_once('_').unwrap_or(subscripted(word));
-    (PROCESS_LETTERS.contains(&letter) && !subscript.is_empty()).then_some(subscript)
-}
-
-fn is_i(word: &str) -> bool {
-    word == "i" || word == "I"
-}
-
 fn begins_with(line: &Line, keys: &[Key]) -> bool {
     keys.iter().any(|key| line.tokens[0].is(key))
-}
-
-/// The variable that `line` declares.
-fn variable(line: &Line) -> Option<&Token> {
-    line.tokens.get(line.tokens.iter().take(3).position(|token| token.is("var"))? + 1)
 }
 
 struct Names<'a> {
@@ -64,7 +48,7 @@ pub(super) fn rewrite(board: &mut Board, source: &Source, language: Language) {
     names.rewrite_all(lines);
 }
 
-/// Keeps each symbol in the first `enum` that has it, since several variables may have one type.
+/// Drops each implied `enum` that adds no symbol, since several variables may have one type.
 fn merge_enums(lines: &mut Vec<Line>) {
     let is_implied = |line: &Line| line.tokens[0].is("enum") && line.tokens[0].span.is_empty();
     let written = lines.iter().filter(|line| line.tokens[0].is("enum") && !is_implied(line));
@@ -75,17 +59,16 @@ fn merge_enums(lines: &mut Vec<Line>) {
     for mut line in std::mem::take(lines) {
         let mut moved = Vec::from_iter(line.block.extract_if(.., |inner| is_implied(inner)));
         moved.push(line);
-        for mut line in moved {
-            if is_implied(&line) {
-                let symbols =
-                    line.tokens.split_off(1).into_iter().filter(|token| {
-                        token.kind == Kind::Word && seen.insert(token.text.clone())
-                    });
-                line.tokens.extend(
-                    symbols.flat_map(|token| [symbol(",", token.span.beginning()), token]).skip(1),
-                );
+        for line in moved {
+            // A type that only shares some symbols with another is refused later, for declaring them again.
+            let is_known = |token: &Token| token.kind != Kind::Word || seen.contains(&token.text);
+            if is_implied(&line) && line.tokens.iter().all(is_known) {
+                continue;
             }
-            lines.extend((!is_implied(&line) || line.tokens.len() > 1).then_some(line));
+            seen.extend(
+                line.tokens.iter().filter(|_| is_implied(&line)).map(|token| token.text.clone()),
+            );
+            lines.push(line);
         }
     }
 }
@@ -103,8 +86,8 @@ impl Names<'_> {
         let (mut is_binding, mut is_rule) =
             (is_heading && !line.tokens[0].is("upon"), line.tokens[0].is("upon"));
         let tokens = line.tokens.iter().skip(if is_binding { 2 } else { 0 }).filter(move |token| {
-            if self.is(token, &["in", "=", ":=", ":", "when"])
-                || is_heading && self.is(token, &["after", "upon"]) && !is_rule
+            if self.is(token, &["in", "=", "!=", ":=", ":", "when"])
+                || self.is(token, &[if is_heading { "after" } else { "from" }])
             {
                 is_binding = false;
             }
@@ -121,7 +104,20 @@ impl Names<'_> {
             is_binding |= begins;
             binds
         });
-        tokens.map(|token| process_of(&token.text).unwrap_or(&token.text))
+        tokens.map(|token| &*token.text)
+    }
+
+    /// The locals of a declaration. One that is written `P_j` is `j`, unless that is another local or `let` binds it.
+    fn locals(&self, declaration: &Line) -> Words {
+        let lines = || Line::all(std::slice::from_ref(declaration));
+        let written = HashSet::<&str>::from_iter(lines().flat_map(|line| self.bound_by(line)));
+        let local = |line: &Line, name| {
+            process_of(name)
+                .filter(|process| !written.contains(process) && !line.tokens[0].is("let"))
+                .unwrap_or(name)
+                .to_owned()
+        };
+        lines().flat_map(|line| self.bound_by(line).map(move |name| local(line, name))).collect()
     }
 
     fn declare(&mut self, lines: &[Line]) {
@@ -144,13 +140,7 @@ impl Names<'_> {
                 .nth(1)
                 .filter(|_| line.tokens[0].is("uses"));
             let names = Vec::from_iter(line.tokens.iter().skip(1).take(count).chain(layer));
-            let without_i = |name: &str| {
-                Some(subscripted(name))
-                    .filter(|parts| is_i(parts.1))
-                    .map_or(name, |parts| parts.0)
-                    .to_owned()
-            };
-            self.declared.extend(names.into_iter().map(|name| without_i(&name.text)));
+            self.declared.extend(names.into_iter().map(|name| without_i(&name.text).to_owned()));
         }
         let written = Vec::from_iter(Line::all(lines).filter_map(variable).map(|name| &*name.text));
         let locals =
@@ -164,8 +154,7 @@ impl Names<'_> {
         );
         let mut names = Vec::new();
         for name in written {
-            let base =
-                Some(subscripted(name)).filter(|parts| is_i(parts.1)).map_or(name, |parts| parts.0);
+            let base = without_i(name);
             let lower = base.to_lowercase();
             // A variable keeps its subscript if its bare name means something else.
             let is_taken = locals.contains(base)
@@ -194,8 +183,7 @@ impl Names<'_> {
                 continue;
             }
             let all = std::slice::from_mut(declaration);
-            self.bound =
-                Line::all(all).flat_map(|line| self.bound_by(line)).map(str::to_owned).collect();
+            self.bound = self.locals(&all[0]);
             Line::change_all(all, &mut |line| self.rewrite(line));
         }
     }
@@ -206,10 +194,8 @@ impl Names<'_> {
         // The brackets of a subscript, as in `P_{i + 1}`, each by the depth outside it.
         let (mut depth, mut subscripts) = (0, Vec::new());
         while let Some(mut token) = rest.next() {
-            let is_process = token
-                .text
-                .strip_suffix('_')
-                .is_some_and(|letter| PROCESS_LETTERS.contains(&letter));
+            let is_process =
+                token.text.ends_with('_') && process_of(&format!("{}j", token.text)) == Some("j");
             if let Some(bracket) = rest.next_if(|next| is_process && next.opens() > 0) {
                 subscripts.push(depth);
                 token = symbol("(", token.span.to(bracket.span));
@@ -237,7 +223,18 @@ impl Names<'_> {
                     token.text = process_of(&token.text).unwrap_or(&token.text).to_owned();
                 }
                 _ => {
-                    token.text = self.renamed(&token.text, &token, is_first_value);
+                    let is_within = self.is(&token, &["from"])
+                        && tokens
+                            .iter()
+                            .rev()
+                            .skip(1)
+                            .take(2)
+                            .any(|before| self.is(before, &["for"]));
+                    token.text = if is_within {
+                        self.language.spell("in").to_owned()
+                    } else {
+                        self.renamed(&token.text, &token, is_first_value)
+                    };
                     token.kind = if token.text.starts_with(|c: char| c.is_ascii_digit()) {
                         Kind::Number
                     } else {
@@ -266,7 +263,10 @@ impl Names<'_> {
                 token.span.wrong(say!("hidden-built-in", word), say!("hidden-built-in-help", word)),
             );
         }
-        if self.bound.contains(word) || self.declared.contains(word) {
+        // A local that is written as a variable is refused later, for hiding it.
+        if self.bound.contains(word) && !self.variables.contains_key(word)
+            || self.declared.contains(word)
+        {
             return word.to_owned();
         }
         let own =
@@ -278,7 +278,9 @@ impl Names<'_> {
             }
             return name;
         }
-        if let Some(process) = process_of(word).filter(|_| !self.bases.contains_key(&word[..1])) {
+        if let Some(process) =
+            process_of(word).filter(|_| word == token.text && !self.bases.contains_key(&word[..1]))
+        {
             return self.renamed(process, token, is_first_value);
         }
         let is_process = subscript.chars().count() == 1 || self.bound.contains(subscript);
@@ -297,9 +299,12 @@ impl Names<'_> {
         }
         let (lower, me) = (word.to_lowercase(), language.spell("me"));
         match word {
+            // `N_i` is not `n`.
             _ if is_i(subscript)
                 && !self.bound.contains(base)
-                && !self.bound.contains(subscript) =>
+                && !self.bound.contains(subscript)
+                && without_i(base) == base
+                && base != "N" =>
             {
                 self.renamed(base, token, is_first_value)
             }

@@ -1,12 +1,16 @@
 //! Finds where an expression ends, now that a line may hold several statements or only part of one.
 
-use super::reader::{Reader, symbol, word};
+use super::reader::Reader;
+use super::tokens::{symbol, word};
 use super::words::{ARROW, BEGIN, DO};
 use crate::listing::keywords::Key;
 use crate::listing::lexer::{Kind, MAX_NESTING, Token};
 
 /// The keywords that a value must follow.
 const OPERATORS: [Key; 8] = ["and", "or", "not", "in", "mod", "if", "else", "for"];
+
+/// What closes a brace, or a square bracket that is not that of an index.
+const SET: &str = "}";
 
 /// What is being read.
 #[derive(Clone, Copy, PartialEq)]
@@ -75,7 +79,12 @@ impl Reader<'_> {
             let is_statement = self.sees_block_mark()
                 || self.ahead(1).is(":=")
                 || self.sees_statement() && self.which(&OPERATORS).is_none();
-            if self.sees_declaration()
+            // `#S` looks like a size, but begins a comment.
+            let gap = self.text.source.text[self.last().end..].trim_start_matches(' ');
+            let is_cut = !phrase.follows_value
+                && gap.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+            if is_cut
+                || self.sees_declaration()
                 || is_statement
                 || is_outside && phrase.follows_value && !is_operator
             {
@@ -131,13 +140,13 @@ impl Reader<'_> {
             Kind::Number | Kind::Text => true,
             Kind::Stray => token.text != "|",
         };
-        let (opens, is_brace) = (token.opens(), token.is("}"));
-        phrase.open.extend((opens > 0).then_some((phrase.tokens.len(), "")));
+        let opens = token.opens();
+
+        let closing = if token.is("{") || token.is("[") && !is_infix { SET } else { "" };
+        phrase.open.extend((opens > 0).then_some((phrase.tokens.len(), closing)));
         phrase.tokens.push(token);
         if opens < 0
-            && let Some((start, _)) = phrase.open.pop()
-            && is_brace
-            && phrase.tokens[start].is("{")
+            && let Some((start, SET)) = phrase.open.pop()
             && phrase.open.len() < MAX_NESTING
         {
             let set = phrase.tokens.split_off(start);

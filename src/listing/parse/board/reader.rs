@@ -1,124 +1,13 @@
 //! A place in a unit's tokens, and the words that can be seen from it. Letter case plays no part.
 
-use std::collections::HashSet;
-
-use super::words::{self, BEGIN, CLOSERS, Closer, DO, ELIF, FOR, INIT, THEN, WHILE};
+use super::text::{Placed, Text};
+use super::tokens::{keyword, subscripted};
+use super::words::{self, BEGIN, CLOSERS, Closer, DO, ELIF, END, FOR, INIT, THEN, WHILE};
 use crate::listing::diagnostic::Diagnostic;
-use crate::listing::keywords::{Key, Language, OPENINGS, SIMPLE, spells};
-use crate::listing::lexer::{self, Kind, Line, Token};
-use crate::listing::source::{Source, Span};
-
-/// A token, and where it stands on its line.
-struct Placed {
-    token: Token,
-    lower: String,
-    starts_line: bool,
-    /// The indentation of its line.
-    margin: usize,
-}
-
-/// The tokens of a unit, without the bullets and the bars that only decorate it.
-pub(super) struct Text<'a> {
-    pub(super) source: &'a Source,
-    pub(super) language: Language,
-    tokens: Vec<Placed>,
-    /// The colons under which there is a comment.
-    pub(super) commented: HashSet<Span>,
-    has_bullets: bool,
-    /// Each word, with and without its subscript.
-    words: HashSet<String>,
-    /// The names of the procedures.
-    procedures: HashSet<String>,
-}
-
-impl<'a> Text<'a> {
-    pub(super) fn new(source: &'a Source, language: Language, lines: &[Line]) -> Self {
-        let mut text = Self {
-            source,
-            language,
-            tokens: Vec::new(),
-            commented: HashSet::new(),
-            has_bullets: false,
-            words: HashSet::new(),
-            procedures: HashSet::new(),
-        };
-        for line in Line::all(lines) {
-            text.commented
-                .extend(line.tokens.last().filter(|_| line.has_comment).map(|colon| colon.span));
-            line.tokens.iter().for_each(|token| text.push(token.clone()));
-        }
-        text.end_line();
-        text
-    }
-
-    fn push(&mut self, mut token: Token) {
-        let last = self.tokens.last().map(|last| (last.token.span, last.margin));
-        let same_line =
-            last.filter(|last| self.source.line(last.0) == self.source.line(token.span));
-        match (&*token.text, self.tokens.last_mut()) {
-            ("•" | "●" | "▪" | "◦", _) => return self.has_bullets = true,
-            ("|" | "||" | "│", _) if same_line.is_none() => return,
-            (".", Some(Placed { token: dots, .. }))
-                if dots.is("..") && dots.span.end == token.span.start =>
-            {
-                return dots.span = dots.span.to(token.span);
-            }
-            ("…", _) => token = symbol("..", token.span),
-            ("<>", _) => token = symbol("!=", token.span),
-            (";", _) => token.kind = Kind::Symbol(";"),
-            _ => {}
-        }
-        if same_line.is_none() {
-            self.end_line();
-        }
-        if self.tokens.last().is_some_and(|last| words::is_among(&last.lower, words::PROCEDURE)) {
-            self.procedures.insert(token.text.clone());
-        }
-        let margin =
-            same_line.map_or_else(|| lexer::margin(self.source, token.span), |last| last.1);
-        let lower = token.text.to_lowercase().replace('’', "'");
-        self.words.extend([&token.text, subscripted(&token.text).0].map(str::to_owned));
-        self.tokens.push(Placed { token, lower, starts_line: same_line.is_none(), margin });
-    }
-
-    /// A full stop at the end of a line ends a statement.
-    fn end_line(&mut self) {
-        if let Some(last) = self.tokens.last_mut().filter(|last| last.token.is(".")) {
-            last.token.kind = Kind::Symbol(";");
-        }
-    }
-
-    /// A name for something implied: `name`, with a number if the user has that name.
-    pub(super) fn unused(&self, name: &str) -> String {
-        let numbered = (2..).map(|number| format!("{name}{number}"));
-        [name.to_owned()]
-            .into_iter()
-            .chain(numbered)
-            .find(|name| !self.words.contains(name))
-            .expect("numbers are endless")
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.tokens.len()
-    }
-}
-
-pub(super) fn symbol(symbol: &'static str, span: Span) -> Token {
-    Token { kind: Kind::Symbol(symbol), span, text: symbol.to_owned() }
-}
-
-pub(super) fn word(text: &str, span: Span) -> Token {
-    Token { kind: Kind::Word, span, text: text.to_owned() }
-}
-
-/// A keyword that the parser cannot take for a name.
-pub(super) fn keyword(language: Language, key: Key, span: Span) -> Token {
-    Token { kind: Kind::Symbol(key), span, text: language.spell(key).to_owned() }
-}
-
-pub(super) fn line(tokens: Vec<Token>, block: Vec<Line>) -> Line {
-    Line { tokens, block, has_comment: false }
-}
+use crate::listing::keywords::{EVENTS, Key, OPENINGS, SIMPLE, spells};
+use crate::listing::lexer::{Kind, Token};
+use crate::listing::source::Span;
+use crate::model::input::INPUTS;
 
 pub(super) struct Reader<'a> {
     pub(super) text: &'a Text<'a>,
@@ -129,19 +18,36 @@ pub(super) struct Reader<'a> {
     pub(super) unread: Vec<String>,
     /// How many blocks are open.
     pub(super) depth: usize,
+    /// The indentation of the heading of the handler.
+    pub(super) outer_margin: usize,
     /// Whether the `if` of an `else if` has a closing word of its own, and the first such pair that was met.
     pub(super) closes_each_if: bool,
     pub(super) else_if: Option<Span>,
     /// The first block that was closed further left than it was opened, with the margin of its closing word.
     /// If a closing word turns out to be missing, it is most likely this block's.
     pub(super) outdented: Option<(Span, Closer, usize)>,
+    /// The last block that a bare `end` has closed, unless the layout makes it plain that this `end` is its own.
+    /// It comes with the position of the token after that.
+    pub(super) doubtful: Option<(Span, Closer, usize)>,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new(text: &'a Text, at: usize) -> Self {
-        let (diagnostics, marks, unread, depth, closes_each_if, else_if, outdented) =
+        let (diagnostics, marks, unread, depth, closes_each_if, else_if, outdented, doubtful) =
             Default::default();
-        Self { text, at, diagnostics, marks, unread, depth, closes_each_if, else_if, outdented }
+        Self {
+            text,
+            at,
+            outer_margin: 0,
+            diagnostics,
+            marks,
+            unread,
+            depth,
+            closes_each_if,
+            else_if,
+            outdented,
+            doubtful,
+        }
     }
 
     /// A reader that stands `count` tokens further on, to look from there.
@@ -281,7 +187,11 @@ impl<'a> Reader<'a> {
     fn is_split_else(&self) -> bool {
         let next = self.ahead(2);
         self.sees("si non")
-            && (next.starts_line() || next.sees(BEGIN) || next.which(&SIMPLE).is_some())
+            && (next.starts_line()
+                || next.is(":")
+                || next.ahead(1).is(":=")
+                || next.sees(BEGIN)
+                || next.which(&SIMPLE).is_some())
     }
 
     /// The one of `keys` that stands here.
@@ -310,11 +220,16 @@ impl<'a> Reader<'a> {
     pub(super) fn closer(&self) -> Option<(Closer, usize)> {
         // In `fin si x > 0 alors`, the `si` opens a block.
         let is_whole = |&length: &usize| {
-            let next = self.ahead(length);
-            length == 1
-                || next.is_at_break()
-                || next.sees_statement()
-                || CLOSERS.iter().any(|closer| next.sees(closer.1))
+            let mut next = self.ahead(length);
+            while length > 1
+                && !(next.is_at_break() || next.is(":=") || next.sees_statement() || next.sees(END))
+            {
+                if next.sees(THEN) || next.sees(DO) {
+                    return false;
+                }
+                next.at += 1;
+            }
+            true
         };
         let found = |&(closer, words): &(Closer, &str)| {
             Some((closer, self.lengths(words.split('|')).find(is_whole)?))
@@ -343,6 +258,15 @@ impl<'a> Reader<'a> {
         (!is_input).then(|| length + self.ahead(length).length(words::OF).unwrap_or(0))
     }
 
+    /// If `upon start` or the like stands here, how many tokens come before the event.
+    pub(super) fn event(&self) -> Option<usize> {
+        let length = self.length("lors de la|lors du|lors de l '|upon")?;
+        let next = self.ahead(length);
+        (next.which(&EVENTS).or_else(|| next.which(&INPUTS.map(|kind| kind.word))))
+            .filter(|_| next.ahead(1).is_at_break() || next.ahead(1).sees_block_mark())
+            .map(|_| length)
+    }
+
     /// Whether a declaration begins here, perhaps after a dash.
     pub(super) fn sees_declaration(&self) -> bool {
         let is_first = self.starts_line() || self.text.tokens[self.at - 1].token.is(";");
@@ -355,10 +279,12 @@ impl<'a> Reader<'a> {
             let is_used = next.is_at_break() || next.is("(") || next.is(".");
             language.reserved(language.spell(key)) == Some(key) || !is_used
         };
-        let is_of_board = [words::PROCEDURE, words::VARIABLES, words::CONSTANTS]
+        let is_of_board = [words::PROCEDURE, words::ON_CALL, words::VARIABLES, words::CONSTANTS]
             .iter()
             .any(|words| this.opening(words).is_some());
-        is_of_board || this.receipt().is_some() || this.which(&OPENINGS).is_some_and(is_keyword)
+        is_of_board
+            || this.receipt().or(this.event()).is_some()
+            || this.which(&OPENINGS).is_some_and(is_keyword)
     }
 
     /// Whether something stands here that only the board's notation has.
@@ -372,6 +298,7 @@ impl<'a> Reader<'a> {
                 let is_alone = self.sees(BEGIN) && !self.is_name();
                 is_typed
                     || is_alone
+                    || self.sees(words::ON_CALL)
                     || self.opening("proc|variables").is_some()
                     || self.receipt().is_some()
             }
@@ -392,15 +319,4 @@ impl<'a> Reader<'a> {
             self.unread.extend([&*token.text, subscripted(&token.text).0].map(str::to_owned));
         }
     }
-}
-
-/// A name and its subscript, which is empty if it has none: `h_i` and `hᵢ` both give `h` and `i`.
-pub(super) fn subscripted(word: &str) -> (&str, &str) {
-    let lowered = [('ᵢ', "i"), ('ⱼ', "j"), ('ₖ', "k")]
-        .into_iter()
-        .find_map(|(small, letter)| Some((word.strip_suffix(small)?, letter)));
-    lowered
-        .or(word.rsplit_once('_'))
-        .filter(|parts| !parts.0.is_empty() && !parts.1.is_empty())
-        .unwrap_or((word, ""))
 }

@@ -2,12 +2,15 @@
 
 use itertools::Itertools;
 
-use super::reader::{Reader, symbol, word};
+use super::reader::Reader;
+use super::tokens::{symbol, word};
 use super::words::is_among;
-use crate::listing::lexer::Token;
+use crate::listing::lexer::{Kind, Token};
+
+const TESTS: [&str; 8] = ["=", "!=", "<", "<=", ">", ">=", "in", "not in"];
 
 /// The positions of the tokens that stand outside all brackets.
-fn outermost(tokens: &[Token]) -> impl Iterator<Item = usize> {
+pub(super) fn outermost(tokens: &[Token]) -> impl Iterator<Item = usize> {
     let mut depth = 0;
     (0..tokens.len()).filter(move |&at| {
         depth += tokens[at].opens();
@@ -40,8 +43,14 @@ fn offset(item: &[Token]) -> (Vec<&str>, i128) {
     (base.iter().map(|token| &*token.text).collect(), added)
 }
 
+/// Whether it is plain that a range from `first` to `last` is meant to go down.
+pub(super) fn goes_down(first: &[Token], last: &[Token]) -> bool {
+    let (first, last) = (offset(first), offset(last));
+    first.0 == last.0 && first.1 > last.1 || first.0 == ["n"] && last.0.is_empty()
+}
+
 impl Reader<'_> {
-    /// `tokens` are a pair of braces with what they hold. If the set `is_of_processes`, `{j | …}` draws on those.
+    /// `tokens` are a pair of braces or square brackets, with what they hold. If the set `is_of_processes`, `{j | …}` draws on those.
     pub(super) fn set(&mut self, tokens: Vec<Token>, is_of_processes: bool) -> Vec<Token> {
         let [opening, inside @ .., closing] = &tokens[..] else { return tokens };
         let (language, outer) = (self.text.language, outermost(inside).collect_vec());
@@ -59,6 +68,20 @@ impl Reader<'_> {
             let (name, members) = match &inside[..bar] {
                 [name, within, members @ ..] if is(within, "in") => (name, members),
                 [name] if is_of_processes => (name, &processes[..]),
+                // `{j : j ≠ i}` is no map, so the parser is made to refuse it.
+                [name]
+                    if inside[bar + 1..].iter().any(|token| token.text == name.text)
+                        && outer
+                            .iter()
+                            .any(|&at| TESTS.iter().any(|test| is(&inside[at], test))) =>
+                {
+                    return [
+                        &tokens[..=bar],
+                        &[Token { kind: Kind::Stray, ..word("|", inside[bar].span) }],
+                        &tokens[bar + 2..],
+                    ]
+                    .concat();
+                }
                 _ => return tokens,
             };
             let condition = &inside[bar
@@ -87,10 +110,6 @@ impl Reader<'_> {
                 .all(|(a, b)| a.0 == b.0 && a.1 + 1 == b.1)
         };
         let whole = opening.span.to(closing.span);
-        let goes_down = |first: &[Token], last: &[Token]| {
-            let (first, last) = (offset(first), offset(last));
-            first.0 == last.0 && first.1 > last.1 || first.0 == ["n"] && last.0.is_empty()
-        };
         let is_regular = goes_up_by_one(&before) && goes_up_by_one(&after);
         let Some((first, last)) = before
             .first()

@@ -2,12 +2,15 @@
 
 use super::blocks::Style;
 use super::phrases::Place;
-use super::reader::{Reader, line, symbol, word};
-use super::words::{ARTICLE, Closer, DO, EVERY, FROM, IN, SUCH_THAT, THE_OTHERS, THEN, TO};
+use super::reader::Reader;
+use super::sets::{goes_down, items, outermost};
+use super::tokens::{line, process_of, symbol, word};
+use super::words::{
+    ARTICLE, Closer, DO, EVERY, EVERYONE, FROM, IN, SUCH_THAT, THE_OTHERS, THEN, TO,
+};
 use crate::listing::keywords::{SIMPLE, capitalised};
 use crate::listing::lexer::{Kind, Line, Token};
 use crate::listing::parse::Parsed;
-use crate::listing::source::Span;
 
 impl Reader<'_> {
     pub(super) fn statement(&mut self, lines: &mut Vec<Line>) -> Parsed<()> {
@@ -15,7 +18,8 @@ impl Reader<'_> {
             Some("if") => lines.extend(self.conditional()?),
             Some(key) => lines.push(self.repetition(key == "for")?),
             None if let Some(block) = self.bracketed() => lines.extend(block?),
-            None => lines.push(line(self.simple()?, Vec::new())),
+            None if let Some(keyword) = self.eat_key(&["send"]) => lines.push(self.send(keyword)?),
+            None => lines.push(line(self.simple(), Vec::new())),
         }
         Ok(())
     }
@@ -26,16 +30,21 @@ impl Reader<'_> {
         let (mut lines, mut style, mut next) = (Vec::new(), Style::Open, self.eat_key(&["if"]));
         while let Some(keyword) = next.take() {
             let (is_else, mut heading) = (keyword.is("else"), vec![keyword]);
-            let (due, inherited) = if is_else { ("", Some(style)) } else { (THEN, None) };
+            let inherited = is_else.then_some(style);
             let is_else_if = is_else && !self.starts_line() && self.which(&["if"]).is_some();
             if !is_else {
                 heading.extend(self.phrase(Place::Statement, ""));
             }
             let branch;
-            (branch, style) = self.branch(heading, opening, due, inherited)?;
+            (branch, style) = self.branch(heading, opening, THEN, inherited)?;
             lines.extend(if is_else_if { self.unnested(branch) } else { vec![branch] });
             self.skip_separators();
-            if !is_else && (style != Style::Indented || self.margin() == opening.margin) {
+            let is_own = match style {
+                Style::Indented => self.margin() == opening.margin,
+                Style::Bracketed => !self.is_left_of(opening),
+                Style::Open => true,
+            };
+            if !is_else && is_own {
                 next = self.next_branch(style);
             }
         }
@@ -75,8 +84,8 @@ impl Reader<'_> {
     fn repetition(&mut self, is_for: bool) -> Parsed<Line> {
         let opening = self.opening_here(if is_for { Closer::For } else { Closer::While });
         let mut heading = Vec::from_iter(self.eat_key(&["for", "while"]));
-        heading.extend(if is_for { self.members() } else { self.phrase(Place::Statement, "") });
-        let filter = self.eat(",").or_else(|| self.eat_mark(SUCH_THAT)).filter(|_| is_for);
+        heading.extend(if is_for { self.members()? } else { self.phrase(Place::Statement, "") });
+        let filter = self.eat(",").or_else(|| self.eat_mark(SUCH_THAT)).filter(|_| !self.sees(DO));
         let filter = filter.map(|span| {
             [vec![self.keyword("if", span)], self.phrase(Place::Statement, "")].concat()
         });
@@ -89,57 +98,62 @@ impl Reader<'_> {
         self.close(opening, style).map(|()| whole)
     }
 
-    /// Reads `j in S`, `j from 1 to n` or `j ≠ i`.
-    fn members(&mut self) -> Vec<Token> {
-        let mut tokens = Vec::new();
+    /// Reads `j in S`, `j from 1 to n`, `j ≠ i` or `j ≠ i in S`.
+    fn members(&mut self) -> Parsed<Vec<Token>> {
+        let names_one = self.ahead(1).is_word() && !self.ahead(1).sees(IN);
+        self.at += usize::from(names_one && self.sees("site|processus|process"));
+        let mut name = Vec::new();
         while !self.is_at_break()
-            && (tokens.is_empty()
+            && (name.is_empty()
                 || !(self.sees(IN) || self.is("!=") || self.sees(DO) || self.is(":")))
         {
-            tokens.push(self.next());
+            name.push(self.next());
         }
-        let until = format!(",|{SUCH_THAT}");
-        if self.is("!=") {
-            let span = self.take(1);
-            let excluded = self.phrase(Place::Statement, &until);
-            return [
-                tokens,
-                vec![self.keyword("in", span.beginning())],
-                self.all_but(span, excluded),
-            ]
-            .concat();
-        }
-        if let Some(span) = self.eat(IN) {
-            tokens.push(self.keyword("in", span));
-            tokens.extend(self.phrase(Place::Statement, &format!("{TO}|{until}")));
-        }
-        if let Some(span) = self.eat_mark(TO) {
-            tokens.push(symbol("..", span));
-            tokens.extend(self.phrase(Place::Statement, &until));
-        }
-        tokens
-    }
-
-    /// `processes - {excluded}`, for the words at `span`.
-    fn all_but(&self, span: Span, excluded: Vec<Token>) -> Vec<Token> {
-        let opening = vec![
-            word(self.text.language.spell("processes"), span),
-            symbol("-", span.ending()),
-            symbol("{", span.ending()),
-        ];
-        [opening, excluded, vec![symbol("}", self.last().ending())]].concat()
-    }
-
-    fn simple(&mut self) -> Parsed<Vec<Token>> {
-        let Some(keyword) = self.eat_key(&SIMPLE) else { return Ok(self.assignment_or_call()) };
-        let is_bare = self.is_at_break() || self.sees_block_mark() || self.sees_statement();
-        let rest = match keyword.kind {
-            Kind::Symbol("send") => self.send()?,
-            Kind::Symbol("skip" | "break") => Vec::new(),
-            Kind::Symbol("return") if is_bare => Vec::new(),
-            _ => self.phrase(Place::Statement, ""),
+        let (until, place) = (format!(",|{SUCH_THAT}"), self.here());
+        let excluded =
+            self.eat("!=").map(|_| self.phrase(Place::Statement, &format!("{IN}|{until}")));
+        let mut members = match self.eat(IN) {
+            Some(_) => self.phrase(Place::Statement, &format!("{TO}|{until}")),
+            None if excluded.is_some() => vec![word(self.text.language.spell("processes"), place)],
+            None => return Ok(name),
         };
-        Ok([vec![keyword], rest].concat())
+        let last = self
+            .eat_mark(TO)
+            .map(|span| (symbol("..", span), self.phrase(Place::Statement, &until)));
+        let is_interval = matches!(&members[..], [opening, inside @ .., _] if opening.is("[") && matches!(items(inside)[..], [_, [n, ..]] if n.text == "n"));
+        if is_interval || last.as_ref().is_some_and(|last| goes_down(&members, &last.1)) {
+            return Err(place
+                .to(self.last())
+                .wrong(say!("unclear-range"), say!("write-it-like", code = "1..n")));
+        }
+        members.extend(last.into_iter().flat_map(|(dots, last)| [vec![dots], last].concat()));
+        if let Some(excluded) = excluded {
+            members = self.all_but(members, excluded);
+        }
+        Ok([name, vec![self.keyword("in", place)], members].concat())
+    }
+
+    /// `(members) - {excluded}`.
+    fn all_but(&self, mut members: Vec<Token>, excluded: Vec<Token>) -> Vec<Token> {
+        let end = self.last().ending();
+        if let [first, _, ..] = &members[..] {
+            members = [vec![symbol("(", first.span.beginning())], members, vec![symbol(")", end)]]
+                .concat();
+        }
+        [members, vec![symbol("-", end), symbol("{", end)], excluded, vec![symbol("}", end)]]
+            .concat()
+    }
+
+    fn is_at_end(&self) -> bool {
+        self.is_at_break() || self.sees_block_mark() || self.sees_statement()
+    }
+
+    fn simple(&mut self) -> Vec<Token> {
+        let Some(keyword) = self.eat_key(&SIMPLE) else { return self.assignment_or_call() };
+        let is_bare =
+            keyword.is("skip") || keyword.is("break") || keyword.is("return") && self.is_at_end();
+        [vec![keyword], if is_bare { Vec::new() } else { self.phrase(Place::Statement, "") }]
+            .concat()
     }
 
     fn assignment_or_call(&mut self) -> Vec<Token> {
@@ -154,9 +168,13 @@ impl Reader<'_> {
             depth += token.opens();
             depth == 0 && token.kind != Kind::Word && !token.is("]") && !token.is(".")
         };
-        // At the start of a statement, `=` and `<-` can only assign.
+        // At the start of a statement, `=` and `<-` can only assign. A second `=` might too, so that is left to be refused.
         match tokens.iter().position(is_past_target).map(|at| (at, &tokens[at..])) {
-            Some((at, [sign, ..])) if sign.text == "=" => tokens[at] = symbol(":=", sign.span),
+            Some((at, [sign, value @ ..]))
+                if sign.text == "=" && !outermost(value).any(|at| value[at].is("=")) =>
+            {
+                tokens[at] = symbol(":=", sign.span)
+            }
             Some((at, [less, minus, ..]))
                 if less.is("<") && minus.is("-") && less.span.end == minus.span.start =>
             {
@@ -202,30 +220,49 @@ impl Reader<'_> {
         tokens
     }
 
-    /// Reads what follows `send`.
-    fn send(&mut self) -> Parsed<Vec<Token>> {
-        let mut tokens = self.message();
-        let Some(to) = self.eat(TO) else { return Ok([tokens, self.rest_of_line()].concat()) };
+    /// Reads what follows the `keyword` of a `send`.
+    fn send(&mut self, keyword: Token) -> Parsed<Line> {
+        let (language, mut tokens) = (self.text.language, [vec![keyword], self.message()].concat());
+        let Some(to) = self.eat("au site|au processus").or_else(|| self.eat(TO)) else {
+            return Ok(line([tokens, self.rest_of_line()].concat(), Vec::new()));
+        };
         tokens.push(self.keyword("to", to));
-        if let Some(span) = self.eat(THE_OTHERS) {
-            let me = word(self.text.language.spell("me"), self.last());
-            return Ok([tokens, self.all_but(self.text.source.first_word(span), vec![me])].concat());
+        let is_whole = |length: &usize| self.ahead(*length).is_at_end();
+        if let Some(length) = self.length(EVERYONE).filter(is_whole) {
+            return Err(self.take(length).wrong(
+                say!("ambiguous-everyone"),
+                language.filled(phrase!("ambiguous-everyone-help")),
+            ));
         }
-        if let Some(length) = self.length(EVERY).filter(|&length| !self.ahead(length).is("(")) {
-            let span = self.take(length);
-            if self.is_at_break() || self.sees_block_mark() || self.sees_statement() {
-                return Err(span.wrong(
-                    say!("ambiguous-everyone"),
-                    self.text.language.filled(phrase!("ambiguous-everyone-help")),
-                ));
-            }
-            // `to every j in S` is `to S`.
-            self.at += self
-                .ahead(1)
-                .length(IN)
-                .filter(|_| !self.ahead(1).starts_line())
-                .map_or(0, |length| 1 + length);
+        if let Some(length) = self.length(THE_OTHERS).filter(is_whole) {
+            let processes =
+                word(language.spell("processes"), self.text.source.first_word(self.take(length)));
+            tokens.extend(
+                self.all_but(vec![processes], vec![word(language.spell("me"), self.last())]),
+            );
+            return Ok(line(tokens, Vec::new()));
         }
-        Ok([tokens, self.phrase(Place::Statement, "")].concat())
+        let every =
+            self.length(EVERY).filter(|&length| self.ahead(length).is_word() && !is_whole(&length));
+        let every = every.map(|length| self.take(length));
+        let name = self
+            .token()
+            .filter(|name| process_of(&name.text).unwrap_or(&name.text).chars().count() == 1);
+        // `to every j in S` is a loop, since the message may hold j.
+        if let Some((every, name)) =
+            every.zip(name).filter(|_| self.ahead(1).sees(IN) || self.ahead(1).is("!="))
+        {
+            let mut heading = [vec![self.keyword("for", every)], self.members()?].concat();
+            heading.push(symbol(":", self.last().ending()));
+            tokens.push(word(&name.text, name.span.ending()));
+            return Ok(line(heading, vec![line(tokens, Vec::new())]));
+        }
+        let mut receivers = self.phrase(Place::Statement, "de i|de p_i|of i|of p_i|sauf|except");
+        self.eat("de i|de p_i|of i|of p_i");
+        if self.eat_mark("sauf|except").is_some() {
+            let excluded = self.phrase(Place::Statement, "");
+            receivers = self.all_but(receivers, excluded);
+        }
+        Ok(line([tokens, receivers].concat(), Vec::new()))
     }
 }

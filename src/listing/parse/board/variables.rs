@@ -1,8 +1,9 @@
 //! Reads typed declarations, such as `h_i : entier init 0`. Several may follow one `var`.
 
 use super::phrases::Place;
-use super::reader::{Reader, line, subscripted, symbol, word};
+use super::reader::Reader;
 use super::sets::items;
+use super::tokens::{line, subscripted, symbol, word};
 use super::words::{ARRAY, BOOLEAN, EMPTY, INIT, INTEGER, LIST, PROCESS, SET, TO, is_among};
 use crate::listing::lexer::{self, Kind, Line, MAX_NESTING, Token};
 use crate::listing::parse::Parsed;
@@ -123,6 +124,14 @@ impl Reader<'_> {
             true => (self.written_type(), self.init()),
             false => (Vec::new(), (!self.is_at_break()).then(|| self.next())),
         };
+        if let Some(ditto) =
+            written.iter().find(|token| token.text.starts_with(['"', '“', '〃', '″']))
+        {
+            return Err(ditto.span.wrong(
+                say!("ditto-marks"),
+                say!("write-it-like", code = phrase!("example-entry")),
+            ));
+        }
         let (declared, language) = (Type::new(written), self.text.language);
         let symbols = declared.symbols(|word| language.reserved(&word.to_lowercase()).is_some());
         if let Some(symbols) = symbols {
@@ -178,12 +187,12 @@ impl Reader<'_> {
         let (mut tokens, mut depth) = (Vec::new(), 0);
         while !self.starts_line()
             && !self.sees(INIT)
-            && (depth > 0 || !(self.is(";") || self.sees(":=|←|=")))
+            && (depth > 0 || !(self.is(";") || self.sees(",|:=|←|=")))
         {
             depth += self.token().map_or(0, Token::opens);
             tokens.push(self.next());
         }
-        tokens.pop_if(|last| last.is(","));
+        self.at += usize::from(self.is(",") && self.ahead(1).sees(INIT));
         tokens
     }
 
@@ -229,14 +238,25 @@ impl Reader<'_> {
                 say!("write-it-like", code = phrase!("example-array")),
             ));
         }
-        if let [only] = &value[..]
-            && (is_among(&only.text, EMPTY) || only.is("∅"))
+        let is_empty = |token: &Token| {
+            token.is("∅") || token.is("{") || token.is("}") || is_among(&token.text, EMPTY)
+        };
+        let is_filler = |token: &Token| {
+            token.is("(")
+                || token.is(")")
+                || is_among(&token.text, SET)
+                || is_among(&token.text, LIST)
+        };
+        // `∅ (ensemble vide)` says the same twice.
+        if let Some(empty) = value.iter().find(|token| is_empty(token)).map(|token| token.span)
+            && value.iter().all(|token| is_empty(token) || is_filler(token))
+            && value.iter().filter(|token| token.is("{") || token.is("∅")).count() <= 1
             && (declared.is(SET) || declared.is(LIST))
         {
             value = if declared.is(SET) {
-                vec![symbol("∅", only.span)]
+                vec![symbol("∅", empty)]
             } else {
-                vec![symbol("[", only.span), symbol("]", only.span.ending())]
+                vec![symbol("[", empty), symbol("]", empty.ending())]
             };
         }
         if let Some(range) = declared.ranges.get(MAX_NESTING) {

@@ -3,7 +3,7 @@
 //! An entry is compiled only when it is asked for, so that no command waits for all of them.
 
 use super::engines::{self, InRust};
-use super::library::Shelves;
+
 use crate::algorithm::{Cost, Spec, special_costs as special};
 use crate::listing;
 use crate::problem::Problem;
@@ -40,8 +40,8 @@ impl Entry {
     }
 
     /// The same in French. Without a French file, the listing keeps its names and its own comments.
-    pub(super) fn annotated_in_french(&self) -> String {
-        let with_keywords = || listing::in_french(self.text, &Shelves::default());
+    pub(super) fn annotated_in_french(&self, library: &dyn listing::Library) -> String {
+        let with_keywords = || listing::in_french(self.text, library);
         self.annotated_in(Language::French, &self.french.map_or_else(with_keywords, str::to_owned))
     }
 

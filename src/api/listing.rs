@@ -245,7 +245,14 @@ impl Algorithm {
 
     /// The listing of an entry of the catalogue, in either language.
     pub(crate) fn annotated_listing(&self, in_french: bool) -> Option<String> {
-        self.entry().map(if in_french { Entry::annotated_in_french } else { Entry::annotated })
+        let text = |entry: &Entry| {
+            if in_french {
+                entry.annotated_in_french(&Shelves::default())
+            } else {
+                entry.annotated()
+            }
+        };
+        self.entry().map(text)
     }
 
     /// This model, with each of a listing's `settings` applied if the model has a constant of that name.

@@ -223,7 +223,10 @@ impl<'a, P: Automaton> Execution<'a, P> {
 
     /// Whether all that must come to stay true is true now.
     pub(super) fn is_legitimate(&self) -> bool {
-        self.run.monitor.eventually(None).is_ok() && self.judge_own(Moment::Eventually).is_ok()
+        let job = &self.run.job;
+        let has_none = P::PLAIN_RUNS_ONLY || job.first_own(Moment::Eventually).is_none();
+        self.run.monitor.eventually(None).is_ok()
+            && (has_none || self.with_state(|state| job.own_hold(Moment::Eventually, state)))
     }
 
     fn track_responses(&mut self) -> Judgement {

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Handler, Scene};
+use super::Scene;
 use crate::api::Check;
 use crate::error::Result;
-use crate::model::Scenario;
+
 use crate::problem::Verdict;
 use crate::{report, text};
 
@@ -24,15 +24,12 @@ pub(super) struct Checked {
 }
 
 impl Checked {
-    pub(super) fn new(handler: &Handler, with_json: bool) -> Result<Self> {
-        let Handler { algorithm, scenario, search, notes } = handler;
-        let scenario = Scenario { faults: scenario.faults.budgeted(), ..scenario.clone() };
-        let check = algorithm.check_with(&scenario, search)?;
+    pub(super) fn new(check: &Check, notes: &[String], with_json: bool) -> Result<Self> {
         Ok(Self {
             verdict: check.verdict(),
-            summary: summary(&check),
+            summary: summary(check),
             scene: check.counterexample().map(|run| Scene::of(run, Vec::new())).transpose()?,
-            report: plain_report(&check, &[&notes[..], &check.findings.remarks()].concat())?,
+            report: plain_report(check, &[notes, &check.findings.remarks()].concat())?,
             json: with_json.then(|| check.json()).transpose()?.map(|json| json.to_string()),
             worst: check.worst_run().map(|run| Ok(run.schedule()?.to_string())).transpose()?,
         })

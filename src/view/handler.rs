@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::checked::Checked;
 use super::{Scene, confine};
-use crate::api::{Algorithm, Run};
+use crate::api::{Algorithm, Check, Run};
 use crate::check::Search;
 use crate::draw::figure::{Figure, Format, Options};
 use crate::error::{Error, Result};
@@ -36,10 +36,16 @@ fn json(answer: impl Serialize) -> Result<String> {
 }
 
 impl Handler {
+    fn checked(&self) -> Result<Check> {
+        let scenario =
+            Scenario { faults: self.scenario.faults.budgeted(), ..self.scenario.clone() };
+        self.algorithm.check_with(&scenario, &self.search)
+    }
+
     /// The JSON for the route `check`. It has the report of `--json` only if that is in the language spoken,
     /// since a check words its findings as it goes.
     pub(crate) fn check(&self, language_of_json: Language) -> Result<String> {
-        json(Checked::new(self, language_of_json == Language::spoken())?)
+        json(Checked::new(&self.checked()?, &self.notes, language_of_json == Language::spoken())?)
     }
 
     /// The JSON for the route `check-json`: the same check, all in the language of its report for `--json`.

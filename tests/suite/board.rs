@@ -21,12 +21,15 @@ fn shown(text: &str, options: &str) -> String {
 
 /// Each line of code with its indentation, and without its other spaces.
 fn code(text: &str) -> Vec<String> {
+    // A handler's one statement may follow its colon.
+    let split = |line: &str| {
+        if line.starts_with("on ") { line.replacen(": ", ":\n    ", 1) } else { line.to_owned() }
+    };
+    let text = String::from_iter(
+        text.lines().map(|line| split(line.split('#').next().unwrap().trim_end()) + "\n"),
+    );
     let (mut lines, mut depth) = (Vec::<String>::new(), 0);
-    for line in text
-        .lines()
-        .map(|line| line.split('#').next().unwrap().trim_end())
-        .filter(|line| !line.is_empty())
-    {
+    for line in text.lines().filter(|line| !line.is_empty()) {
         lines.extend((depth == 0).then(|| line[..line.len() - line.trim_start().len()].to_owned()));
         lines.last_mut().unwrap().extend(line.split_whitespace());
         depth =
@@ -125,7 +128,7 @@ fn every_listing_of_the_catalogue_survives_the_board() {
         let listing = algorithm.listing().unwrap();
         for text in [format!("{listing};"), on_the_board(listing)] {
             let ordinary = shown(&text, "");
-            assert_eq!(code(&ordinary), code(listing), "{text}");
+            assert_eq!(code(&ordinary), code(listing), "{ordinary}");
             Listing::new(&text).compile().unwrap_or_else(|error| panic!("{error}"));
         }
     }

@@ -70,6 +70,27 @@ fn schedules_with_faults_and_cycles_replay_to_their_last_step() {
 }
 
 #[test]
+fn schedules_and_traces_of_rounds_liars_daemons_and_the_board_replay() {
+    let folder = copy_of("format-1-models");
+    for (name, steps, broken) in [
+        ("board", 8, Some("exclusion")),
+        ("liars", 57, Some("totality")),
+        ("rounds", 21, None),
+        ("coins", 21, None),
+        ("daemon", 7, None),
+    ] {
+        let run = folder.json(&format!("run --schedule {name}.schedule"));
+        assert_eq!(
+            json!([run["steps"], run["violation"]["property"]]),
+            json!([steps, broken]),
+            "{name}"
+        );
+        let drawn = folder.jeton(&format!("draw {name}.trace -o run.svg"));
+        assert!(drawn.code < 2 && folder.read("run.svg").contains("<svg"), "{}", drawn.stderr);
+    }
+}
+
+#[test]
 fn a_trace_opens() {
     let folder = stored();
     let counts = &folder.json("causality election.trace")["executions"][0];

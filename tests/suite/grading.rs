@@ -82,9 +82,22 @@ fn what_show_prints_runs_the_same_in_both_languages() {
         let [english, french] =
             ["english", "french"].map(|file| folder.json(&format!("run {file}.jeton")));
         assert_eq!(
-            [&french["verdict"], &french["messages"], &french["outcome"]],
-            [&json!("holds"), &english["messages"], &english["outcome"]]
+            [&french["verdict"], &french["messages"]["total"], &french["outcome"]],
+            [&json!("holds"), &english["messages"]["total"], &english["outcome"]]
         );
+        // The messages may have French names.
+        let counts = |run: &serde_json::Value| {
+            let mut counts = Vec::from_iter(
+                run["messages"]["by_type"]
+                    .as_object()
+                    .unwrap()
+                    .values()
+                    .map(|count| count.as_u64()),
+            );
+            counts.sort();
+            counts
+        };
+        assert_eq!(counts(&french), counts(&english));
     }
 }
 

@@ -163,11 +163,11 @@ impl Reader<'_> {
                 return Err(self.unclosed(span, closer));
             }
         };
-        if self.is_left_of(opening) {
-            self.outdented.get_or_insert((opening.span, opening.closer, self.margin()));
-        }
         let (is_bare, margin) =
             (self.closer().is_some_and(|closer| closer.0 == Closer::Any), self.margin());
+        if is_bare && self.is_left_of(opening) {
+            self.outdented.get_or_insert((opening.span, opening.closer, margin));
+        }
         let (span, source) = (self.take(length), self.text.source);
         let is_plain = opening.closer == Closer::Any
             || source.line(span) == source.line(opening.span)

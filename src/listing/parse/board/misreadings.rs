@@ -122,7 +122,7 @@ impl Declared<'_> {
             .filter(|line| !line.tokens[0].is("announce"))
             .flat_map(|line| &line.tokens)
             .find(is_read)?;
-        Some(read.span.wrong(say!("nameless-message", name), say!("message-as-value-help", name)))
+        Some(read.span.wrong(say!("nameless-message", name), say!("nameless-message-help", name)))
     }
 
     /// Beside a queue, `∅` is the empty list.

@@ -23,7 +23,7 @@ pub(super) struct Reader<'a> {
     /// Whether the `if` of an `else if` has a closing word of its own, and the first such pair that was met.
     pub(super) closes_each_if: bool,
     pub(super) else_if: Option<Span>,
-    /// The first block that was closed further left than it was opened, with the margin of its closing word.
+    /// The first block that a bare `end` has closed further left than it was opened, with the margin of that `end`.
     /// If a closing word turns out to be missing, it is most likely this block's.
     pub(super) outdented: Option<(Span, Closer, usize)>,
     /// The last block that a bare `end` has closed, unless the layout makes it plain that this `end` is its own.

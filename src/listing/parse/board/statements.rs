@@ -111,7 +111,7 @@ impl Reader<'_> {
         }
         let (until, place) = (format!(",|{SUCH_THAT}"), self.here());
         let excluded =
-            self.eat("!=").map(|_| self.phrase(Place::Statement, &format!("{IN}|{until}")));
+            self.eat("!=|≠").map(|_| self.phrase(Place::Statement, &format!("{IN}|{until}")));
         let mut members = match self.eat(IN) {
             Some(_) => self.phrase(Place::Statement, &format!("{TO}|{until}")),
             None if excluded.is_some() => vec![word(self.text.language.spell("processes"), place)],

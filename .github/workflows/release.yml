@@ -39,7 +39,7 @@ jobs:
         run: |
           "$NAME/bin/jeton" check echo
           "$NAME/bin/jeton" check examples/mistakes/ricart-agrawala-no-tie-break.jeton && exit 1 || test $? = 1
-      - run: cp README.md LICENSE-* "$NAME" && tar --create --gzip --file "$NAME.tar.gz" "$NAME"
+      - run: cp -r README.md CHANGELOG.md LICENSE-* docs examples "$NAME" && tar --create --gzip --file "$NAME.tar.gz" "$NAME"
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ env.NAME }}

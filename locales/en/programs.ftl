@@ -13,6 +13,7 @@ program-at-step = at the step `{ $step }` of process { $process }
 ## What it did. Each follows its command, as `$did`
 
 program-long-line = wrote a line past the limit of 1 MiB
+program-lacks-module = cannot import `jeton`: save it with `jeton show python -o jeton.py`, beside the program or on PYTHONPATH
 program-ended = ended without an answer
 program-too-slow = gave no answer within { $time }; it must end each line, and flush its output
 program-interrupted = had given no answer at the interruption

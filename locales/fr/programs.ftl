@@ -13,6 +13,7 @@ program-at-step = au pas `{ $step }` du processus { $process }
 ## What it did. Each follows its command, as `$did`
 
 program-long-line = a écrit une ligne qui dépasse la limite de 1 Mio
+program-lacks-module = ne peut pas importer `jeton` : enregistrez-le avec `jeton show python -o jeton.py`, à côté du programme ou dans PYTHONPATH
 program-ended = s'est terminé sans répondre
 program-too-slow = n'a pas répondu en { $time } ; il doit terminer chaque ligne, et vider son tampon de sortie
 program-interrupted = n'avait pas répondu au moment de l'interruption

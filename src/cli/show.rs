@@ -28,7 +28,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Show {
-    /// A name from `jeton list`, of an algorithm or an object; a .jeton file; or python, for the module that programs in Python import
+    /// A name from `jeton list`, of an algorithm, a problem or an object; a .jeton file; or python, for the module that programs in Python import
     #[arg(value_name = "NAME|FILE")]
     name: String,
 

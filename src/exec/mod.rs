@@ -83,6 +83,17 @@ impl Program {
     pub(crate) fn blame(&self, when: &str, question: &str, did: &str) -> Error {
         let error = || {
             self.guard.end();
+            let lines = self
+                .conversation()
+                .copies
+                .iter()
+                .map(Copy::last_errors)
+                .find(|lines| !lines.is_empty());
+            let lacks_module = lines
+                .iter()
+                .flatten()
+                .any(|line| line.starts_with("ModuleNotFoundError") && line.ends_with("'jeton'"));
+            let did = if lacks_module { &say!("program-lacks-module") } else { did };
             let error = Error::new(say!("program-misbehaved", when, command = self.command, did));
             let mut details = format!(
                 "{}\n{}\n  {}",
@@ -90,12 +101,7 @@ impl Program {
                 say!("program-question"),
                 text::printable(&text::cut(question, 500))
             );
-            let lines = self
-                .conversation()
-                .copies
-                .iter()
-                .map(Copy::last_errors)
-                .find(|lines| !lines.is_empty());
+
             details.extend(lines.map(|lines| {
                 format!("\n{}\n  {}", say!("program-last-errors"), lines.join("\n  "))
             }));

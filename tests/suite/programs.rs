@@ -104,6 +104,17 @@ fn a_counterexample_replays_and_is_drawn_but_only_with_exec() {
 }
 
 #[test]
+fn a_program_without_the_module_is_told_where_to_get_it() {
+    let printed =
+        Folder::with(&[("mine.py", "import jeton")]).jeton("check --exec 'python3 mine.py'");
+    assert!(
+        printed.code == 2 && printed.stderr.contains("jeton show python -o jeton.py"),
+        "{}",
+        printed.stderr
+    );
+}
+
+#[test]
 fn a_forgotten_promise_shows_only_with_restarts() {
     let folder = folder();
     folder.write(

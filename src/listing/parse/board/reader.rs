@@ -276,7 +276,7 @@ impl<'a> Reader<'a> {
         let this = self.ahead(usize::from(self.sees("-|*")));
         let (next, language) = (this.ahead(1), self.text.language);
         let is_keyword = |key| {
-            let is_used = next.is_at_break() || next.is("(") || next.is(".");
+            let is_used = next.is_at_break() || next.is(".");
             language.reserved(language.spell(key)) == Some(key) || !is_used
         };
         let is_of_board = [words::PROCEDURE, words::ON_CALL, words::VARIABLES, words::CONSTANTS]

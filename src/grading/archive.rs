@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use zip::ZipArchive;
 
-use super::bilingual::Bilingual;
 use super::entry::{self, Entry, Kind, has_extension, is_litter};
 use crate::error::{Error, Result};
+use crate::model::wording::Wording;
 
 /// These limits apply to one zip and all the zips inside it, taken together.
 const MAX_MEMBERS: u64 = 100_000;
@@ -80,7 +80,7 @@ impl<'a> Unpacker<'a> {
             return Ok(Kind::Other);
         }
         self.members_left = (self.members_left.checked_sub(zip.len() as u64))
-            .ok_or_else(|| Bilingual::error(|| say!("zip-too-many-files")))?;
+            .ok_or_else(|| Wording::io_error(|| say!("zip-too-many-files")))?;
         let (mut members, mut taken) = (Vec::new(), HashSet::new());
         for index in 0..zip.len() {
             let data = zip.by_index_data(index)?;
@@ -119,7 +119,7 @@ impl<'a> Unpacker<'a> {
             return Ok(Kind::of(path, &start));
         }
         if self.depth == MAX_ZIP_DEPTH {
-            return Err(Bilingual::error(|| say!("zip-too-deep", most = MAX_ZIP_DEPTH)));
+            return Err(Wording::io_error(|| say!("zip-too-deep", most = MAX_ZIP_DEPTH)));
         }
         let bytes = self.rest(start, content, MAX_INNER_ZIP_MIB)?;
         // Half of what is left is held back, so that one student's zip cannot use up the limits
@@ -146,7 +146,7 @@ impl<'a> Unpacker<'a> {
         let read = content.take(most + 1).read_to_end(&mut start);
         self.spend(start.len() - before).and(read)?;
         if start.len() as u64 > most {
-            return Err(Bilingual::error(|| say!("zip-member-too-large", max_mib)));
+            return Err(Wording::io_error(|| say!("zip-member-too-large", max_mib)));
         }
         Ok(start)
     }
@@ -154,7 +154,7 @@ impl<'a> Unpacker<'a> {
     fn spend(&mut self, bytes: usize) -> io::Result<()> {
         self.bytes_left = self.bytes_left.saturating_sub(bytes as u64);
         match self.bytes_left {
-            0 => Err(Bilingual::error(|| say!("zip-too-large"))),
+            0 => Err(Wording::io_error(|| say!("zip-too-large"))),
             _ => Ok(()),
         }
     }

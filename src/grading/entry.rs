@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::bilingual::Bilingual;
 use crate::model::name::composed;
+use crate::model::wording::Wording;
 
 /// How much of a file is read to tell what it is.
 const START_BYTES: u64 = 64 << 10;
@@ -26,7 +26,7 @@ pub(super) enum Kind {
     /// A page that `--feedback` wrote.
     Feedback,
     /// The file cannot be read, for this reason. It might have been a listing, or held one.
-    Unreadable(Bilingual),
+    Unreadable(Wording),
     Other,
 }
 
@@ -70,14 +70,14 @@ impl Kind {
     }
 
     pub(super) fn unreadable(cause: impl std::fmt::Display) -> Self {
-        Self::Unreadable(Bilingual::new(|| say!("file-unreadable", cause)))
+        Self::Unreadable(Wording::in_both(|| say!("file-unreadable", cause)))
     }
 }
 
 /// Whether `page` has one of the sentences that only a page of feedback has.
 fn is_feedback(page: &str) -> bool {
-    Bilingual::new(|| say!("feedback-repeat", command = "jeton check")).is_in(page)
-        || Bilingual::new(|| say!("feedback-unchecked")).is_in(page)
+    Wording::in_both(|| say!("feedback-repeat", command = "jeton check")).is_in(page)
+        || Wording::in_both(|| say!("feedback-unchecked")).is_in(page)
 }
 
 /// Reads enough of the beginning of a file to tell its kind.

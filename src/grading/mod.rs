@@ -3,8 +3,6 @@
 #[cfg(feature = "cli")]
 pub(crate) mod archive;
 #[cfg(feature = "cli")]
-mod bilingual;
-#[cfg(feature = "cli")]
 mod entry;
 mod grade;
 #[cfg(feature = "cli")]

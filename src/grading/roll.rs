@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::bilingual::Bilingual;
 use super::entry::{Entry, Kind, has_extension};
 use crate::model::name::composed;
+use crate::model::wording::Wording;
 use crate::text::{self, Language};
 
 /// In the names of a Moodle download, this follows the student's name and number.
@@ -25,7 +25,7 @@ const DATA: [&str; 8] = ["csv", "tsv", "xlsx", "ods", "json", "graphml", "schedu
 pub(crate) struct Submission {
     pub(crate) path: PathBuf,
     /// The reason why there is no listing to check, if there is none.
-    pub(crate) error: Option<Bilingual>,
+    pub(crate) error: Option<Wording>,
     /// The language of its page of feedback, if it is to get one.
     pub(crate) page: Option<Language>,
 }
@@ -56,7 +56,7 @@ impl Roll {
     }
 
     /// Adds a row that has nothing to check, for this reason.
-    pub(super) fn add_failed(&mut self, path: &Path, why: Bilingual) {
+    pub(super) fn add_failed(&mut self, path: &Path, why: Wording) {
         self.submissions.push(Submission { path: path.to_owned(), error: Some(why), page: None });
     }
 
@@ -106,7 +106,7 @@ impl Roll {
                 }
             }
             _ if entry.has_work() => self.add_work(entry),
-            _ => self.add_failed(&entry.path, Bilingual::new(|| no_listing(entry))),
+            _ => self.add_failed(&entry.path, Wording::in_both(|| no_listing(entry))),
         }
     }
 

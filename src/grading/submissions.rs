@@ -8,10 +8,10 @@ use std::path::{Component, Path, PathBuf};
 use itertools::Itertools;
 
 use super::archive;
-use super::bilingual::Bilingual;
 use super::entry::{self, Entry, Kind, has_extension, is_litter};
 use super::roll::{Place, Roll};
 use crate::error::{Error, Result};
+use crate::model::wording::Wording;
 
 const MAX_DEPTH: usize = 64;
 
@@ -85,7 +85,7 @@ impl Finder {
             let before = roll.submissions.len();
             own.for_each(|own| roll.add_named(&own.path));
             if roll.submissions.len() == before && entry.inside().is_some() {
-                roll.add_failed(&entry.path, Bilingual::new(|| say!("grading-no-program-here")));
+                roll.add_failed(&entry.path, Wording::in_both(|| say!("grading-no-program-here")));
             }
         }
         if roll.submissions.len() == before {
@@ -134,7 +134,7 @@ impl Finder {
             return Ok(Kind::Other);
         }
         if depth > MAX_DEPTH {
-            return Err(Bilingual::error(|| say!("grading-folders-too-deep", most = MAX_DEPTH)));
+            return Err(Wording::io_error(|| say!("grading-folders-too-deep", most = MAX_DEPTH)));
         }
         let paths: Vec<PathBuf> = fs::read_dir(path)?.map_ok(|entry| entry.path()).try_collect()?;
         Ok(Kind::Folder(self.entries(paths.into_iter().sorted(), depth + 1)))

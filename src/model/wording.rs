@@ -1,6 +1,6 @@
 //! Words that a value keeps until they are shown.
 
-use std::fmt;
+use std::{fmt, io};
 
 use crate::text::{Language, Phrase};
 
@@ -20,7 +20,21 @@ impl Wording {
             [Language::English, Language::French].map(|language| language.during(&words)).into(),
         )
     }
+
+    /// The same, as the cause of a failure to read.
+    pub(crate) fn io_error(words: impl Fn() -> String) -> io::Error {
+        io::Error::other(Self::in_both(words))
+    }
+
+    /// Whether `text` holds it, in either language.
+    pub(crate) fn is_in(&self, text: &str) -> bool {
+        [Language::English, Language::French]
+            .iter()
+            .any(|language| text.contains(&language.during(|| self.to_string())))
+    }
 }
+
+impl std::error::Error for Wording {}
 
 impl From<String> for Wording {
     fn from(text: String) -> Self {

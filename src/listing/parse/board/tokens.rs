@@ -22,7 +22,7 @@ pub(super) fn line(tokens: Vec<Token>, block: Vec<Line>) -> Line {
 }
 
 /// The word after the keyword `key`, if `line` begins with that.
-pub(super) fn word_after<'a>(line: &'a Line, key: Key) -> Option<&'a Token> {
+pub(super) fn word_after(line: &Line, key: Key) -> Option<&Token> {
     line.tokens.get(1).filter(|name| line.tokens[0].is(key) && name.kind == Kind::Word)
 }
 

@@ -3,6 +3,7 @@
 use jeton::{Algorithm, Channels, Listing, Scenario, Search, Verdict};
 use serde_json::json;
 
+#[cfg(feature = "cli")]
 use crate::commands::Folder;
 use crate::scripted::{on, pid};
 use crate::traces::lines;
@@ -270,6 +271,7 @@ fn a_crash_excuses_no_survivor_and_blames_no_dead_process() {
     assert_eq!(broken(&boss, &on("path:2").crashes(1)).as_deref(), Some("up"));
 }
 
+#[cfg(feature = "cli")]
 #[test]
 fn a_liveness_property_that_a_random_run_breaks_is_not_also_unjudged() {
     let folder = Folder::with(&[("a.jeton", "algorithm a\nsolves consensus\non start: skip")]);

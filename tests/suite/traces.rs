@@ -3,6 +3,7 @@
 use jeton::{Algorithm, Channels, Run, VectorClock};
 use serde_json::{Value, json};
 
+#[cfg(feature = "cli")]
 use crate::commands::Folder;
 use crate::scripted::on;
 
@@ -69,6 +70,7 @@ fn clocks_and_depth_agree_with_the_plain_closure_of_causes() {
     }
 }
 
+#[cfg(feature = "cli")]
 #[test]
 fn a_log_is_the_same_in_both_languages() {
     let folder = Folder::with(&[]);
@@ -80,6 +82,7 @@ fn a_log_is_the_same_in_both_languages() {
     assert_eq!(english, french);
 }
 
+#[cfg(feature = "cli")]
 #[test]
 fn the_files_of_a_french_listing_are_the_same_in_both_languages() {
     let opening = "algorithme a\nmessage Salut\nvar x = 0\ninvariant \"petit\": tous(p.x < 2 pour tout p dans processus)\n\

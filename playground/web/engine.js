@@ -1,6 +1,7 @@
 // The exercise that is being worked on, and the engine that runs and checks it.
 
 /** @import { Engine } from "../../web/engine.js" */
+import { byId } from "../../web/dom.js";
 import { state, update, watch } from "../../web/state.js";
 import { fail, load } from "../../web/steps.js";
 import { say } from "../../web/words.js";
@@ -23,6 +24,7 @@ watch(["work"], () => {
   if (inputs === state.inputs) return;
   [exercise, loading] = [revised, null];
   update({ inputs });
+  byId("panels").ariaBusy = "true";
   clearTimeout(timer);
   timer = setTimeout(refresh, PAUSE_MS);
 });
@@ -36,6 +38,8 @@ async function runAgain() {
   } catch (error) {
     if (asked === exercise) fail(error);
   }
+  // The panels are out of date from an edit until its run is shown.
+  if (asked === exercise) byId("panels").ariaBusy = "false";
 }
 
 const refresh = () => (loading ??= runAgain());

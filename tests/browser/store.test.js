@@ -32,7 +32,10 @@ const fillStore = (page, isFull) =>
   }, isFull);
 
 const settled = ({ page }) =>
-  page.locator("#scheduler[aria-busy=false] #offers button").first().waitFor();
+  page
+    .locator("#panels:not([aria-busy=true]) #scheduler[aria-busy=false] #offers button")
+    .first()
+    .waitFor();
 
 /** The steps of the run that is shown, which are none if that is the first run. */
 async function stepsOf(tools) {

@@ -1,5 +1,7 @@
 //! Every diagnostic, as a learner sees it.
 
+use std::sync::LazyLock;
+
 use jeton::{Algorithm, Listing, Search};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -245,14 +247,17 @@ fn what_is_past_a_limit_is_refused() {
     }
 }
 
+static LISTINGS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    Algorithm::catalogue().iter().map(|entry| entry.listing().unwrap().to_owned()).collect()
+});
+
 proptest! {
     #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     /// A listing with words swapped or dropped gets a placed diagnostic or a verdict; nothing in Jeton panics.
     #[test]
     fn a_damaged_listing_is_diagnosed_or_judged(pick: prop::sample::Index, edits: [(prop::sample::Index, prop::sample::Index, bool); 2]) {
-        let catalogue = Algorithm::catalogue();
-        let original = pick.get(&catalogue).listing().unwrap();
+        let original = pick.get(&LISTINGS);
         let mut words: Vec<&str> = original.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
         for (at, from, drops) in edits {
             let (at, other) = (at.index(words.len()), *from.get(&words));

@@ -229,7 +229,7 @@ test("the count of a long check keeps rising", async (t) => {
 });
 
 test("the page opens in the language that Jeton speaks, until the reader switches", async (t) => {
-  const { page, view, shows, goTo, jeton, path } = await desk(t);
+  const { page, view, shows, goTo } = await desk(t);
   await view("chang-roberts", "--on", "ring:3", "--lang", "fr");
   await shows("#title, #check", ["chang-roberts sur ring:3", "Tout vérifier"]);
   await goTo(await lengthOf(page));
@@ -237,7 +237,10 @@ test("the page opens in the language that Jeton speaks, until the reader switche
   await shows("#nodes", /a élu/);
   await page.click("#language");
   await shows("#check", "Check every schedule");
+});
 
+test("a page that is drawn from a French listing opens in French", async (t) => {
+  const { page, shows, jeton, path } = await desk(t);
   jeton("show", "echo", "--french", "-o", "mine.jeton");
   jeton("draw", "mine.jeton", "-o", "run.html");
   await page.goto(pathToFileURL(path("run.html")).href);

@@ -28,12 +28,12 @@ vim.fn.writefile({
   "sur Salut(k): élu := k\r",
 }, "a.jeton")
 vim.cmd("filetype on | edit a.jeton")
-expect("a diagnostic", diagnostics, { { "élus", "unknown name `élus`\ndid you mean `élu`?" } })
+expect("a diagnostic", diagnostics, { { "élus", "nom inconnu : `élus`\nvouliez-vous écrire `élu` ?" } })
 vim.cmd("%s/élus/élu/")
 expect("none, once it is mended and before it is saved", diagnostics, {})
 
 vim.cmd("call cursor(5, 1) | call search('(\\zsélu')")
-expect("a hover", function() return ask("textDocument/hover").contents.value end, "# Le plus grand vu.\nvar élu = 0\nélu: integer")
+expect("a hover", function() return ask("textDocument/hover").contents.value end, "# Le plus grand vu.\nvar élu = 0\nélu : entier")
 vim.lsp.buf.definition()
 expect("a definition", function() return vim.api.nvim_win_get_cursor(0) end, { 4, 4 })
 

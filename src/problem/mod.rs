@@ -49,7 +49,7 @@ pub(crate) use interface::{
 pub use outcome::Outcome;
 pub(crate) use own::{Change, GlobalState, Moment, Negation, OwnProperties, Response};
 pub(crate) use property::{Class, Judgement, NO_ERROR, Property, TERMINATION};
-pub(crate) use register::{COMPLETED, LINEARIZABLE};
+pub(crate) use register::{COMPLETED, LINEARIZABLE, none_waiting};
 pub(crate) use stabilising_ring::is_privileged;
 pub(crate) use task::UNHEARD;
 pub use verdict::{Verdict, Violation};

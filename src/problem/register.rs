@@ -198,17 +198,7 @@ impl Rules for Register {
 
     fn settled(&self, statuses: &[Status], crashed: &PidSet, when: When) -> Judgement {
         let waiting = survivors(statuses, crashed, |status| status.pending.is_some());
-        if waiting.is_empty() || self.0.waives(&COMPLETED) {
-            return Ok(());
-        }
-        when.breaks(&COMPLETED, || {
-            say!(
-                "operation-never-ends",
-                when,
-                who = named(self.system(), &waiting),
-                n = waiting.len()
-            )
-        })
+        none_waiting(&self.0, &waiting, when)
     }
 
     fn is_achieved(&self, statuses: &[Status], _: &PidSet) -> bool {
@@ -225,4 +215,14 @@ impl Rules for Register {
             reads.filter_map(|(process, status)| Some((process, status.latest?))).collect(),
         )
     }
+}
+
+/// Judges `completed`, given the processes that still wait for an operation to end.
+pub(crate) fn none_waiting(task: &Task, waiting: &[Pid], when: When) -> Judgement {
+    if waiting.is_empty() || task.waives(&COMPLETED) {
+        return Ok(());
+    }
+    when.breaks(&COMPLETED, || {
+        say!("operation-never-ends", when, who = named(&task.system, waiting), n = waiting.len())
+    })
 }

@@ -15,9 +15,9 @@ use crate::listing::walk::{self, Node};
 use crate::model::failure::{Failure, Overrun};
 use crate::model::{Announcement, Input, Pid, PidSet, Site};
 use crate::problem::linearizability::{Nature, Operation, Progress, Search};
-use crate::problem::rules::{Rules, When, named, survivors};
+use crate::problem::rules::{Rules, When, survivors};
 use crate::problem::{
-    COMPLETED, Inputs, Judgement, LINEARIZABLE, NO_ERROR, Observed, Outcome, Task, Violation,
+    Inputs, Judgement, LINEARIZABLE, NO_ERROR, Observed, Outcome, Task, Violation, none_waiting,
 };
 
 /// The most ways that are kept. Their number can grow as the factorial of the open operations.
@@ -227,17 +227,7 @@ impl Rules for Object {
 
     fn settled(&self, statuses: &[Status], crashed: &PidSet, when: When) -> Judgement {
         let waiting = survivors(statuses, crashed, |status| status.is_open);
-        if waiting.is_empty() || self.task.waives(&COMPLETED) {
-            return Ok(());
-        }
-        when.breaks(&COMPLETED, || {
-            say!(
-                "operation-never-ends",
-                when,
-                who = named(self.system(), &waiting),
-                n = waiting.len()
-            )
-        })
+        none_waiting(&self.task, &waiting, when)
     }
 
     fn is_achieved(&self, statuses: &[Status], _: &PidSet) -> bool {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::sets::items;
-use super::tokens::{keyword, line, symbol, word, word_after};
+use super::tokens::{is_key, keyword, line, symbol, word, word_after};
 use super::words::{RECEIPT, is_among};
 
 use crate::listing::keywords::{EVENTS, Language, capitalised};
@@ -36,9 +36,7 @@ pub(super) fn declare(lines: &mut Vec<Line>, source: &Source, language: Language
         spellings.entry(name.to_lowercase()).or_insert(name);
     }
     let events = [&EVENTS[..], &INPUTS.map(|kind| kind.word)].concat();
-    let is_from = |token: &Token| {
-        token.is("from") || language.find(&["from"], &token.text.to_lowercase()).is_some()
-    };
+    let is_from = |token: &Token| is_key(language, token, &["from"]);
     Line::change_all(lines, &mut |line| {
         let is_handler = line.tokens[0].is("on");
         let Some(name) = word_after(line, if is_handler { "on" } else { "send" }) else { return };

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Board;
-use super::tokens::{symbol, variable, without_i, word_after};
+use super::tokens::{is_key, symbol, variable, without_i, word_after};
 use crate::listing::built_in_names::{FACTS, is_built_in};
 use crate::listing::diagnostic::Diagnostic;
 use crate::listing::keywords::Language;
@@ -61,8 +61,7 @@ impl Declared<'_> {
     }
 
     fn is(&self, token: &Token, keys: &[&'static str]) -> bool {
-        keys.iter().any(|key| token.is(key))
-            || self.language.find(keys, &token.text.to_lowercase()).is_some()
+        is_key(self.language, token, keys)
     }
 
     /// An array is a map, whose members are its indices. On the board, they would be its cells.

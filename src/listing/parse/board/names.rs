@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Board;
-use super::tokens::{is_i, process_of, subscripted, symbol, variable, without_i};
+use super::tokens::{is_i, is_key, process_of, subscripted, symbol, variable, without_i};
 use crate::listing::built_in_names::is_built_in;
 use crate::listing::diagnostic::Diagnostic;
 use crate::listing::keywords::{Key, Language};
@@ -75,9 +75,7 @@ fn merge_enums(lines: &mut Vec<Line>) {
 
 impl Names<'_> {
     fn is(&self, token: &Token, keys: &[Key]) -> bool {
-        keys.iter().any(|key| token.is(key))
-            || token.kind == Kind::Word
-                && self.language.find(keys, &token.text.to_lowercase()).is_some()
+        is_key(self.language, token, keys)
     }
 
     /// The locals that `line` binds.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::reader::Reader;
-use super::tokens::{symbol, word};
+use super::tokens::{is_key, symbol, word};
 use super::words::is_among;
 use crate::listing::lexer::{Kind, Token};
 
@@ -54,9 +54,7 @@ impl Reader<'_> {
     pub(super) fn set(&mut self, tokens: Vec<Token>, is_of_processes: bool) -> Vec<Token> {
         let [opening, inside @ .., closing] = &tokens[..] else { return tokens };
         let (language, outer) = (self.text.language, outermost(inside).collect_vec());
-        let is = |token: &Token, key| {
-            token.is(key) || language.find(&[key], &token.text.to_lowercase()).is_some()
-        };
+        let is = |token: &Token, key| is_key(language, token, &[key]);
         if outer.iter().any(|&at| is(&inside[at], "for")) {
             return tokens;
         }

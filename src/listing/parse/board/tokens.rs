@@ -21,6 +21,12 @@ pub(super) fn line(tokens: Vec<Token>, block: Vec<Line>) -> Line {
     Line { tokens, block, has_comment: false }
 }
 
+/// Whether `token` is one of `keys`, as a symbol or as a word in any letter case.
+pub(super) fn is_key(language: Language, token: &Token, keys: &[Key]) -> bool {
+    keys.iter().any(|key| token.is(key))
+        || language.find(keys, &token.text.to_lowercase()).is_some()
+}
+
 /// The word after the keyword `key`, if `line` begins with that.
 pub(super) fn word_after(line: &Line, key: Key) -> Option<&Token> {
     line.tokens.get(1).filter(|name| line.tokens[0].is(key) && name.kind == Kind::Word)
